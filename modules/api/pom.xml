@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.caravan</groupId>
+    <artifactId>caravan</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>caravan-api</artifactId>
+  <description>The HTTP routes over server and node.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-filter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-jobspec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-node</artifactId>
+    </dependency>
+  </dependencies>
+</project>

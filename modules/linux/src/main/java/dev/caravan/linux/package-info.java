@@ -1,0 +1,5 @@
+/** System calls, cgroups, namespaces and terminals. */
+@NullMarked
+package dev.caravan.linux;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Turns state and an evaluation into a plan. */
+@NullMarked
+package dev.caravan.scheduler;
+
+import org.jspecify.annotations.NullMarked;

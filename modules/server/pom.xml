@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.caravan</groupId>
+    <artifactId>caravan</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>caravan-server</artifactId>
+  <description>The leader's loops, and the requests that change the cluster.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-cluster</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** The immutable cluster state, and the commands that change it. */
+@NullMarked
+package dev.caravan.state;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Go's template language and its helper functions. */
+@NullMarked
+package dev.caravan.template;
+
+import org.jspecify.annotations.NullMarked;
