@@ -1,0 +1,52 @@
+package dev.caravan.model.codec;
+
+import dev.caravan.model.Bytes;
+import dev.caravan.model.Id;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import tools.jackson.core.JsonGenerator;
+
+/** Writes only the fields that hold something, and keeps inline records nested so that none hides another. */
+final class BinaryEncoder extends Encoder {
+    private final ByteBuffer idBytes = ByteBuffer.allocate(2 * Long.BYTES);
+
+    BinaryEncoder(JsonGenerator out) {
+        super(out);
+    }
+
+    @Override
+    void writeFields(RecordShape shape, Object record) {
+        for (Component component : shape.components()) {
+            Object value = component.get(record);
+            if (!isAbsent(component.type(), value)) {
+                out.writeName(component.jsonName());
+                write(component.type(), value);
+            }
+        }
+    }
+
+    @Override
+    void writeId(Id id) {
+        out.writeBinary(idBytes.putLong(0, id.high()).putLong(Long.BYTES, id.low()).array());
+    }
+
+    @Override
+    void writeInstant(Instant instant) {
+        long nanos = unixNanos(instant);
+        if (nanos == Long.MIN_VALUE || nanos == Long.MAX_VALUE) {
+            out.writeString(instant.toString());
+        } else {
+            out.writeNumber(nanos);
+        }
+    }
+
+    @Override
+    void writeBytes(Bytes bytes) {
+        out.writeBinary(bytes.toArray());
+    }
+
+    @Override
+    void writeDouble(double value) {
+        out.writeNumber(value);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.caravan.model.codec;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One component of a record: its names, its type and its annotations. */
+public final class Component {
+    private final RecordComponent declaration;
+    private final Method accessor;
+    private final int index;
+    private final ValueType type;
+    private final String jsonName;
+    private final List<String> aliases;
+    final boolean inline;
+    final boolean unixNanos;
+    final boolean omitEmpty;
+    final boolean nullWhenEmpty;
+
+    Component(RecordComponent declaration, int index, boolean nullCollections) {
+        this.declaration = declaration;
+        this.accessor = declaration.getAccessor();
+        this.accessor.setAccessible(true);
+        this.index = index;
+        this.type = ValueType.of(declaration.getAnnotatedType());
+        Json json = declaration.getAnnotation(Json.class);
+        this.jsonName = json == null ? WireNames.ofComponent(declaration.getName()) : json.value();
+        this.aliases = json == null ? List.of() : List.of(json.aliases());
+        this.inline = has(Inline.class);
+        this.unixNanos = has(UnixNanos.class);
+        this.omitEmpty = has(OmitEmpty.class);
+        this.nullWhenEmpty = has(NullWhenEmpty.class) || (nullCollections && type.isCollection());
+    }
+
+    /** The name in Java. */
+    public String name() {
+        return declaration.getName();
+    }
+
+    public String jsonName() {
+        return jsonName;
+    }
+
+    public List<String> aliases() {
+        return aliases;
+    }
+
+    /** The position among the record's components. */
+    public int index() {
+        return index;
+    }
+
+    public ValueType type() {
+        return type;
+    }
+
+    public boolean has(Class<? extends Annotation> annotation) {
+        return declaration.isAnnotationPresent(annotation);
+    }
+
+    public <A extends Annotation> @Nullable A annotation(Class<A> annotation) {
+        return declaration.getAnnotation(annotation);
+    }
+
+    public @Nullable Object get(Object record) {
+        try {
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot read " + this, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return declaration.getDeclaringRecord().getSimpleName() + "." + name();
+    }
+}

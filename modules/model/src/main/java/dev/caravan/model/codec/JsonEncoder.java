@@ -1,0 +1,69 @@
+package dev.caravan.model.codec;
+
+import dev.caravan.model.Bytes;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import tools.jackson.core.JsonGenerator;
+
+/** Writes every field, with Go's zero values in place of null where Nomad's API has them. */
+final class JsonEncoder extends Encoder {
+    static final String ZERO_TIME = "0001-01-01T00:00:00Z";
+
+    JsonEncoder(JsonGenerator out) {
+        super(out);
+    }
+
+    @Override
+    void writeFields(RecordShape shape, Object record) {
+        for (JsonField field : shape.fields()) {
+            Component component = field.component();
+            Object value = field.get(record);
+            if (component.omitEmpty && isAbsent(field.type(), value)) {
+                continue;
+            }
+            out.writeName(field.name());
+            if (component.nullWhenEmpty && isAbsent(field.type(), value)) {
+                out.writeNull();
+            } else if (component.unixNanos) {
+                out.writeNumber(value == null ? 0 : unixNanos((Instant) value));
+            } else if (value == null) {
+                writeZero(field.type());
+            } else {
+                write(field.type(), value);
+            }
+        }
+    }
+
+    private void writeZero(ValueType type) {
+        switch (type.kind()) {
+            case ID -> out.writeString("");
+            case INSTANT -> out.writeString(ZERO_TIME);
+            case ENUM -> out.writeString(type.nullable() ? "" : null);
+            default -> out.writeNull();
+        }
+    }
+
+    @Override
+    void writeId(Id id) {
+        out.writeString(id.toString());
+    }
+
+    @Override
+    void writeInstant(Instant instant) {
+        out.writeString(instant.toString());
+    }
+
+    @Override
+    void writeBytes(Bytes bytes) {
+        out.writeString(bytes.isEmpty() ? null : bytes.toBase64());
+    }
+
+    @Override
+    void writeDouble(double value) {
+        if (Decoder.isWhole(value)) {
+            out.writeNumber((long) value);
+        } else {
+            out.writeNumber(value);
+        }
+    }
+}
