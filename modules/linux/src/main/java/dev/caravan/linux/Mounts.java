@@ -1,0 +1,57 @@
+package dev.caravan.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/** File systems: how full they are, and mounting the small ones that keep secrets off the disk. */
+public final class Mounts {
+    private static final int MS_NOSUID = 2;
+    private static final int MS_NODEV = 4;
+    private static final int MS_NOEXEC = 8;
+    private static final int MNT_DETACH = 2;
+    private static final int UMOUNT_NOFOLLOW = 8;
+    private static final int STATVFS_LONGS = 16;
+
+    /** The space and inodes of a file system. {@code availableBytes} leaves out what is kept for root. */
+    public record Usage(long sizeBytes, long usedBytes, long availableBytes, long inodes, long freeInodes) {
+        public double usedPercent() {
+            return usedBytes == 0 ? 0 : 100.0 * usedBytes / (usedBytes + availableBytes);
+        }
+
+        public double inodesUsedPercent() {
+            return inodes == 0 ? 0 : 100.0 * (inodes - freeInodes) / inodes;
+        }
+    }
+
+    private Mounts() {}
+
+    public static Usage usage(Path path) throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(JAVA_LONG, STATVFS_LONGS);
+            Libc.call("measure " + path, "statvfs", Libc.string(arena, path), out.address());
+            // struct statvfs: bsize, frsize, blocks, bfree, bavail, files, ffree
+            long[] f = out.toArray(JAVA_LONG);
+            return new Usage(f[2] * f[1], (f[2] - f[3]) * f[1], f[4] * f[1], f[5], f[6]);
+        }
+    }
+
+    /** Mounts an empty file system in memory, which anyone who can reach it may write to. */
+    public static void mountMemory(Path folder, int sizeMb) throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            long tmpfs = Libc.string(arena, "tmpfs");
+            long options = Libc.string(arena, "mode=0777,size=" + sizeMb + "m");
+            int flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
+            Libc.call("mount " + folder, "mount", tmpfs, Libc.string(arena, folder), tmpfs, flags, options);
+        }
+    }
+
+    /** Unmounts whatever is mounted at this folder. */
+    public static void unmount(Path folder) {
+        try (var arena = Arena.ofConfined()) {
+            Libc.invoke("umount2", Libc.string(arena, folder), MNT_DETACH | UMOUNT_NOFOLLOW);
+        }
+    }
+}
