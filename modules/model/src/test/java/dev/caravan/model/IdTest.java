@@ -7,7 +7,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class IdTest {
-    @Property(seed = "1", tries = 200)
+    @Property(seed = "1", tries = 300)
     void idsSortAsTheirTextDoes(@ForAll long a, @ForAll long b, @ForAll long c) {
         Id left = new Id(a, b);
         Id right = new Id(c, a);

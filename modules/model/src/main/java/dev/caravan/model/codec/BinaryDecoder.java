@@ -1,20 +1,47 @@
 package dev.caravan.model.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Reads what {@link BinaryEncoder} wrote, skipping the fields that a newer version added. */
 final class BinaryDecoder extends Decoder {
+    private final Map<Long, Object> shared = new HashMap<>();
+
     BinaryDecoder(JsonParser in) {
         super(in);
     }
 
     @Override
-    Object readFields(RecordShape shape) {
+    Object readRecord(RecordShape shape) {
+        if (in.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+            Object earlier = shared.get(readLong());
+            expect(earlier != null, "the number of an earlier record");
+            return requireNonNull(earlier);
+        }
+        return in.currentToken() == JsonToken.START_ARRAY ? readNumbered(shape) : readFields(shape);
+    }
+
+    private Object readNumbered(RecordShape shape) {
+        expect(in.nextToken() == JsonToken.VALUE_NUMBER_INT, "a record's number");
+        long number = readLong();
+        in.nextToken();
+        Object record = readFields(shape);
+        expect(in.nextToken() == JsonToken.END_ARRAY, "the end of a numbered record");
+        shared.put(number, record);
+        return record;
+    }
+
+    private Object readFields(RecordShape shape) {
+        expectObject();
         @Nullable Object[] values = new @Nullable Object[shape.components().size()];
         for (String name = nextField(); name != null; name = nextField()) {
             Component component = shape.component(name);

@@ -4,18 +4,40 @@ import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.IdentityHashMap;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes only the fields that hold something, and keeps inline records nested so that none hides another. */
 final class BinaryEncoder extends Encoder {
     private final ByteBuffer idBytes = ByteBuffer.allocate(2 * Long.BYTES);
 
+    private final IdentityHashMap<Object, Integer> shared = new IdentityHashMap<>();
+
     BinaryEncoder(JsonGenerator out) {
         super(out);
     }
 
+    /** A shared record is {@code [number, {fields}]} the first time, and its number alone after that. */
     @Override
-    void writeFields(RecordShape shape, Object record) {
+    void writeRecord(RecordShape shape, Object record) {
+        if (!shape.isShared()) {
+            writeFields(shape, record);
+            return;
+        }
+        int next = shared.size();
+        Integer earlier = shared.putIfAbsent(record, next);
+        if (earlier != null) {
+            out.writeNumber(earlier);
+            return;
+        }
+        out.writeStartArray();
+        out.writeNumber(next);
+        writeFields(shape, record);
+        out.writeEndArray();
+    }
+
+    private void writeFields(RecordShape shape, Object record) {
+        out.writeStartObject();
         for (Component component : shape.components()) {
             Object value = component.get(record);
             if (!isAbsent(component.type(), value)) {
@@ -23,6 +45,7 @@ final class BinaryEncoder extends Encoder {
                 write(component.type(), value);
             }
         }
+        out.writeEndObject();
     }
 
     @Override

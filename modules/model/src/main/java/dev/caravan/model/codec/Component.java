@@ -1,14 +1,18 @@
 package dev.caravan.model.codec;
 
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One component of a record: its names, its type and its annotations. */
+/** One component of a record, or one of its {@link Computed} methods: its names, its type and its annotations. */
 public final class Component {
-    private final RecordComponent declaration;
+    private static final int COMPUTED = -1;
+
+    private final AnnotatedElement declaration;
     private final Method accessor;
     private final int index;
     private final ValueType type;
@@ -19,14 +23,23 @@ public final class Component {
     final boolean omitEmpty;
     final boolean nullWhenEmpty;
 
-    Component(RecordComponent declaration, int index, boolean nullCollections) {
+    Component(RecordComponent component, int index, boolean nullCollections) {
+        this(component, component.getAccessor(), component.getAnnotatedType(), index, nullCollections);
+    }
+
+    Component(Method computed, boolean nullCollections) {
+        this(computed, computed, computed.getAnnotatedReturnType(), COMPUTED, nullCollections);
+    }
+
+    private Component(
+            AnnotatedElement declaration, Method accessor, AnnotatedType declared, int index, boolean nullCollections) {
         this.declaration = declaration;
-        this.accessor = declaration.getAccessor();
+        this.accessor = accessor;
         this.accessor.setAccessible(true);
         this.index = index;
-        this.type = ValueType.of(declaration.getAnnotatedType());
+        this.type = ValueType.of(declared);
         Json json = declaration.getAnnotation(Json.class);
-        this.jsonName = json == null ? WireNames.ofComponent(declaration.getName()) : json.value();
+        this.jsonName = json == null ? WireNames.ofComponent(accessor.getName()) : json.value();
         this.aliases = json == null ? List.of() : List.of(json.aliases());
         this.inline = has(Inline.class);
         this.unixNanos = has(UnixNanos.class);
@@ -36,7 +49,7 @@ public final class Component {
 
     /** The name in Java. */
     public String name() {
-        return declaration.getName();
+        return accessor.getName();
     }
 
     public String jsonName() {
@@ -50,6 +63,10 @@ public final class Component {
     /** The position among the record's components. */
     public int index() {
         return index;
+    }
+
+    boolean isComputed() {
+        return index == COMPUTED;
     }
 
     public ValueType type() {
@@ -74,6 +91,6 @@ public final class Component {
 
     @Override
     public String toString() {
-        return declaration.getDeclaringRecord().getSimpleName() + "." + name();
+        return accessor.getDeclaringClass().getSimpleName() + "." + name();
     }
 }

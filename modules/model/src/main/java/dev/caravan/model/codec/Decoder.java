@@ -34,8 +34,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
         this.in = in;
     }
 
-    /** Reads the fields of the object that has just begun. */
-    abstract Object readFields(RecordShape shape);
+    abstract Object readRecord(RecordShape shape);
 
     abstract @Nullable Id readId();
 
@@ -112,7 +111,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
             case LIST -> readList(type.element());
             case SET -> toSet(readList(type.element()));
             case MAP -> readMap(type);
-            case RECORD -> readRecord(type.javaType());
+            case RECORD -> readRecord(RecordShape.of(type.javaType()));
             case SEALED -> readTagged(type);
             case TREE -> readTree();
         };
@@ -185,7 +184,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
 
     @SuppressWarnings("unchecked") // Strings, IDs and enums all compare with their own kind.
     private Map<?, ?> readMap(ValueType type) {
-        expect(in.currentToken() == JsonToken.START_OBJECT, "an object");
+        expectObject();
         Map<Comparable<Object>, @Nullable Object> entries = new TreeMap<>();
         for (String name = nextField(); name != null; name = nextField()) {
             Object key = key(type.key(), name);
@@ -214,18 +213,17 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
         return name;
     }
 
-    private Object readRecord(Class<?> type) {
+    final void expectObject() {
         expect(in.currentToken() == JsonToken.START_OBJECT, "an object");
-        return readFields(RecordShape.of(type));
     }
 
     private Object readTagged(ValueType type) {
-        expect(in.currentToken() == JsonToken.START_OBJECT, "an object");
+        expectObject();
         String tag = requireNonNullElse(nextField(), "");
         if (!(WireNames.vocabulary(type.javaType()).find(tag) instanceof Class<?> member)) {
             throw refuse("\"" + tag + "\" is no known kind of " + type.javaType().getSimpleName());
         }
-        Object record = readRecord(member);
+        Object record = readRecord(RecordShape.of(member));
         expect(nextField() == null, "the end of the object");
         return record;
     }

@@ -29,7 +29,7 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
         this.out = out;
     }
 
-    abstract void writeFields(RecordShape shape, Object record);
+    abstract void writeRecord(RecordShape shape, Object record);
 
     abstract void writeId(Id id);
 
@@ -57,7 +57,7 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
             case LIST -> writeArray(type.element(), ((Iterable<?>) value).iterator());
             case SET -> writeArray(type.element(), inFixedOrder((Set<?>) value));
             case MAP -> writeMap(type.element(), (Map<?, ?>) value);
-            case RECORD -> writeRecord(value);
+            case RECORD -> writeRecord(RecordShape.of(value.getClass()), value);
             case SEALED -> writeTagged(type, value);
             case TREE -> writeUndeclared(value);
         }
@@ -85,16 +85,10 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
         }
     }
 
-    private void writeRecord(Object record) {
-        out.writeStartObject();
-        writeFields(RecordShape.of(record.getClass()), record);
-        out.writeEndObject();
-    }
-
     private void writeTagged(ValueType type, Object record) {
         out.writeStartObject();
         out.writeName(WireNames.vocabulary(type.javaType()).nameOf(record.getClass()));
-        writeRecord(record);
+        writeRecord(RecordShape.of(record.getClass()), record);
         out.writeEndObject();
     }
 

@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
  * the regular one of {@link WireNames}.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.FIELD, ElementType.TYPE})
 public @interface Json {
     String value();
 

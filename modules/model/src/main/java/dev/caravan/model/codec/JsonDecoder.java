@@ -14,11 +14,12 @@ final class JsonDecoder extends Decoder {
     }
 
     @Override
-    Object readFields(RecordShape shape) {
+    Object readRecord(RecordShape shape) {
+        expectObject();
         @Nullable Object[] slots = new @Nullable Object[shape.slotCount()];
         for (String name = nextField(); name != null; name = nextField()) {
             JsonField field = shape.field(name);
-            if (field == null) {
+            if (field == null || field.component().isComputed()) {
                 in.skipChildren();
                 continue;
             }

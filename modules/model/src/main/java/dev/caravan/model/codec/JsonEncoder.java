@@ -14,7 +14,8 @@ final class JsonEncoder extends Encoder {
     }
 
     @Override
-    void writeFields(RecordShape shape, Object record) {
+    void writeRecord(RecordShape shape, Object record) {
+        out.writeStartObject();
         for (JsonField field : shape.fields()) {
             Component component = field.component();
             Object value = field.get(record);
@@ -32,6 +33,7 @@ final class JsonEncoder extends Encoder {
                 write(field.type(), value);
             }
         }
+        out.writeEndObject();
     }
 
     private void writeZero(ValueType type) {

@@ -10,5 +10,5 @@ import java.lang.annotation.Target;
  * for all its lists, sets and maps.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.TYPE, ElementType.PACKAGE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.TYPE, ElementType.PACKAGE})
 public @interface NullWhenEmpty {}

@@ -7,5 +7,5 @@ import java.lang.annotation.Target;
 
 /** JSON leaves this field out when it is null, empty, or a primitive's zero. */
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
 public @interface OmitEmpty {}

@@ -2,6 +2,7 @@ package dev.caravan.model.codec;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection tells of a record class, found on first use and kept. Safe for any thread. */
@@ -26,6 +28,7 @@ public final class RecordShape {
     private final List<Component> components;
     private final Map<String, Component> componentsByName = new HashMap<>();
     private final List<JsonField> fields;
+    private final boolean shared;
     private final Map<String, JsonField> fieldsByName = new HashMap<>();
 
     /** One slot for each component, followed by the slots of each inline record. */
@@ -51,7 +54,8 @@ public final class RecordShape {
         this.components = List.of(all);
         this.constructor = canonicalConstructor(type, parameters);
         List<JsonField> flattened = new ArrayList<>();
-        this.slotCount = flatten(flattened);
+        this.slotCount = flatten(withComputed(type, nullCollections), flattened);
+        this.shared = type.isAnnotationPresent(Shared.class);
         this.fields = List.copyOf(flattened);
         indexFields();
     }
@@ -70,15 +74,27 @@ public final class RecordShape {
         }
     }
 
-    private int flatten(List<JsonField> into) {
+    private List<Component> withComputed(Class<?> type, boolean nullCollections) {
+        Map<String, Component> computed = new TreeMap<>();
+        for (Method method : type.getDeclaredMethods()) {
+            if (method.getParameterCount() == 0 && method.isAnnotationPresent(Computed.class)) {
+                computed.put(method.getName(), new Component(method, nullCollections));
+            }
+        }
+        List<Component> members = new ArrayList<>(components);
+        members.addAll(computed.values());
+        return members;
+    }
+
+    private int flatten(List<Component> members, List<JsonField> into) {
         Set<String> taken = new HashSet<>();
-        for (Component component : components) {
-            if (!component.inline) {
+        for (Component component : members) {
+            if (!component.inline && !component.has(Internal.class)) {
                 taken.add(component.jsonName());
             }
         }
         int slots = components.size();
-        for (Component component : components) {
+        for (Component component : members) {
             if (component.inline) {
                 RecordShape inner = of(component.type().javaType());
                 for (JsonField field : inner.fields) {
@@ -152,6 +168,10 @@ public final class RecordShape {
     /** A record with every component left out. */
     public Object empty() {
         return create(new @Nullable Object[components.size()]);
+    }
+
+    boolean isShared() {
+        return shared;
     }
 
     int slotCount() {

@@ -25,6 +25,15 @@ public final class WireNames {
         return Optional.ofNullable(enumType.cast(vocabulary(enumType).find(name)));
     }
 
+    /** Like {@link #parse}, for a name that validation has let through. */
+    public static <E> E require(Class<E> enumType, String name) {
+        Object constant = vocabulary(enumType).find(name);
+        if (constant == null) {
+            throw new IllegalArgumentException("\"" + name + "\" is not one of: " + String.join(", ", all(enumType)));
+        }
+        return enumType.cast(constant);
+    }
+
     /** The wire names of an enum's constants, in their order. */
     public static List<String> all(Class<?> enumType) {
         return vocabulary(enumType).names();

@@ -135,6 +135,30 @@ class CodecTest {
         assertThat(read).isEqualTo(orders);
     }
 
+    @Shared
+    record Spec(String name) {
+        @Computed
+        public int nameLength() {
+            return name.length();
+        }
+    }
+
+    record Users(List<Spec> specs) {}
+
+    @Test
+    void aSharedRecordIsStillOneObjectAfterStorage() {
+        Spec one = new Spec("a");
+        Users users = new Users(List.of(one, new Spec("a"), one));
+        List<Spec> read = BinaryCodec.read(Users.class, BinaryCodec.write(Users.class, users)).specs();
+        assertThat(read.get(0)).isSameAs(read.get(2)).isNotSameAs(read.get(1)).isEqualTo(one);
+    }
+
+    @Test
+    void aComputedFieldIsWrittenButNotRead() {
+        Spec spec = JsonCodec.read(Spec.class, "{\"Name\":\"abc\",\"NameLength\":9}");
+        assertThat(JsonCodec.writeString(spec)).isEqualTo("{\"Name\":\"abc\",\"NameLength\":3}");
+    }
+
     @Test
     void prettyOutputIndentsByFourAndSortsKeys() {
         assertThat(JsonCodec.writePretty(Map.of("b", Stream.of(1.0), "a", List.of())))

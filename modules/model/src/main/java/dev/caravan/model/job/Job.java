@@ -1,0 +1,103 @@
+package dev.caravan.model.job;
+
+import dev.caravan.model.Bytes;
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.Shared;
+import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.schema.Default;
+import dev.caravan.model.schema.Hcl;
+import dev.caravan.model.schema.Label;
+import dev.caravan.model.schema.NotInHcl;
+import dev.caravan.model.schema.OneOf;
+import dev.caravan.model.schema.ReplacesAllocation;
+import dev.caravan.model.schema.Required;
+import dev.caravan.model.schema.Stage;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to run, as the user declared it. Its status, version and indexes are kept outside.
+ *
+ * @param id names the job in its namespace; the block's label unless set
+ * @param name shown to people; the block's label unless set
+ * @param datacenters where the job may run; {@code *} matches any run of characters
+ * @param priority orders evaluations and decides preemption; the server sets the upper limit
+ * @param update inherited by each group, field by field
+ * @param reschedule inherited by each group, field by field
+ * @param migrate inherited by each group, field by field
+ */
+@Shared
+@RecordBuilder
+public record Job(
+        @Label @Required String id,
+        String name,
+        @Default("global") String region,
+        @Default("default") String namespace,
+        @Default("service") @OneOf(JobType.class) String type,
+        @Default("50") Integer priority,
+        @Default("false") Boolean allAtOnce,
+        @Default(value = "*", at = Stage.ADMITTED) List<String> datacenters,
+        @Default(value = "default", at = Stage.ADMITTED) String nodePool,
+        List<Constraint> constraints,
+        List<Affinity> affinities,
+        List<Spread> spreads,
+        @Hcl("group") List<TaskGroup> taskGroups,
+        UpdateStrategy update,
+        @OmitEmpty @Nullable ReschedulePolicy reschedule,
+        @OmitEmpty @Nullable MigrateStrategy migrate,
+        @Nullable Multiregion multiregion,
+        @Nullable Periodic periodic,
+        @Hcl("parameterized") @Nullable ParameterizedJob parameterizedJob,
+        @ReplacesAllocation Map<String, String> meta,
+        @Json("UI") @Nullable Ui ui,
+        @NotInHcl @Default("false") Boolean stop,
+        @NotInHcl String parentId,
+        @NotInHcl boolean dispatched,
+        @NotInHcl String dispatchIdempotencyToken,
+        @NotInHcl Bytes payload,
+        @NotInHcl String consulNamespace,
+        @NotInHcl String vaultNamespace)
+        implements JobBuilder.With {
+
+    public JobKey key() {
+        return new JobKey(namespace, id);
+    }
+
+    public JobType jobType() {
+        return WireNames.require(JobType.class, type);
+    }
+
+    public Optional<TaskGroup> group(String groupName) {
+        for (TaskGroup group : taskGroups) {
+            if (group.name().equals(groupName)) {
+                return Optional.of(group);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether this job has a schedule on which it launches children, even a disabled one. */
+    public boolean isPeriodic() {
+        return periodic != null;
+    }
+
+    /** Whether this job only serves to dispatch children. Those keep the block, but run. */
+    public boolean isParameterized() {
+        return parameterizedJob != null && !dispatched;
+    }
+
+    /** The metadata that a task sees: its own, over its group's, over the job's. */
+    public Map<String, String> metaOf(TaskGroup group, Task task) {
+        Map<String, String> merged = new HashMap<>(meta);
+        merged.putAll(group.meta());
+        merged.putAll(task.meta());
+        return FrozenMap.copyOf(merged);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.caravan.model.job;
+
+import dev.caravan.model.schema.Default;
+import dev.caravan.model.schema.Hcl;
+import dev.caravan.model.schema.Label;
+import dev.caravan.model.schema.Range;
+import dev.caravan.model.schema.Required;
+import dev.caravan.model.schema.Stage;
+
+/**
+ * A port on the node: a fixed one, or one that the scheduler picks.
+ *
+ * @param value the fixed port
+ * @param to the port inside the allocation's network that it maps to; -1 for the same number
+ * @param ignoreCollision let other allocations reserve the same fixed port
+ */
+public record Port(
+        @Label @Required String label,
+        @Hcl("static") @Range(max = Port.MAX) int value,
+        @Range(min = -1, max = Port.MAX) int to,
+        @Default(value = "default", at = Stage.ADMITTED) String hostNetwork,
+        boolean ignoreCollision) {
+    public static final int MAX = 65_535;
+}
