@@ -1,5 +1,6 @@
 package dev.caravan.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
@@ -21,6 +22,12 @@ public record Id(long high, long low) implements Comparable<Id> {
 
     public static Id random(RandomGenerator random) {
         return new Id(random.nextLong(), random.nextLong());
+    }
+
+    /** The same ID for the same text, on every server. */
+    public static Id hashOf(String text) {
+        UUID hash = UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+        return new Id(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
     }
 
     /**
@@ -92,4 +99,6 @@ public record Id(long high, long low) implements Comparable<Id> {
     public String toString() {
         return new UUID(high, low).toString();
     }
+
+
 }

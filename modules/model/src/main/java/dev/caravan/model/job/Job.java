@@ -1,5 +1,8 @@
 package dev.caravan.model.job;
 
+import dev.caravan.model.Glob;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.FrozenMap;
 import dev.caravan.model.JobKey;
@@ -91,6 +94,21 @@ public record Job(
     /** Whether this job only serves to dispatch children. Those keep the block, but run. */
     public boolean isParameterized() {
         return parameterizedJob != null && !dispatched;
+    }
+
+    /** Runs nothing itself, and only launches child jobs. */
+    public boolean isTemplate() {
+        return isPeriodic() || isParameterized();
+    }
+
+    /** A job that is parameterized as well leaves the schedule to its dispatched children. */
+    public boolean launchesOnSchedule() {
+        return periodic != null && periodic.enabled() && !stop && !isParameterized();
+    }
+
+    /** Whether its node pool and datacenters take in a node. */
+    public boolean mayRunIn(NodeProfile node) {
+        return NodePool.includes(nodePool, node) && Glob.matchesAny(datacenters, node.datacenter());
     }
 
     /** The metadata that a task sees: its own, over its group's, over the job's. */

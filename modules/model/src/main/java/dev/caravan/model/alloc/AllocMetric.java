@@ -1,0 +1,32 @@
+package dev.caravan.model.alloc;
+
+import dev.caravan.model.Id;
+import java.util.List;
+import java.util.Map;
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * How the scheduler narrowed the nodes down for a group, and so why it found none if it did not.
+ *
+ * @param nodesAvailable the nodes that take work in the job's pool, by those datacenters that it may use
+ * @param coalescedFailures how many more allocations of the group failed for the same reasons
+ */
+@RecordBuilder
+public record AllocMetric(
+        String nodePool,
+        int nodesInPool,
+        Map<String, Integer> nodesAvailable,
+        int nodesEvaluated,
+        int nodesFiltered,
+        Map<String, Integer> classFiltered,
+        Map<String, Integer> constraintFiltered,
+        int nodesExhausted,
+        Map<String, Integer> classExhausted,
+        Map<String, Integer> dimensionExhausted,
+        int coalescedFailures,
+        List<NodeScore> scoreMetaData)
+        implements AllocMetricBuilder.With {
+
+    /** Filled in by the API from the allocation's own score, so that siblings can share the rest. */
+    public record NodeScore(Id nodeId, double normScore, Map<String, Double> scores) {}
+}

@@ -1,0 +1,31 @@
+package dev.caravan.model.alloc;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.codec.Shared;
+import dev.caravan.model.codec.UnixNanos;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * How an allocation relates to others.
+ *
+ * @param reschedules the latest failures that led to it, oldest first
+ * @param followupEvalId the evaluation that will replace it once its reschedule delay is over
+ */
+@Shared
+@RecordBuilder
+public record Lineage(
+        @Nullable Id previous,
+        @Nullable Id next,
+        List<RescheduleEvent> reschedules,
+        @Nullable Id followupEvalId,
+        List<Id> preempted,
+        @Nullable Id preemptedBy)
+        implements LineageBuilder.With {
+    public static final Lineage NONE = new Lineage(null, null, List.of(), null, List.of(), null);
+
+    public record RescheduleEvent(@UnixNanos Instant rescheduleTime, Id prevAllocId, Id prevNodeId, Duration delay) {}
+}

@@ -1,0 +1,24 @@
+package dev.caravan.model.alloc;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/** @param events the latest ten, oldest first */
+@RecordBuilder
+public record TaskState(
+        Phase state,
+        boolean failed,
+        long restarts,
+        @Nullable Instant lastRestart,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+        List<TaskEvent> events)
+        implements TaskStateBuilder.With {
+    public enum Phase {
+        PENDING,
+        RUNNING,
+        DEAD
+    }
+}

@@ -1,0 +1,19 @@
+package dev.caravan.model.eval;
+
+import dev.caravan.model.codec.Json;
+import java.util.Map;
+
+/** What the scheduler set out to do, by group. */
+public record PlanAnnotations(@Json("DesiredTGUpdates") Map<String, GroupUpdates> groups) {
+    public record GroupUpdates(
+            int ignore,
+            int place,
+            int migrate,
+            int stop,
+            int inPlaceUpdate,
+            int destructiveUpdate,
+            int canary,
+            int preemptions,
+            int rescheduleNow,
+            int rescheduleLater) {}
+}

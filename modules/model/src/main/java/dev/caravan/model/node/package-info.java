@@ -1,0 +1,5 @@
+/** The machines that run allocations. */
+@NullMarked
+package dev.caravan.model.node;
+
+import org.jspecify.annotations.NullMarked;

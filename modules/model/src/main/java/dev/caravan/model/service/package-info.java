@@ -1,0 +1,5 @@
+/** Services with the provider "nomad". */
+@NullMarked
+package dev.caravan.model.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.caravan.model.session;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.service.ServiceStub;
+import dev.caravan.model.variable.Variable;
+import dev.caravan.model.variable.VariableMetadata;
+
+/** The current result of a {@link Query}. */
+public sealed interface Answer {
+    record Instances(List<ServiceRegistration> instances) implements Answer {}
+
+    record Services(List<ServiceStub> services) implements Answer {}
+
+    /** @param variable null if there is none at the path */
+    record MaybeVariable(@Nullable Variable variable) implements Answer {}
+
+    record Variables(List<VariableMetadata> variables) implements Answer {}
+}

@@ -1,0 +1,18 @@
+package dev.caravan.model.version;
+
+import dev.caravan.model.job.Job;
+import dev.caravan.model.codec.Shared;
+import java.time.Instant;
+
+/**
+ * One version of an admitted job. It never changes, and lives as long as an allocation points to it.
+ *
+ * @param createIndex when the job was first registered; tells a purged job from a later one of the same ID
+ * @param jobModifyIndex when this version was registered; no two specs have the same
+ */
+@Shared
+public record JobSpec(Job job, long version, long createIndex, long jobModifyIndex, Instant submitTime) {
+    public boolean isSameVersionAs(JobSpec other) {
+        return jobModifyIndex == other.jobModifyIndex;
+    }
+}

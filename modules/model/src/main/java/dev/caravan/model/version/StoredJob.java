@@ -1,0 +1,54 @@
+package dev.caravan.model.version;
+
+import dev.caravan.model.job.Job;
+import dev.caravan.model.JobKey;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * A registered job with its history.
+ *
+ * @param versions newest first, and never empty
+ * @param scalingEvents by group, newest first
+ * @param lastLaunch the latest scheduled time that a periodic job has dealt with
+ */
+@RecordBuilder
+public record StoredJob(
+        List<JobVersion> versions,
+        JobStatus status,
+        Map<String, List<ScalingEvent>> scalingEvents,
+        @Nullable Instant lastLaunch,
+        long modifyIndex,
+        Instant modifyTime)
+        implements StoredJobBuilder.With {
+
+    public JobVersion current() {
+        return versions.getFirst();
+    }
+
+    public JobSpec spec() {
+        return current().spec();
+    }
+
+    public Job job() {
+        return spec().job();
+    }
+
+    public JobKey key() {
+        return job().key();
+    }
+
+    public Optional<JobVersion> version(long number) {
+        return versions.stream().filter(v -> v.spec().version() == number).findFirst();
+    }
+
+    public Optional<JobVersion> tagged(String name) {
+        return versions.stream()
+                .filter(v -> v.tag() != null && v.tag().name().equals(name))
+                .findFirst();
+    }
+}

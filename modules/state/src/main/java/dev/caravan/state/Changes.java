@@ -1,0 +1,55 @@
+package dev.caravan.state;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.Id;
+import dev.caravan.model.version.JobSummary;
+import java.util.List;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.version.StoredJob;
+
+/**
+ * All that one command changed, derived rows included. Indexes, events, blocking queries, nodes and the leader's loops
+ * all follow the state through these.
+ */
+public record Changes(
+        long index,
+        EventType eventType,
+        List<Change<Node>> nodes,
+        List<Change<StoredJob>> jobs,
+        List<Change<JobSummary>> summaries,
+        List<Change<Evaluation>> evaluations,
+        List<Change<Allocation>> allocations,
+        List<Change<Deployment>> deployments,
+        List<Change<ServiceRegistration>> services,
+        List<Change<StoredVariable>> variables,
+        List<Change<Namespace>> namespaces,
+        List<Change<NodePool>> nodePools,
+        boolean settings) {
+
+    public int rowCount() {
+        return nodes.size()
+                + jobs.size()
+                + summaries.size()
+                + evaluations.size()
+                + allocations.size()
+                + deployments.size()
+                + services.size()
+                + variables.size()
+                + namespaces.size()
+                + nodePools.size()
+                + (settings ? 1 : 0);
+    }
+
+    /** The evaluations that the command asked for. */
+    public List<Id> newEvaluations() {
+        return evaluations.stream()
+                .filter(change -> change.before() == null)
+                .map(change -> change.latest().id())
+                .toList();
+    }
+}

@@ -1,0 +1,12 @@
+package dev.caravan.state;
+
+import dev.caravan.state.command.Command;
+import dev.caravan.model.Id;
+import java.time.Instant;
+
+/**
+ * A command as it stands in the log, with all that would otherwise differ between servers.
+ *
+ * @param seed the source of every ID that the command makes
+ */
+public record Proposal(Command command, Instant time, Id seed) {}

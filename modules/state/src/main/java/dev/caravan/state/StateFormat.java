@@ -1,0 +1,151 @@
+package dev.caravan.state;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.AllocationBuilder;
+import java.util.ArrayList;
+import dev.caravan.model.codec.BinaryCodec;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import java.util.function.Function;
+import dev.caravan.model.Id;
+import java.io.InputStream;
+import java.time.Instant;
+import dev.caravan.model.version.JobSummary;
+import java.util.List;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodePool;
+import java.io.OutputStream;
+import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.version.StoredJob;
+import java.util.TreeMap;
+import org.pcollections.TreePMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * How proposals and the state are stored. Both begin with the format's version, so that a server refuses what a newer
+ * one wrote instead of misreading it.
+ */
+public final class StateFormat {
+    public static final int VERSION = 1;
+
+    private record Header(int formatVersion) {}
+
+    private record Overview(long index, Settings settings) {}
+
+    private record TableHeader(int rows, long index, long deleteIndex) {}
+
+    private StateFormat() {}
+
+    /** One entry of the log, which holds any number of proposals. */
+    public static byte[] encode(List<Proposal> proposals) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (BinaryCodec.Writer writer = BinaryCodec.writer(bytes)) {
+            writer.write(Header.class, new Header(VERSION));
+            proposals.forEach(proposal -> writer.write(Proposal.class, proposal));
+        }
+        return bytes.toByteArray();
+    }
+
+    public static List<Proposal> decode(byte[] entry) {
+        try (BinaryCodec.Reader reader = BinaryCodec.reader(new ByteArrayInputStream(entry))) {
+            checkVersion(reader, "log entry");
+            List<Proposal> proposals = new ArrayList<>();
+            while (reader.hasNext()) proposals.add(reader.read(Proposal.class));
+            return proposals;
+        }
+    }
+
+    public static void writeSnapshot(State state, OutputStream out) {
+        try (BinaryCodec.Writer writer = BinaryCodec.writer(out)) {
+            writer.write(Header.class, new Header(VERSION));
+            writer.write(Overview.class, new Overview(state.index(), state.settings()));
+            write(writer, Namespace.class, state.namespaces());
+            write(writer, NodePool.class, state.nodePools());
+            write(writer, Node.class, state.nodes());
+            write(writer, StoredJob.class, state.jobs());
+            write(writer, JobSummary.class, state.summaries());
+            write(writer, Evaluation.class, state.evaluations());
+            write(writer, Allocation.class, state.allocations());
+            write(writer, Deployment.class, state.deployments());
+            write(writer, ServiceRegistration.class, state.services());
+            write(writer, StoredVariable.class, state.variables());
+        }
+    }
+
+    public static State readSnapshot(InputStream in) {
+        try (BinaryCodec.Reader reader = BinaryCodec.reader(in)) {
+            checkVersion(reader, "snapshot");
+            Overview overview = reader.read(Overview.class);
+            var namespaces = read(reader, Namespace.class, Namespace::name, row -> row);
+            var pools = read(reader, NodePool.class, NodePool::name, row -> row);
+            var nodes = read(reader, Node.class, Node::id, row -> row);
+            var jobs = read(reader, StoredJob.class, StoredJob::key, row -> row);
+            var summaries = read(reader, JobSummary.class, JobSummary::key, row -> row);
+            var evaluations = read(reader, Evaluation.class, Evaluation::id, row -> row);
+            var allocations = read(reader, Allocation.class, Allocation::id, row -> sharingWithNode(row, nodes));
+            var deployments = read(reader, Deployment.class, Deployment::id, row -> row);
+            var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
+            var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
+            return new State(
+                    overview.index(),
+                    overview.settings(),
+                    namespaces,
+                    pools,
+                    nodes,
+                    jobs,
+                    summaries,
+                    evaluations,
+                    allocations,
+                    deployments,
+                    services,
+                    variables,
+                    Indexes.EMPTY.updated(
+                            created(jobs), created(allocations), created(evaluations), created(deployments)));
+        }
+    }
+
+    private static void checkVersion(BinaryCodec.Reader reader, String what) {
+        int version = reader.read(Header.class).formatVersion();
+        if (version != VERSION) {
+            throw new IllegalStateException(
+                    "a %s has format version %d, and this Caravan reads version %d: run a newer Caravan"
+                            .formatted(what, version, VERSION));
+        }
+    }
+
+    private static <V> void write(BinaryCodec.Writer writer, Class<V> type, Table<?, V> table) {
+        writer.write(TableHeader.class, new TableHeader(table.size(), table.index(), table.deleteIndex()));
+        for (V row : table.rows().values()) writer.write(type, row);
+    }
+
+    private static <K extends Comparable<K>, V> Table<K, V> read(
+            BinaryCodec.Reader reader, Class<V> type, Function<V, K> key, UnaryOperator<V> compact) {
+        TableHeader header = reader.read(TableHeader.class);
+        TreeMap<K, V> rows = new TreeMap<>();
+        for (int i = 0; i < header.rows(); i++) {
+            V row = compact.apply(reader.read(type));
+            rows.put(key.apply(row), row);
+        }
+        return new Table<>(TreePMap.fromSortedMap(rows), header.index(), header.deleteIndex());
+    }
+
+    /** Keeps a restored allocation as small as a placed one, which holds no copies of these. */
+    private static Allocation sharingWithNode(Allocation allocation, Table<Id, Node> nodes) {
+        AllocationBuilder compact = allocation.with();
+        Node node = nodes.get(allocation.nodeId());
+        if (node != null) compact.nodeId(node.id());
+        if (node != null && node.profile().name().equals(allocation.nodeName())) {
+            compact.nodeName(node.profile().name());
+        }
+        Instant created = allocation.origin().createTime();
+        if (created.equals(allocation.modifyTime())) compact.modifyTime(created);
+        return compact.build();
+    }
+
+    private static <V> List<Change<V>> created(Table<?, V> table) {
+        return table.all().map(row -> new Change<>(null, row)).toList();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.caravan.state;
+
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
+import org.pcollections.TreePMap;
+
+/**
+ * The rows of one kind, in the order of their keys. Immutable.
+ *
+ * @param index the latest change to any row
+ * @param deleteIndex the latest deletion. A query on some of the rows takes it as its floor, so that its index also
+ *     rises when one of them goes.
+ */
+public record Table<K extends Comparable<K>, V>(TreePMap<K, V> rows, long index, long deleteIndex) {
+    static <K extends Comparable<K>, V> Table<K, V> empty() {
+        return new Table<>(TreePMap.<K, V>empty(), 1, 1);
+    }
+
+    public @Nullable V get(K key) {
+        return rows.get(key);
+    }
+
+    public Optional<V> find(K key) {
+        return Optional.ofNullable(get(key));
+    }
+
+    /** The row that an index or another row refers to, and that must therefore exist. */
+    public V at(K key) {
+        V row = get(key);
+        if (row == null) throw new IllegalStateException("no row has the key " + key);
+        return row;
+    }
+
+    public int size() {
+        return rows.size();
+    }
+
+    public Stream<V> all() {
+        return rows.values().stream();
+    }
+
+    /** The rows from this key on, found in logarithmic time. */
+    public Stream<V> from(K first) {
+        return rows.tailMap(first, true).values().stream();
+    }
+
+    /** The index of a query that found these rows. */
+    public long indexOf(Collection<? extends V> found, ToLongFunction<V> modifyIndex) {
+        return Math.max(deleteIndex, found.stream().mapToLong(modifyIndex).max().orElse(0));
+    }
+}
