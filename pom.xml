@@ -167,6 +167,11 @@
         <version>${grpc.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-csv</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.ratis</groupId>
         <artifactId>ratis-metrics-default</artifactId>
         <version>${ratis.version}</version>
@@ -195,6 +200,11 @@
         <groupId>org.eclipse.jetty.websocket</groupId>
         <artifactId>jetty-websocket-jetty-server</artifactId>
         <version>${jetty.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mindrot</groupId>
+        <artifactId>jbcrypt</artifactId>
+        <version>0.4</version>
       </dependency>
       <dependency>
         <groupId>org.pcollections</groupId>

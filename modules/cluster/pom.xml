@@ -16,5 +16,13 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.ratis</groupId>
+      <artifactId>ratis-metrics-default</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.ratis</groupId>
+      <artifactId>ratis-server</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -10,4 +10,11 @@
 
   <artifactId>caravan-filter</artifactId>
   <description>The expression language of the filter query parameter.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,130 @@
+package dev.caravan.hcl.function;
+
+import dev.caravan.hcl.source.Limits;
+import dev.caravan.hcl.value.LimitException;
+import dev.caravan.hcl.value.Sequence;
+import dev.caravan.hcl.value.Texts;
+import dev.caravan.hcl.value.Value;
+import dev.caravan.hcl.value.ValueException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The string functions. */
+final class TextFunctions {
+    private TextFunctions() {}
+
+    static @Nullable Builtin find(String name) {
+        return switch (name) {
+            case "chomp" -> Builtin.ofText(text -> trimEnd(text, c -> c == '\n' || c == '\r'));
+            case "format" -> Builtin.atLeast(1, all -> Value.of(Format.format(all.getFirst().asString(), rest(all))));
+            case "formatlist" -> Builtin.atLeast(1, all -> Format.formatEach(all.getFirst().asString(), rest(all)));
+            case "indent" -> Builtin.of((spaces, text) -> Value.of(indent(spaces.asInt(), text.asString())));
+            case "join" -> Builtin.atLeast(2, all -> Value.of(join(all.getFirst().asString(), rest(all))));
+            case "lower" -> Builtin.ofText(text -> map(text, Character::toLowerCase));
+            case "upper" -> Builtin.ofText(text -> map(text, Character::toUpperCase));
+            case "title" -> Builtin.ofText(TextFunctions::title);
+            case "regex_replace" ->
+                Builtin.of((text, pattern, by) -> Value.of(RegexReplace.apply(text.asString(), pattern.asString(), by.asString())))
+                        .costing(20);
+            case "replace" -> Builtin.of((text, old, by) -> Value.of(replace(text.asString(), old.asString(), by.asString())));
+            case "split" -> Builtin.of((separator, text) -> Sequence.ofStrings(split(text.asString(), separator.asString()).stream()));
+            case "strlen" -> Builtin.of(text -> Value.of(Texts.length(text.asString())));
+            case "strrev" -> Builtin.ofText(TextFunctions::reverse);
+            case "substr" -> Builtin.of((text, offset, length) -> Value.of(substring(text.asString(), offset.asInt(), length.asInt())));
+            case "trim" -> Builtin.ofTexts((text, cut) -> trim(text, cut.codePoints().boxed().collect(Collectors.toSet())::contains));
+            case "trimprefix" -> Builtin.ofTexts((text, prefix) -> text.startsWith(prefix) ? text.substring(prefix.length()) : text);
+            case "trimsuffix" ->
+                Builtin.ofTexts((text, suffix) -> text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text);
+            case "trimspace" -> Builtin.ofText(text -> trim(text, TextFunctions::isSpace));
+            default -> null;
+        };
+    }
+
+    static String reverse(String text) {
+        return String.join("", Texts.graphemes(text).reversed());
+    }
+
+    private static List<Value> rest(List<Value> arguments) {
+        return arguments.subList(1, arguments.size());
+    }
+
+    private static String indent(int spaces, String text) {
+        if (spaces < 0) throw new ValueException("the indent must not be negative");
+        LimitException.checkSize(spaces);
+        return replace(text, "\n", "\n" + " ".repeat(spaces));
+    }
+
+    private static String join(String separator, List<Value> lists) {
+        StringJoiner joined = new StringJoiner(separator);
+        for (Value list : lists) {
+            for (Value element : list.asList()) LimitException.checkSize(joined.add(element.asString()).length());
+        }
+        return joined.toString();
+    }
+
+    private static String replace(String text, String old, String replacement) {
+        List<String> pieces = split(text, old);
+        LimitException.checkSize((long) pieces.size() * replacement.length());
+        String replaced = String.join(replacement, pieces);
+        if (!old.isEmpty()) return replaced;
+        return text.isEmpty() ? replacement : replacement + replaced + replacement;
+    }
+
+    private static List<String> split(String text, String separator) {
+        List<String> pieces = new ArrayList<>();
+        int start = 0;
+        while (true) {
+            LimitException.checkSize((long) pieces.size() * Limits.ELEMENT_BYTES);
+            if (separator.isEmpty() && start == text.length()) return pieces;
+            int end = separator.isEmpty() ? text.offsetByCodePoints(start, 1) : text.indexOf(separator, start);
+            pieces.add(text.substring(start, end < 0 ? text.length() : end));
+            if (end < 0) return pieces;
+            start = end + separator.length();
+        }
+    }
+
+    private static String substring(String text, int offset, int length) {
+        List<String> characters = Texts.graphemes(text);
+        int size = characters.size();
+        int start = Math.clamp(offset < 0 ? (long) size + offset : offset, 0, size);
+        return String.join("", characters.subList(start, length < 0 ? size : Math.clamp((long) start + length, 0, size)));
+    }
+
+    /** One character for one, so that "ß" stays as it is, as in Nomad. */
+    private static String map(String text, IntUnaryOperator change) {
+        StringBuilder out = new StringBuilder();
+        text.codePoints().map(change).forEach(out::appendCodePoint);
+        return out.toString();
+    }
+
+    private static String title(String text) {
+        StringBuilder out = new StringBuilder();
+        boolean startsWord = true;
+        for (int c : text.codePoints().toArray()) {
+            out.appendCodePoint(startsWord ? Character.toTitleCase(c) : c);
+            startsWord = c < 0x80 ? !Character.isLetterOrDigit(c) && c != '_' : isSpace(c);
+        }
+        return out.toString();
+    }
+
+    private static boolean isSpace(int c) {
+        return Character.isSpaceChar(c) || (c >= '\t' && c <= '\r') || c == 0x85;
+    }
+
+    private static String trim(String text, IntPredicate cut) {
+        int start = 0;
+        while (start < text.length() && cut.test(text.codePointAt(start))) start = text.offsetByCodePoints(start, 1);
+        return trimEnd(text.substring(start), cut);
+    }
+
+    private static String trimEnd(String text, IntPredicate cut) {
+        int end = text.length();
+        while (end > 0 && cut.test(text.codePointBefore(end))) end = text.offsetByCodePoints(end, -1);
+        return text.substring(0, end);
+    }
+}
