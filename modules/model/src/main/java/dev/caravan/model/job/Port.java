@@ -16,9 +16,14 @@ import dev.caravan.model.schema.Stage;
  */
 public record Port(
         @Label @Required String label,
-        @Hcl("static") @Range(max = Port.MAX) int value,
+        @Hcl("static") @Range(min = -1, max = Port.MAX) int value,
         @Range(min = -1, max = Port.MAX) int to,
         @Default(value = "default", at = Stage.ADMITTED) String hostNetwork,
         boolean ignoreCollision) {
     public static final int MAX = 65_535;
+
+    /** Whether a service or a check names its port by number, not by label. */
+    public static boolean isNumber(String port) {
+        return port.matches("[1-9][0-9]{0,4}");
+    }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param memoryMb in MiB
  * @param memoryMaxMb the hard limit in MiB where oversubscription is on; -1 for none
  * @param secretsMb the size of the secrets folder in MiB, which counts as memory
- * @param diskMb refused; use the group's {@code ephemeral_disk}
+ * @param diskMb ignored; use the group's {@code ephemeral_disk}
  * @param iops ignored
  * @param networks deprecated; use the group's {@code network}
  */

@@ -15,6 +15,7 @@ import java.util.Map;
  * The limits within which a group's count or a task's resources may be scaled, and a policy for an autoscaler.
  *
  * @param min the group's count unless set
+ * @param max required in a group
  * @param policy read by the autoscaler alone
  */
 @RecordBuilder
@@ -22,7 +23,7 @@ public record Scaling(
         @Default(value = "horizontal", at = Stage.PARSED) @Identifies @OneOf(Type.class) String type,
         @Default("true") Boolean enabled,
         @Range Long min,
-        @Required Long max,
+        @Default(value = "-1", at = Stage.ADMITTED) Long max,
         Map<String, Object> policy,
         @NotInHcl String id,
         @NotInHcl Map<String, String> target,

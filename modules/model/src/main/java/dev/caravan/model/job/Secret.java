@@ -16,4 +16,9 @@ public record Secret(
         @Required String provider,
         @Required String path,
         Map<String, Object> config,
-        Map<String, String> env) {}
+        Map<String, String> env) {
+
+    public boolean usesPlugin() {
+        return !provider.equals("nomad") && !provider.equals("vault");
+    }
+}

@@ -4,6 +4,8 @@ import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.connect.Connect;
+import dev.caravan.model.job.connect.Proxy;
+import dev.caravan.model.job.connect.SidecarService;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.DiffName;
 import dev.caravan.model.schema.Hcl;
@@ -14,6 +16,7 @@ import dev.caravan.model.schema.Range;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +82,10 @@ public record Service(
 
     public boolean usesConsul() {
         return provider.equals("consul");
+    }
+
+    public Optional<Proxy> sidecarProxy() {
+        return Optional.ofNullable(connect).map(Connect::sidecarService).map(SidecarService::proxy);
     }
 
     public AddressMode addressModeKind() {

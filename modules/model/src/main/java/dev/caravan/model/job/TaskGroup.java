@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,18 @@ public record TaskGroup(
             all.addAll(task.services());
         }
         return List.copyOf(all);
+    }
+
+    /** The port on which a task listens, given as a number or by the label of a port that has a fixed one. */
+    public OptionalInt localPort(String labelOrNumber) {
+        if (Port.isNumber(labelOrNumber)) {
+            return OptionalInt.of(Integer.parseInt(labelOrNumber));
+        }
+        return ports().stream()
+                .filter(port -> port.label().equals(labelOrNumber))
+                .mapToInt(port -> port.to() > 0 ? port.to() : port.value())
+                .filter(number -> number > 0)
+                .findFirst();
     }
 
     /** The ports of the group's network, static ones first. */

@@ -1,0 +1,60 @@
+package dev.caravan.model.validation;
+
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Network;
+import dev.caravan.model.job.Service;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Warns of what a job needs that this version of Caravan lacks. Such a job is still stored whole. */
+final class NotBuilt {
+    private record Feature(String name, Predicate<Job> neededBy) {}
+
+    private static final List<Feature> FEATURES = List.of(
+            driver("docker"),
+            driver("exec"),
+            driver("java"),
+            inTask("artifacts", task -> !task.artifacts().isEmpty()),
+            inGroup("bridge and CNI networks", group -> !group.networks().stream().allMatch(Network::usesHostNetwork)),
+            inGroup("host volumes", group -> hasVolume(group, "host")),
+            inGroup("CSI volumes", group -> hasVolume(group, "csi")),
+            inTask("CSI plugins", task -> task.csiPluginConfig() != null),
+            inGroup("Consul", group -> group.allServices().stream().anyMatch(Service::usesConsul)),
+            inGroup("Consul Connect", group -> group.services().stream().anyMatch(service -> service.connect() != null)),
+            inTask("Vault", task -> task.vault() != null),
+            inTask("workload identity", task -> task.identity().env() || task.identity().file() || !task.identities().isEmpty()),
+            inTask("devices", task -> !task.resources().devices().isEmpty()),
+            inTask("NUMA scheduling", task -> task.resources().numa() != null),
+            inTask("task schedules", task -> task.schedule() != null),
+            inGroup("the disconnect block", group -> group.disconnect() != null),
+            new Feature("multiregion deployments", job -> job.multiregion() != null));
+
+    private NotBuilt() {}
+
+    static void warn(Job job, Place place) {
+        for (Feature feature : FEATURES) {
+            place.warnIf(
+                    feature.neededBy().test(job),
+                    "",
+                    "this job needs " + feature.name() + ", which Caravan does not support yet");
+        }
+    }
+
+    private static Feature inGroup(String name, Predicate<TaskGroup> neededBy) {
+        return new Feature(name, job -> job.taskGroups().stream().anyMatch(neededBy));
+    }
+
+    private static Feature inTask(String name, Predicate<Task> neededBy) {
+        return inGroup(name, group -> group.tasks().stream().anyMatch(neededBy));
+    }
+
+    private static Feature driver(String driver) {
+        return inTask("the " + driver + " driver", task -> task.driver().equals(driver));
+    }
+
+    private static boolean hasVolume(TaskGroup group, String type) {
+        return group.volumes().values().stream().anyMatch(volume -> volume.type().equals(type));
+    }
+}
