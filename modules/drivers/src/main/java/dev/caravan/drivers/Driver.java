@@ -18,5 +18,5 @@ public interface Driver {
      * Finds the task of an earlier {@link #start}, running or ended, after the agent restarted. The node stores the ID
      * before it starts the task, so there may be none.
      */
-    Optional<RunningTask> recover(TaskLaunch launch) throws DriverException, InterruptedException;
+    Optional<RunningTask> recover(String id) throws DriverException, InterruptedException;
 }

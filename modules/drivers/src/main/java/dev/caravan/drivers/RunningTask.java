@@ -22,8 +22,9 @@ public interface RunningTask {
     /** What the task uses now. */
     TaskUsage usage() throws DriverException;
 
-    /** Runs a command in the task's surroundings, and kills it after {@code timeout}. */
-    CommandResult exec(List<String> command, Duration timeout) throws DriverException, InterruptedException;
+    /** Runs a command in the surroundings that {@code task} describes, and kills it after {@code timeout}. */
+    CommandResult exec(TaskLaunch task, List<String> command, Duration timeout)
+            throws DriverException, InterruptedException;
 
     /** Frees what the driver keeps of this run. After it, {@link Driver#recover} finds nothing. */
     void destroy();

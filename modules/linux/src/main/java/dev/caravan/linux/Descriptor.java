@@ -12,10 +12,12 @@ public record Descriptor(int number) implements AutoCloseable {
     static final int O_RDWR = 2;
     static final int O_CLOEXEC = 0x80000;
     private static final int O_CREAT = 0x40;
+    private static final int O_EXCL = 0x80;
     private static final int O_APPEND = 0x400;
     private static final int O_NONBLOCK = 0x800;
     private static final int O_PATH = 0x200000;
     private static final int AT_FDCWD = -100;
+    private static final int MODE_RW = 0600;
     private static final int MODE_RW_R_R = 0644;
     private static final int MODE_RW_RW_RW = 0666;
 
@@ -42,6 +44,11 @@ public record Descriptor(int number) implements AutoCloseable {
     /** Opens an existing file both ways. A process that writes to a FIFO so opened never gets SIGPIPE. */
     public static Descriptor readWrite(Path path) throws SystemCallException {
         return open(AT_FDCWD, path, O_RDWR);
+    }
+
+    /** Makes a file that must not exist yet, and that only its owner can read. */
+    public static Descriptor createPrivate(Path path) throws SystemCallException {
+        return open(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL, MODE_RW);
     }
 
     /** A descriptor that becomes readable when the process exits, whether or not it is our child. */
@@ -87,9 +94,13 @@ public record Descriptor(int number) implements AutoCloseable {
     }
 
     private static Descriptor open(int folder, Object path, int flags) throws SystemCallException {
+        return open(folder, path, flags, MODE_RW_R_R);
+    }
+
+    private static Descriptor open(int folder, Object path, int flags, int mode) throws SystemCallException {
         try (var arena = Arena.ofConfined()) {
             long name = Libc.string(arena, path);
-            return new Descriptor(Libc.call("open " + path, "openat", folder, name, flags | O_CLOEXEC, MODE_RW_R_R));
+            return new Descriptor(Libc.call("open " + path, "openat", folder, name, flags | O_CLOEXEC, mode));
         }
     }
 }

@@ -57,7 +57,7 @@ final class RawExecDriver implements Driver {
             if (cgroups != null && cgroup != null) cgroups.create(task.id(), task.limits());
             SupervisedProcess process = context.supervisor().start(task.id(), launch(task, command), task.logs());
             started = true;
-            return new RawExecTask(process, cgroup, context, other -> launch(task, other));
+            return new RawExecTask(process, cgroup, context, this::launch);
         } catch (IOException e) {
             throw DriverException.permanent("failed to launch command: " + e.getMessage(), e);
         } finally {
@@ -66,13 +66,13 @@ final class RawExecDriver implements Driver {
     }
 
     @Override
-    public Optional<RunningTask> recover(TaskLaunch task) throws DriverException, InterruptedException {
+    public Optional<RunningTask> recover(String id) throws DriverException, InterruptedException {
         Cgroups cgroups = context.cgroups();
-        Cgroup cgroup = cgroups != null && cgroups.named(task.id()).exists() ? cgroups.named(task.id()) : null;
+        Cgroup cgroup = cgroups != null && cgroups.named(id).exists() ? cgroups.named(id) : null;
         try {
-            Optional<SupervisedProcess> process = context.supervisor().find(task.id());
+            Optional<SupervisedProcess> process = context.supervisor().find(id);
             if (process.isEmpty()) RawExecTask.destroy(cgroup, context);
-            return process.map(found -> new RawExecTask(found, cgroup, context, other -> launch(task, other)));
+            return process.map(found -> new RawExecTask(found, cgroup, context, this::launch));
         } catch (IOException e) {
             throw DriverException.recoverable("cannot ask the supervisor: " + e.getMessage(), e);
         }

@@ -8,6 +8,7 @@ import dev.caravan.drivers.DriverContext;
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.RunningTask;
 import dev.caravan.drivers.TaskExit;
+import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskUsage;
 import dev.caravan.linux.Cgroup;
 import dev.caravan.linux.Launch;
@@ -40,7 +41,7 @@ final class RawExecTask implements RunningTask {
 
     /** Describes how to run a further command beside the task. */
     interface Surroundings {
-        Launch launch(List<String> command) throws DriverException;
+        Launch launch(TaskLaunch task, List<String> command) throws DriverException;
     }
 
     private final SupervisedProcess process;
@@ -92,8 +93,9 @@ final class RawExecTask implements RunningTask {
     }
 
     @Override
-    public CommandResult exec(List<String> command, Duration timeout) throws DriverException, InterruptedException {
-        Launch launch = surroundings.launch(command);
+    public CommandResult exec(TaskLaunch task, List<String> command, Duration timeout)
+            throws DriverException, InterruptedException {
+        Launch launch = surroundings.launch(task, command);
         try {
             Path folder = Files.createTempDirectory(Files.createDirectories(context.scratchFolder()), "exec");
             try {

@@ -63,9 +63,9 @@ class RawExecDriverTest {
         TaskLaunch launch = launch(Map.of("command", "sleep", "args", List.of("600")));
         driver.start(launch);
 
-        RunningTask task = driver.recover(launch).orElseThrow();
+        RunningTask task = driver.recover(launch.id()).orElseThrow();
 
-        assertThat(task.exec(List.of("/bin/sh", "-c", "echo $OWN; exit 4"), Duration.ofMinutes(1)))
+        assertThat(task.exec(launch, List.of("/bin/sh", "-c", "echo $OWN; exit 4"), Duration.ofMinutes(1)))
                 .isEqualTo(new CommandResult(4, "own\n"));
         assertThat(task.usage().residentBytes()).isPositive();
         task.interrupt(null);

@@ -1,0 +1,362 @@
+package dev.caravan.node.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.caravan.linux.ProcessInfo;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.TaskEvent;
+import dev.caravan.model.job.Disconnect;
+import dev.caravan.model.job.EphemeralDisk;
+import dev.caravan.model.job.Task;
+import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.lifecycle.GroupMachine;
+import dev.caravan.node.lifecycle.GroupMachine.Wish;
+import dev.caravan.node.lifecycle.GroupProgress;
+import dev.caravan.node.lifecycle.HealthRules;
+import dev.caravan.node.lifecycle.TaskEvents;
+import dev.caravan.node.lifecycle.TaskInput;
+import dev.caravan.node.lifecycle.TaskProgress;
+import dev.caravan.node.service.Checks;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One allocation on this node. Everything that happens to it is an action in its mailbox, after which it takes the
+ * steps that are due, stores its progress, carries out the effects, and reports, in that order.
+ */
+final class AllocationRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(AllocationRunner.class);
+    private static final String BOOT_ID = ProcessInfo.bootId();
+
+    private final Facilities facilities;
+    private final Journal journal;
+    private final Mailbox mailbox = new Mailbox();
+    private final Map<String, TaskRunner> tasks = new LinkedHashMap<>();
+    private final AllocationServices services;
+    private final List<GroupMachine.Effect> effects = new ArrayList<>();
+    private final List<Journal.Entry> unstored = new ArrayList<>();
+    private final CompletableFuture<Instant> ended = new CompletableFuture<>();
+    private volatile Allocation allocation;
+    private volatile GroupProgress progress;
+    private @Nullable GroupProgress stored;
+    private @Nullable AllocReport reported;
+    private Wish wish = Wish.RUN;
+    private boolean cleared;
+    private boolean closed;
+    private Instant judgedSince = Instant.now();
+    private @Nullable Instant disconnectedSince;
+    private @Nullable Future<?> timer;
+    private boolean folderReady;
+
+    private AllocationRunner(Allocation allocation, GroupProgress progress, Journal journal, Facilities facilities) {
+        this.allocation = allocation;
+        this.progress = progress;
+        this.journal = journal;
+        this.facilities = facilities;
+        services = new AllocationServices(this, facilities);
+        for (Task task : allocation.group().tasks())
+            tasks.put(task.name(), new TaskRunner(task.name(), this, facilities));
+    }
+
+    /** A new allocation, which does nothing before it is given an {@link #update}. */
+    static AllocationRunner receive(Allocation allocation, Facilities facilities) {
+        var journal =
+                new Journal(facilities.journalFolder().resolve(allocation.id().toString()));
+        return new AllocationRunner(
+                allocation, GroupProgress.received(allocation.group(), Instant.now()), journal, facilities);
+    }
+
+    /** An allocation from before the agent restarted, which does nothing before {@link #recover}. */
+    static Optional<AllocationRunner> restore(Journal journal, Facilities facilities) {
+        return journal.latest(Journal.Entry.Assigned.class)
+                .findFirst()
+                .flatMap(assigned -> journal.latest(Journal.Entry.Progressed.class)
+                        .findFirst()
+                        .map(saved ->
+                                new AllocationRunner(assigned.allocation(), saved.progress(), journal, facilities)));
+    }
+
+    Id id() {
+        return allocation.id();
+    }
+
+    Allocation allocation() {
+        return allocation;
+    }
+
+    GroupProgress progress() {
+        return progress;
+    }
+
+    /** Completes with the time at which its last task died. */
+    CompletableFuture<Instant> ended() {
+        return ended;
+    }
+
+    Map<String, TaskRunner> tasks() {
+        return tasks;
+    }
+
+    Checks checks() {
+        return services.checks();
+    }
+
+    /** Takes its tasks back. After a reboot none starts until it is {@link #clear}ed again. */
+    void recover() {
+        post(() -> {
+            boolean rebooted = journal.latest(Journal.Entry.Progressed.class)
+                    .noneMatch(saved -> saved.bootId().equals(BOOT_ID));
+            cleared = progress.begun() && !rebooted;
+            wishFor(allocation);
+            try {
+                for (Map.Entry<String, TaskRunner> task : tasks.entrySet()) {
+                    task.getValue()
+                            .recover(progress.of(task.getKey()), rebooted)
+                            .ifPresent(input -> feed(task.getKey(), input));
+                }
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    /** Takes the servers' latest word, and with {@code mayStart} lets its tasks start. */
+    void update(Allocation latest, boolean mayStart) {
+        post(() -> {
+            if (!Objects.equals(latest.deploymentId(), allocation.deploymentId())) judgedSince = Instant.now();
+            // The servers may have called it lost or unknown meanwhile.
+            if (latest.clientStatus() == ClientStatus.UNKNOWN) reported = null;
+            allocation = latest;
+            unstored.add(new Journal.Entry.Assigned(latest));
+            services.invalidate();
+            wishFor(latest);
+            cleared |= mayStart;
+        });
+    }
+
+    void clear() {
+        post(() -> cleared = true);
+    }
+
+    void wish(Wish harsher) {
+        post(() -> raise(harsher));
+    }
+
+    /** {@code since} is null once the node has a server again. */
+    void disconnected(@Nullable Instant since) {
+        post(() -> {
+            disconnectedSince = since;
+            // A server that called it unknown needs to hear of it, changed or not.
+            if (since == null && !progress.hasEnded()) reported = null;
+        });
+    }
+
+    /** Stops looking after it, and leaves its tasks running. */
+    void close() {
+        mailbox.call(() -> {
+            closed = true;
+            if (timer != null) timer.cancel(false);
+            tasks.values().forEach(TaskRunner::close);
+            services.close();
+            return this;
+        });
+    }
+
+    /** Deletes its files and its state. It must have ended. */
+    void destroy() throws IOException {
+        close();
+        facilities.folderOf(id()).delete(allocation.group(), facilities.asRoot());
+        journal.delete();
+    }
+
+    /** Runs an action in the mailbox, and then whatever follows from it. */
+    void post(Runnable action) {
+        mailbox.execute(() -> run(action));
+    }
+
+    void post(String task, TaskInput input) {
+        post(() -> feed(task, input));
+    }
+
+    /** As {@link #post}, but waits, and throws what the action throws. */
+    void call(Runnable action) {
+        mailbox.call(() -> {
+            run(action);
+            return this;
+        });
+    }
+
+    /** Makes its folder before the first launch, with what a sticky disk brings along. Called on launch threads. */
+    synchronized void prepareFolder() throws IOException {
+        if (folderReady) return;
+        AllocFolder folder = facilities.folderOf(id());
+        boolean fresh = !Files.exists(folder.root());
+        folder.create(allocation.group(), facilities.asRoot());
+        Id previous = allocation.lineage().previous();
+        EphemeralDisk disk = allocation.group().ephemeralDisk();
+        if (fresh && previous != null && (disk.sticky() || disk.migrate())) {
+            AllocFolder old = facilities.folderOf(previous);
+            if (Files.exists(old.root())) folder.inherit(old, allocation.group());
+            else if (disk.migrate())
+                noteOnAll(TaskEvents.setup("Starting with an empty disk: Caravan does not move one between nodes yet"));
+        }
+        folderReady = true;
+    }
+
+    // The rest is for actions in the mailbox.
+
+    void feed(String task, TaskInput input) {
+        advance(machine().feed(progress, task, input, effects));
+    }
+
+    List<String> runningTasks() {
+        return tasks.keySet().stream()
+                .filter(name -> progress.of(name).stage() == TaskProgress.Stage.RUNNING)
+                .toList();
+    }
+
+    Map<String, String> digests(String task) {
+        return journal.latest(Journal.Entry.Rendered.class)
+                .filter(rendered -> rendered.task().equals(task))
+                .map(Journal.Entry.Rendered::digests)
+                .findFirst()
+                .orElse(Map.of());
+    }
+
+    void storeDigests(String task, Map<String, String> digests) {
+        unstored.add(new Journal.Entry.Rendered(task, digests));
+    }
+
+    void replanServices() {
+        services.invalidate();
+    }
+
+    private void noteOnAll(TaskEvent event) {
+        tasks.keySet().forEach(task -> post(task, new TaskInput.Note(event)));
+    }
+
+    private void wishFor(Allocation latest) {
+        if (!latest.isLive()) raise(latest.intent().noShutdownDelay() ? Wish.HURRY : Wish.STOP);
+    }
+
+    private void raise(Wish harsher) {
+        if (harsher.compareTo(wish) > 0) wish = harsher;
+    }
+
+    private void run(Runnable action) {
+        if (closed) return;
+        action.run();
+        tasks.forEach((name, task) -> task.changeModes().apply(progress.of(name)));
+        stopIfCutOff();
+        GroupMachine machine = machine();
+        advance(machine.settle(progress, effects));
+        services.follow(progress, tasks);
+        Optional<HealthRules> rules = wish == Wish.RUN ? HealthRules.of(allocation, judgedSince) : Optional.empty();
+        Instant passingSince = checks().passingSince();
+        rules.ifPresent(found -> advance(found.judge(allocation.group(), progress, passingSince, machine.now())));
+
+        store();
+        for (GroupMachine.Effect effect : effects) {
+            requireNonNull(tasks.get(effect.task()))
+                    .carryOut(effect.kind(), progress.of(effect.task()).runs());
+        }
+        effects.clear();
+        report();
+        wakeAtFirst(Stream.of(
+                        machine.deadlines(progress),
+                        rules.stream().flatMap(found -> found.deadlines(allocation.group(), progress, passingSince)),
+                        Stream.ofNullable(cutOffAt()))
+                .flatMap(Function.identity()));
+    }
+
+    private GroupMachine machine() {
+        return new GroupMachine(
+                allocation.group(),
+                allocation.job().jobType().isBatch(),
+                wish,
+                cleared,
+                facilities.config().maxKillTimeout(),
+                Instant.now(),
+                ThreadLocalRandom.current().nextDouble());
+    }
+
+    private void advance(GroupProgress next) {
+        next.tasks().forEach((name, task) -> {
+            List<TaskEvent> known = progress.of(name).state().events();
+            for (TaskEvent event : task.state().events()) {
+                if (known.contains(event)) continue;
+                LOG.info(
+                        "task event: alloc_id={} task={} type=\"{}\" msg=\"{}\"",
+                        id(),
+                        name,
+                        event.type(),
+                        event.displayMessage());
+            }
+        });
+        progress = next;
+    }
+
+    /** When {@code stop_on_client_after} is over. */
+    private @Nullable Instant cutOffAt() {
+        Disconnect disconnect = allocation.group().disconnect();
+        Duration limit =
+                disconnect == null ? allocation.group().stopAfterClientDisconnect() : disconnect.stopOnClientAfter();
+        if (disconnectedSince == null || limit == null || wish != Wish.RUN) return null;
+        return disconnectedSince.plus(limit);
+    }
+
+    private void stopIfCutOff() {
+        Instant cutOff = cutOffAt();
+        if (cutOff == null || cutOff.isAfter(Instant.now())) return;
+        runningTasks().forEach(task -> feed(task, new TaskInput.Note(TaskEvents.disconnected())));
+        raise(Wish.STOP);
+    }
+
+    private void store() {
+        if (!progress.equals(stored)) unstored.add(new Journal.Entry.Progressed(progress, BOOT_ID));
+        stored = progress;
+        if (!unstored.isEmpty()) journal.write(unstored);
+        unstored.clear();
+    }
+
+    private void report() {
+        AllocReport report = progress.report(services.instances());
+        if (!report.equals(reported)) facilities.session().report(id(), report);
+        reported = report;
+        if (progress.hasEnded()) {
+            ended.complete(progress.tasks().values().stream()
+                    .flatMap(task -> Stream.ofNullable(task.state().finishedAt()))
+                    .max(Instant::compareTo)
+                    .orElseGet(Instant::now));
+        }
+    }
+
+    private void wakeAtFirst(Stream<Instant> deadlines) {
+        if (timer != null) timer.cancel(false);
+        timer = deadlines
+                .min(Instant::compareTo)
+                .map(at -> Duration.between(Instant.now(), at).toMillis() + 1)
+                .map(millis -> facilities.timers().schedule(() -> post(() -> {}), millis, TimeUnit.MILLISECONDS))
+                .orElse(null);
+    }
+}

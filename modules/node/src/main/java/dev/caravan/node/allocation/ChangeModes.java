@@ -1,0 +1,138 @@
+package dev.caravan.node.allocation;
+
+import dev.caravan.drivers.DriverException;
+import dev.caravan.linux.Signal;
+import dev.caravan.model.alloc.TaskEvent;
+import dev.caravan.model.job.ChangeMode;
+import dev.caravan.model.job.Template;
+import dev.caravan.node.lifecycle.TaskEvents;
+import dev.caravan.node.lifecycle.TaskInput;
+import dev.caravan.node.lifecycle.TaskProgress;
+import dev.caravan.node.template.TaskTemplates;
+import dev.caravan.node.template.TemplateFailure;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Does to a task what its templates' {@code change_mode}s ask for.
+ *
+ * <p>A run that was launched after a file changed has the new file, and is left alone. One that was being launched
+ * meanwhile gets the change once it runs.
+ */
+final class ChangeModes implements TaskTemplates.Listener {
+    private record Change(List<Template> templates, Instant writtenAt) {}
+
+    private final String task;
+    private final AllocationRunner owner;
+    private final TaskRunner runner;
+    private final List<Change> pending = new ArrayList<>();
+    private volatile Instant launchedAt = Instant.EPOCH;
+
+    ChangeModes(String task, AllocationRunner owner, TaskRunner runner) {
+        this.task = task;
+        this.owner = owner;
+        this.runner = runner;
+    }
+
+    static TaskEvent eventOf(TemplateFailure failure) {
+        return TaskEvents.fatal("Template failed: " + failure.getMessage());
+    }
+
+    /** A run is about to read the files. */
+    void noteLaunch() {
+        launchedAt = Instant.now();
+    }
+
+    @Override
+    public void missing(Set<String> descriptions) {
+        owner.post(
+                task,
+                new TaskInput.Note(TaskEvents.waiting("Template", "Missing: " + String.join(", ", descriptions))));
+    }
+
+    @Override
+    public void changed(List<Template> templates, Instant writtenAt) {
+        owner.post(() -> pending.add(new Change(templates, writtenAt)));
+    }
+
+    @Override
+    public void rendered(Map<String, String> digests) {
+        owner.post(() -> owner.storeDigests(task, digests));
+    }
+
+    @Override
+    public void failed(TemplateFailure failure) {
+        owner.post(task, new TaskInput.Stop(eventOf(failure), true));
+    }
+
+    /** Acts on the changes that the present run has not seen. Called in the allocation's mailbox. */
+    void apply(TaskProgress progress) {
+        if (pending.isEmpty() || progress.stage() == TaskProgress.Stage.LAUNCHING) return;
+        List<Template> changed = pending.stream()
+                .filter(change -> change.writtenAt().isAfter(launchedAt))
+                .flatMap(change -> change.templates().stream())
+                .distinct()
+                .toList();
+        pending.clear();
+        if (progress.stage() != TaskProgress.Stage.RUNNING) return;
+        if (changed.stream().anyMatch(template -> template.changeModeKind() == ChangeMode.RESTART)) {
+            owner.feed(
+                    task,
+                    new TaskInput.Restart(
+                            TaskEvents.restartSignaled("Template with change_mode restart re-rendered"), false));
+            return;
+        }
+        changed.stream()
+                .filter(template -> template.changeModeKind() == ChangeMode.SIGNAL)
+                .map(Template::changeSignal)
+                .distinct()
+                .forEach(this::signal);
+        for (Template template : changed) {
+            Template.ChangeScript script = template.changeScript();
+            if (template.changeModeKind() == ChangeMode.SCRIPT && script != null) {
+                Thread.ofVirtual().name("change-script").start(() -> run(script, progress.runs()));
+            }
+        }
+    }
+
+    private void signal(String name) {
+        try {
+            Signal signal = Signal.named(name).orElseThrow(() -> DriverException.permanent("there is no such signal"));
+            runner.signal(signal);
+            owner.feed(task, new TaskInput.Note(TaskEvents.signaling(signal, "Template re-rendered")));
+        } catch (DriverException e) {
+            owner.feed(
+                    task,
+                    new TaskInput.Stop(
+                            TaskEvents.fatal("Template failed to send " + name + ": " + e.getMessage()), true));
+        }
+    }
+
+    private void run(Template.ChangeScript script, int run) {
+        List<String> command = Stream.concat(Stream.of(script.command()), script.args().stream())
+                .toList();
+        try {
+            runner.exec(run, runner.setup().environmentSoFar().fill(command), script.timeout())
+                    .ifPresent(result -> report(script, "exited with " + result.exitCode(), result.exitCode() != 0));
+        } catch (DriverException | TemplateFailure | IllegalArgumentException e) {
+            report(script, "did not finish: " + e.getMessage(), true);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void report(Template.ChangeScript script, String outcome, boolean failed) {
+        owner.post(
+                task,
+                new TaskInput.Note(
+                        TaskEvents.hook("Template's change script " + script.command() + " " + outcome, failed)));
+        if (failed && script.failOnError()) {
+            owner.post(
+                    task, new TaskInput.Stop(TaskEvents.fatal("Template script failed, task is being killed"), false));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.caravan.node.allocation;
+
+import dev.caravan.drivers.Driver;
+import dev.caravan.model.Id;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.files.FolderChanges;
+import dev.caravan.node.service.Prober;
+import dev.caravan.node.session.Session;
+import dev.caravan.node.session.Watches;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+
+/**
+ * What all allocations of a node share.
+ *
+ * @param allocFolder has no links in it
+ * @param inherited the agent's environment, less the operator's deny list
+ * @param asRoot whether the agent may mount
+ */
+public record Facilities(
+        NodeConfig config,
+        Path allocFolder,
+        Map<String, Driver> drivers,
+        Supplier<NodeProfile> profile,
+        Map<String, String> inherited,
+        Session session,
+        Watches watches,
+        Prober prober,
+        FolderChanges changes,
+        ScheduledExecutorService timers,
+        boolean asRoot) {
+
+    AllocFolder folderOf(Id allocation) {
+        return new AllocFolder(allocFolder.resolve(allocation.toString()));
+    }
+
+    Path journalFolder() {
+        return config.stateFolder().resolve("allocations");
+    }
+}

@@ -1,0 +1,141 @@
+package dev.caravan.node.allocation;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.node.lifecycle.GroupProgress;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One allocation's file in the node's state: a format version, then checksummed entries, of which the last of each kind
+ * holds.
+ *
+ * <p>It is appended to and never synced. A killed agent loses nothing that way. A power cut may tear off the end, but
+ * it also ends every task, and none starts again before the servers have said that it should.
+ */
+final class Journal {
+    static final int VERSION = 1;
+    private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+    private static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
+    private static final int ENTRIES_BEFORE_REWRITE = 64;
+
+    sealed interface Entry {
+        record Assigned(Allocation allocation) implements Entry {}
+
+        /** @param bootId of the boot in which its processes were started */
+        record Progressed(GroupProgress progress, String bootId) implements Entry {}
+
+        record Rendered(String task, Map<String, String> digests) implements Entry {}
+    }
+
+    private final Path file;
+    private final Map<String, Entry> latest = new LinkedHashMap<>();
+    /** Starts full, so that the first write drops any torn end. */
+    private int entriesInFile = ENTRIES_BEFORE_REWRITE;
+
+    Journal(Path file) {
+        this.file = file;
+    }
+
+    /** @throws IOException if the file is from a newer version or damaged, in which case it is left as it is */
+    static Journal read(Path file) throws IOException {
+        var journal = new Journal(file);
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
+        int version = bytes.remaining() < Integer.BYTES ? 0 : bytes.getInt();
+        if (version > VERSION || version < 0) {
+            throw new IOException(
+                    "%s has format %d, and this version of Caravan reads only %d".formatted(file, version, VERSION));
+        }
+        while (bytes.remaining() >= FRAME_HEADER_BYTES) {
+            int length = bytes.getInt();
+            int checksum = bytes.getInt();
+            if (length <= 0 || length > bytes.remaining()) break;
+            byte[] body = new byte[length];
+            bytes.get(body);
+            try {
+                if (checksum(body) == checksum) journal.keep(BinaryCodec.read(Entry.class, body));
+                else if (!isZero(bytes)) throw new IOException(file + " is damaged: an entry fails its checksum");
+            } catch (CodecException e) {
+                throw new IOException(file + " is damaged: " + e.getMessage(), e);
+            }
+        }
+        return journal;
+    }
+
+    <E extends Entry> Stream<E> latest(Class<E> kind) {
+        return latest.values().stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** A full disk is logged and outlived, since stopping tasks is how one frees it. */
+    void write(List<Entry> entries) {
+        entries.forEach(this::keep);
+        try {
+            if (entriesInFile >= ENTRIES_BEFORE_REWRITE) rewrite();
+            else append(entries);
+        } catch (IOException e) {
+            entriesInFile = ENTRIES_BEFORE_REWRITE;
+            LOG.error("cannot store an allocation's state in {}: {}", file, e.toString());
+        }
+    }
+
+    void delete() throws IOException {
+        Files.deleteIfExists(file);
+    }
+
+    private void append(List<Entry> entries) throws IOException {
+        try (var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file.toFile(), true)))) {
+            for (Entry entry : entries) frame(out, entry);
+        }
+        entriesInFile += entries.size();
+    }
+
+    private void rewrite() throws IOException {
+        Path next = file.resolveSibling(file.getFileName() + ".next");
+        try (var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(next.toFile())))) {
+            out.writeInt(VERSION);
+            for (Entry entry : latest.values()) frame(out, entry);
+        }
+        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        entriesInFile = 0;
+    }
+
+    private void keep(Entry entry) {
+        latest.put(
+                entry instanceof Entry.Rendered rendered
+                        ? "task " + rendered.task()
+                        : entry.getClass().getName(),
+                entry);
+    }
+
+    private static void frame(DataOutputStream out, Entry entry) throws IOException {
+        byte[] body = BinaryCodec.write(Entry.class, entry);
+        out.writeInt(body.length);
+        out.writeInt(checksum(body));
+        out.write(body);
+    }
+
+    private static boolean isZero(ByteBuffer rest) {
+        return IntStream.range(rest.position(), rest.limit()).allMatch(i -> rest.get(i) == 0);
+    }
+
+    private static int checksum(byte[] body) {
+        var crc = new CRC32();
+        crc.update(body);
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.caravan.node.allocation;
+
+import dev.caravan.linux.Signal;
+import dev.caravan.model.job.Network;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.service.ServicePlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What keeps a task from running on this node at all: what Caravan cannot do yet, and what the operator forbids. */
+final class Obstacles {
+    private Obstacles() {}
+
+    static List<String> of(TaskGroup group, Task task, NodeConfig config) {
+        var unsupported = new ArrayList<String>();
+        for (Network network : group.networks()) {
+            if (!network.usesHostNetwork()) unsupported.add("network mode \"" + network.mode() + "\"");
+        }
+        if (!task.artifacts().isEmpty()) unsupported.add("artifact");
+        if (!task.volumeMounts().isEmpty()) unsupported.add("volume_mount");
+        if (task.vault() != null) unsupported.add("vault");
+        if (task.csiPluginConfig() != null) unsupported.add("csi_plugin");
+        if (task.schedule() != null) unsupported.add("schedule");
+        if (!task.resources().devices().isEmpty()) unsupported.add("device");
+        if (Stream.concat(Stream.ofNullable(task.identity()), task.identities().stream())
+                .anyMatch(id -> id.env() || id.file())) {
+            unsupported.add("identity with env or file");
+        }
+
+        var obstacles = new ArrayList<String>();
+        if (!unsupported.isEmpty())
+            obstacles.add("Caravan does not support " + String.join(", ", unsupported) + " yet");
+        Stream.concat(group.services().stream(), task.services().stream())
+                .forEach(service -> ServicePlan.obstacle(service).ifPresent(obstacles::add));
+        if (!task.killSignal().isEmpty() && Signal.named(task.killSignal()).isEmpty()) {
+            obstacles.add("kill_signal \"" + task.killSignal() + "\" is not a signal");
+        }
+        if (config.listOption("user.checked_drivers", "exec,qemu,java").contains(task.driver())
+                && config.listOption("user.denylist", "root,Administrator").contains(task.user())) {
+            obstacles.add("running as user \"" + task.user() + "\" is disallowed");
+        }
+        return obstacles;
+    }
+}

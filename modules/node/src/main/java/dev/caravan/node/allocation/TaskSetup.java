@@ -1,0 +1,161 @@
+package dev.caravan.node.allocation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.drivers.TaskLaunch;
+import dev.caravan.linux.CgroupLimits;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocatedResources;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.DispatchPayload;
+import dev.caravan.model.job.LogConfig;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.Template;
+import dev.caravan.node.environment.Environment;
+import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.template.Secrets;
+import dev.caravan.node.template.TaskTemplates;
+import dev.caravan.node.template.TemplateFailure;
+import dev.caravan.node.template.TemplateSite;
+import dev.caravan.supervisor.LogSettings;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what a task needs before it can run: its payload, secrets, templates and environment. Safe for any thread. */
+final class TaskSetup {
+    private static final long MB = 1024 * 1024;
+    private static final AllocFolder.Ownership PAYLOAD = new AllocFolder.Ownership(0666, null, null);
+
+    private final String name;
+    private final Supplier<Allocation> allocation;
+    private final Facilities facilities;
+    private final AllocFolder folder;
+    private volatile @Nullable Map<String, String> secrets;
+    private @Nullable TaskTemplates templates;
+    private boolean closed;
+
+    TaskSetup(String name, Supplier<Allocation> allocation, Facilities facilities) {
+        this.name = name;
+        this.allocation = allocation;
+        this.facilities = facilities;
+        folder = facilities.folderOf(allocation.get().id());
+    }
+
+    Task task() {
+        return allocation.get().group().task(name).orElseThrow();
+    }
+
+    /** The driver's name for one run. */
+    String runId(int run) {
+        String safe = URLEncoder.encode(name, UTF_8);
+        return allocation.get().id() + "."
+                + (safe.length() <= 128 ? safe : Id.hashOf(name).toString()) + "." + run;
+    }
+
+    void writePayload() throws IOException {
+        DispatchPayload wanted = task().dispatchPayload();
+        Bytes payload = allocation.get().job().payload();
+        if (wanted == null || wanted.file().isEmpty() || payload.isEmpty()) return;
+        AllocFolder.write(
+                folder.confine(Path.of(folder.local(name) + "/" + wanted.file())), payload.toArray(), PAYLOAD);
+    }
+
+    /** Fetches the secrets, once for all runs. */
+    void awaitSecrets(Consumer<String> waitingFor) throws TemplateFailure, InterruptedException {
+        if (secrets != null || task().secrets().isEmpty()) return;
+        String namespace = allocation.get().job().namespace();
+        secrets =
+                Secrets.await(task().secrets(), namespace, environmentWith(Map.of()), facilities.watches(), waitingFor);
+    }
+
+    /** Starts the templates unless they run already, and waits for their files. */
+    void awaitTemplates(Map<String, String> digests, TaskTemplates.Listener listener)
+            throws TemplateFailure, InterruptedException {
+        if (task().templates().isEmpty()) return;
+        TaskTemplates running;
+        synchronized (this) {
+            if (closed) throw new InterruptedException();
+            if (templates == null) templates = TaskTemplates.start(task().templates(), site(), digests, listener);
+            running = templates;
+        }
+        running.awaitRendered();
+    }
+
+    synchronized void stopTemplates() {
+        if (templates != null) templates.close();
+        templates = null;
+    }
+
+    synchronized void close() {
+        closed = true;
+        stopTemplates();
+    }
+
+    Environment environment() throws TemplateFailure {
+        boolean fromTemplates = task().templates().stream().anyMatch(Template::envvars);
+        return environmentWith(fromTemplates ? TaskTemplates.variables(task().templates(), site()) : Map.of());
+    }
+
+    /** As much of the environment as can be had now. */
+    Environment environmentSoFar() {
+        try {
+            return environment();
+        } catch (TemplateFailure _) {
+            return environmentWith(Map.of());
+        }
+    }
+
+    /** @throws IllegalArgumentException if the driver's config refers to something unknown */
+    TaskLaunch launch(int run) throws TemplateFailure {
+        Task task = task();
+        Environment environment = environment();
+        LogConfig logs = task.logConfig();
+        return new TaskLaunch(
+                runId(run),
+                environment.fillConfig(task.config()),
+                environment.variables(),
+                environment.inherited(),
+                environment.fill(task.user()),
+                folder.task(name),
+                limits(requireNonNull(allocation.get().resources().tasks().get(name))),
+                logs.disabled()
+                        ? null
+                        : new LogSettings(folder.logs(), name, logs.maxFiles(), logs.maxFileSizeMb() * MB));
+    }
+
+    private static CgroupLimits limits(AllocatedResources.TaskShare share) {
+        boolean oversubscribed = share.memoryMaxMb() != 0;
+        long hardMb = oversubscribed ? Math.max(0, share.memoryMaxMb()) : share.memoryMb();
+        return new CgroupLimits(
+                hardMb * MB, oversubscribed ? share.memoryMb() * MB : 0, (int) share.cpuMhz(), share.cores());
+    }
+
+    private TemplateSite site() {
+        return new TemplateSite(
+                allocation.get().job().namespace(),
+                name,
+                folder,
+                environmentWith(Map.of()),
+                facilities.config().templating(),
+                facilities.watches(),
+                facilities.changes());
+    }
+
+    private Environment environmentWith(Map<String, String> fromTemplates) {
+        var base = new Environment(
+                Map.of(),
+                facilities.inherited(),
+                requireNonNullElse(secrets, Map.of()),
+                facilities.profile().get(),
+                facilities.config().region());
+        return Environment.ofTask(allocation.get(), task(), folder, base, fromTemplates);
+    }
+}

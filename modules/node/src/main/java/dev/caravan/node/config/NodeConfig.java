@@ -1,0 +1,113 @@
+package dev.caravan.node.config;
+
+import dev.caravan.model.job.Template;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.node.ReservedResources;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * A node's settings, with every default filled in.
+ *
+ * @param stateFolder private to the node
+ * @param allocFolder holds a folder for each allocation; tasks that run as another user must be able to reach it
+ * @param options the free-form {@code client.options}
+ * @param plugins each driver's {@code plugin} config, by the driver's name
+ * @param devMode enables raw_exec, and stops every task when the agent stops
+ */
+@RecordBuilder
+public record NodeConfig(
+        String name,
+        String region,
+        String datacenter,
+        String nodeClass,
+        String nodePool,
+        String httpAddress,
+        String version,
+        Path stateFolder,
+        Path allocFolder,
+        Map<String, String> meta,
+        Map<String, String> options,
+        Map<String, Map<String, Object>> plugins,
+        Capacity capacity,
+        Networking networking,
+        Collecting collecting,
+        Templating templating,
+        Duration maxKillTimeout,
+        String cgroupParent,
+        boolean useHostUuid,
+        boolean devMode)
+        implements NodeConfigBuilder.With {
+
+    /** What the node offers. A zero or an empty list leaves it to the fingerprint. */
+    public record Capacity(
+            long cpuMhz,
+            long memoryMb,
+            long diskMb,
+            List<Integer> reservableCores,
+            ReservedResources reserved,
+            int maxAllocations) {}
+
+    /**
+     * @param device the interface of the default host network; empty for that of the default route
+     * @param preferredFamily "ipv4", "ipv6" or empty
+     */
+    public record Networking(
+            String device,
+            String preferredFamily,
+            int speedMbits,
+            int minDynamicPort,
+            int maxDynamicPort,
+            List<NodeProfile.HostNetwork> hostNetworks) {}
+
+    /** When the files of ended allocations are deleted. */
+    public record Collecting(Duration interval, int maxAllocations, double diskPercent, double inodePercent) {}
+
+    /**
+     * @param defaultWait for templates that set none
+     * @param waitBounds the least minimum and the greatest maximum that a template may set
+     */
+    public record Templating(
+            boolean sandboxed, List<String> deniedFunctions, Template.Wait defaultWait, Template.Wait waitBounds) {}
+
+    /** The settings of a node with no configuration, which keeps everything under {@code folder}. */
+    public static NodeConfig defaults(Path folder) {
+        var unset = new Template.Wait(null, null);
+        return new NodeConfig(
+                "node",
+                "global",
+                "dc1",
+                "",
+                "default",
+                "127.0.0.1:4646",
+                "",
+                folder.resolve("client"),
+                folder.resolve("alloc"),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                new Capacity(0, 0, 0, List.of(), ReservedResources.NONE, 0),
+                new Networking("", "", 0, 20_000, 32_000, List.of()),
+                new Collecting(Duration.ofMinutes(1), 50, 80, 70),
+                new Templating(true, List.of("executeTemplate", "plugin", "writeToFile"), unset, unset),
+                Duration.ofSeconds(30),
+                "caravan.slice",
+                false,
+                false);
+    }
+
+    /** An option that lists names with commas between them. */
+    public Set<String> listOption(String key, String fallback) {
+        return Arrays.stream(options.getOrDefault(key, fallback).split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

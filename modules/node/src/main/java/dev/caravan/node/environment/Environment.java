@@ -1,0 +1,145 @@
+package dev.caravan.node.environment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.ParameterizedJob;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.node.files.AllocFolder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code ${...}} can refer to in one group or task.
+ *
+ * @param variables those that the task gets, apart from the inherited ones
+ * @param inherited the agent's own variables, less the operator's deny list
+ * @param secrets keyed {@code secret.NAME.ITEM}
+ */
+public record Environment(
+        Map<String, String> variables,
+        Map<String, String> inherited,
+        Map<String, String> secrets,
+        NodeProfile node,
+        String region) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([a-zA-Z0-9_.-]+)}");
+    private static final Pattern CONFIG_SYNTAX = Pattern.compile("\\$\\$\\{|%%\\{|\\$\\{\\s*([^}]*?)\\s*}");
+    private static final Pattern INDEX = Pattern.compile("\\[\"([^\"]*)\"]");
+
+    /** The environment of a group's services. */
+    public static Environment ofGroup(Allocation allocation, AllocFolder folder, NodeProfile node, String region) {
+        var nomad = new NomadVariables(allocation, region, node.datacenter(), folder);
+        var meta = new TreeMap<>(allocation.job().meta());
+        meta.putAll(allocation.group().meta());
+        var environment = new Environment(nomad.toMap(), Map.of(), Map.of(), node, region);
+        meta.forEach((key, value) -> nomad.putMeta(environment.fill(key), environment.fill(value)));
+        return environment;
+    }
+
+    /**
+     * A task's environment. Where names clash, its templates beat its env block, which beats {@code NOMAD_*}.
+     *
+     * @param base brings the inherited variables, the secrets and the node
+     */
+    public static Environment ofTask(
+            Allocation allocation, Task task, AllocFolder folder, Environment base, Map<String, String> fromTemplates) {
+        var nomad = new NomadVariables(allocation, base.region, base.node.datacenter(), folder);
+        nomad.describe(task, allocation.resources(), folder);
+        Map<String, String> variables = nomad.toMap();
+        Environment environment = base.with(variables);
+        var meta = new TreeMap<>(allocation.job().metaOf(allocation.group(), task));
+        ParameterizedJob parameters = allocation.job().parameterizedJob();
+        if (parameters != null) parameters.metaOptional().forEach(key -> meta.putIfAbsent(key, ""));
+        meta.forEach((key, value) -> nomad.putMeta(environment.fill(key), environment.fill(value)));
+
+        variables.putAll(fromTemplates);
+        // Entries with no references go first, so that the others can use them.
+        var entries = new ArrayList<>(task.env().entrySet());
+        entries.sort(Comparator.comparing(entry -> entry.getValue().contains("${")));
+        for (Map.Entry<String, String> entry : entries) {
+            String name = environment.fill(entry.getKey());
+            if (!fromTemplates.containsKey(name)) variables.put(name, environment.fill(entry.getValue()));
+        }
+        return environment;
+    }
+
+    /** The value of a variable, a secret's item, or a reference such as {@code attr.kernel.name}. */
+    public @Nullable String lookUp(String name) {
+        String value = variables.get(
+                name.startsWith("NOMAD_") && !variables.containsKey(name) ? NomadVariables.fit(name) : name);
+        if (value == null) value = name.equals("node.region") ? region : node.resolve(name);
+        if (value == null) value = secrets.get(name);
+        return value == null ? inherited.get(name) : value;
+    }
+
+    /** Fills in the references that are known, and leaves the others as they are. */
+    public String fill(String text) {
+        if (!text.contains("${")) return text;
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(
+                        match -> Matcher.quoteReplacement(requireNonNullElse(lookUp(match.group(1)), match.group())));
+    }
+
+    public List<String> fill(List<String> texts) {
+        return texts.stream().map(this::fill).toList();
+    }
+
+    /**
+     * Fills in a driver's config, where a doubled dollar sign escapes a reference.
+     *
+     * @throws IllegalArgumentException naming a reference that is not known
+     */
+    public Map<String, Object> fillConfig(Map<?, ?> config) {
+        var filled = new LinkedHashMap<String, Object>();
+        config.forEach((key, value) -> {
+            if (value != null) filled.put(fillStrictly(String.valueOf(key)), fillValue(value));
+        });
+        return filled;
+    }
+
+    /** Keeps secrets out of logs. */
+    @Override
+    public String toString() {
+        return "Environment" + variables.keySet();
+    }
+
+    private Environment with(Map<String, String> otherVariables) {
+        return new Environment(otherVariables, inherited, secrets, node, region);
+    }
+
+    private Object fillValue(Object value) {
+        return switch (value) {
+            case String text -> fillStrictly(text);
+            case Map<?, ?> map -> fillConfig(map);
+            case List<?> list ->
+                list.stream().filter(Objects::nonNull).map(this::fillValue).toList();
+            default -> value;
+        };
+    }
+
+    private String fillStrictly(String text) {
+        if (!text.contains("{")) return text;
+        return CONFIG_SYNTAX
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        match.group(1) == null ? match.group().substring(1) : require(match.group(1))));
+    }
+
+    private String require(String reference) {
+        String dotted = INDEX.matcher(reference).replaceAll(".$1");
+        String value = lookUp(dotted.startsWith("env.") ? dotted.substring("env.".length()) : dotted);
+        if (value != null) return value;
+        throw new IllegalArgumentException(
+                "Unknown variable: there is no variable named \"" + reference + "\" for this task on this node");
+    }
+}

@@ -1,0 +1,131 @@
+package dev.caravan.node.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.job.CheckRestart;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the checks of one allocation, each on a virtual thread. Safe for any thread. */
+public final class Checks {
+    /** Hears of results, on the check's thread. */
+    public interface Listener {
+        /** A check has begun or ceased to pass. */
+        void changed();
+
+        /** A check has reached its {@code check_restart} limit. An empty {@code task} means every task. */
+        void unhealthy(String task, String reason);
+    }
+
+    private final Prober prober;
+    private final Listener listener;
+    private final Map<PlannedCheck, Loop> loops = new LinkedHashMap<>();
+
+    public Checks(Prober prober, Listener listener) {
+        this.prober = prober;
+        this.listener = listener;
+    }
+
+    /** Starts and stops checks so that exactly those of the plan run. */
+    public synchronized void follow(ServicePlan plan) {
+        for (PlannedCheck running : List.copyOf(loops.keySet())) {
+            if (!plan.checks().contains(running))
+                requireNonNull(loops.remove(running)).thread.interrupt();
+        }
+        for (PlannedCheck planned : plan.checks()) loops.computeIfAbsent(planned, this::start);
+    }
+
+    /** A task has started, so the group's checks give it their grace period afresh. */
+    public synchronized void renewGrace(String task) {
+        for (Loop loop : loops.values()) {
+            if (loop.planned.restarts().isEmpty() || loop.planned.restarts().equals(task))
+                loop.graceStart = Instant.now();
+        }
+    }
+
+    /** The latest results, by the checks' IDs. */
+    public synchronized Map<String, CheckResult> results() {
+        var results = new TreeMap<String, CheckResult>();
+        loops.values().forEach(loop -> results.put(loop.planned.id(), loop.result));
+        return results;
+    }
+
+    /** Since when all checks that gate health have passed; null if one does not. */
+    public synchronized @Nullable Instant passingSince() {
+        Instant latest = Instant.EPOCH;
+        for (Loop loop : loops.values()) {
+            if (!loop.planned.gatesHealth()) continue;
+            Instant since = loop.passingSince;
+            if (since == null) return null;
+            if (since.isAfter(latest)) latest = since;
+        }
+        return latest;
+    }
+
+    private Loop start(PlannedCheck planned) {
+        var loop = new Loop(planned);
+        loop.thread.start();
+        return loop;
+    }
+
+    private final class Loop {
+        /** Until a check first passes it is retried sooner than its interval, so that a rollout need not wait. */
+        private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+
+        final PlannedCheck planned;
+        final Thread thread = Thread.ofVirtual().name("check").unstarted(this::run);
+        volatile CheckResult result;
+        volatile @Nullable Instant passingSince;
+        volatile Instant graceStart = Instant.now();
+        private @Nullable Instant failingSince;
+
+        Loop(PlannedCheck planned) {
+            this.planned = planned;
+            result = planned.result("pending", 0, "nomad: waiting to run");
+        }
+
+        private void run() {
+            Duration interval = planned.check().interval();
+            Duration pause = FIRST_RETRY;
+            try {
+                while (true) {
+                    Thread.sleep(pause);
+                    result = prober.probe(planned);
+                    boolean passing = result.status().equals("success");
+                    if (passing != (passingSince != null)) {
+                        passingSince = passing ? Instant.now() : null;
+                        listener.changed();
+                    }
+                    considerRestart(passing, Instant.now());
+                    pause = passing ? interval : Collections.min(List.of(pause.multipliedBy(2), interval));
+                }
+            } catch (InterruptedException _) {
+                // The check is no longer wanted.
+            }
+        }
+
+        /** The limit counts whole intervals of failure after the grace period. */
+        private void considerRestart(boolean passing, Instant now) {
+            CheckRestart restart = planned.restart();
+            if (restart == null || restart.limit() == 0) return;
+            if (passing || now.isBefore(graceStart.plus(restart.grace()))) {
+                failingSince = null;
+                return;
+            }
+            if (failingSince == null) failingSince = now;
+            if (!now.isBefore(failingSince.plus(planned.check().interval().multipliedBy(restart.limit() - 1L)))) {
+                failingSince = null;
+                graceStart = now;
+                listener.unhealthy(
+                        planned.restarts(),
+                        "healthcheck: check \"" + planned.check().name() + "\" unhealthy");
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.caravan.node.template;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.model.session.Answer;
+import dev.caravan.model.session.Query;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What one template's latest rendering read, and the subscriptions that tell when any of it changes. */
+final class Dependencies {
+    private final TemplateSite site;
+    private final Runnable onChange;
+    private final Set<Query> subscribed = new HashSet<>();
+    private final Set<Query> used = new HashSet<>();
+    private final Map<Path, Runnable> watchedFolders = new HashMap<>();
+    private final Set<String> missing = new TreeSet<>();
+    private boolean unanswered;
+
+    Dependencies(TemplateSite site, Runnable onChange) {
+        this.site = site;
+        this.onChange = onChange;
+    }
+
+    void beginRendering() {
+        used.clear();
+        missing.clear();
+        unanswered = false;
+    }
+
+    /** Null if the server has yet to answer. The rendering goes on, to find what else it needs, but does not count. */
+    <A extends Answer> @Nullable A ask(Query query, Class<A> type) {
+        used.add(query);
+        subscribed.add(query);
+        Answer answer = site.watches().subscribe(query, onChange);
+        unanswered |= answer == null;
+        return type.cast(answer);
+    }
+
+    String readFile(String name) throws IOException {
+        Path real = site.source(name);
+        watchedFolders.computeIfAbsent(
+                requireNonNullElse(real.getParent(), real),
+                folder -> site.changes().subscribe(folder, onChange));
+        return new String(TemplateSite.read(real), UTF_8);
+    }
+
+    /** Notes something that must exist before the rendering counts. */
+    void lack(String description) {
+        missing.add(description);
+    }
+
+    Set<String> missing() {
+        return missing;
+    }
+
+    boolean areComplete() {
+        return !unanswered && missing.isEmpty();
+    }
+
+    boolean canChange() {
+        return !subscribed.isEmpty() || !watchedFolders.isEmpty();
+    }
+
+    /** Stops watching what a complete rendering no longer read. */
+    void dropUnused() {
+        for (Query query : subscribed) {
+            if (!used.contains(query)) site.watches().unsubscribe(query, onChange);
+        }
+        subscribed.retainAll(used);
+    }
+
+    void close() {
+        used.clear();
+        dropUnused();
+        watchedFolders.values().forEach(Runnable::run);
+        watchedFolders.clear();
+    }
+}

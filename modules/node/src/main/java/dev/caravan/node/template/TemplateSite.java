@@ -1,0 +1,48 @@
+package dev.caravan.node.template;
+
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.environment.Environment;
+import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.files.FolderChanges;
+import dev.caravan.node.session.Watches;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+
+/**
+ * Where and for whom a task's templates are rendered.
+ *
+ * @param environment what {@code env} and the paths see; it lacks what templates themselves define
+ */
+public record TemplateSite(
+        String namespace,
+        String task,
+        AllocFolder folder,
+        Environment environment,
+        NodeConfig.Templating settings,
+        Watches watches,
+        FolderChanges changes) {
+
+    /** Where a template's {@code destination} is. An absolute one outside the allocation is rooted in the task. */
+    Path destination(String written) throws IOException {
+        String filled = environment.fill(written);
+        Path path = Path.of(filled);
+        return confine(path.startsWith(folder.root()) ? path : Path.of(folder.task(task) + "/" + filled));
+    }
+
+    /** Where a template's {@code source}, or the argument of {@code file}, is. */
+    Path source(String name) throws IOException {
+        return confine(folder.task(task).resolve(name));
+    }
+
+    static byte[] read(Path real) throws IOException {
+        try (InputStream in = Channels.newInputStream(AllocFolder.open(real))) {
+            return in.readAllBytes();
+        }
+    }
+
+    private Path confine(Path path) throws IOException {
+        return settings.sandboxed() ? folder.confine(path) : new AllocFolder(Path.of("/")).confine(path);
+    }
+}
