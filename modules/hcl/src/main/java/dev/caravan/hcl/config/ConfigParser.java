@@ -44,7 +44,8 @@ public final class ConfigParser {
         int start = in.position();
         String key = in.at("\"") ? in.string() : in.word(label ? "\"=\" or \"{\"" : "a setting");
         Range keyRange = in.since(start);
-        if (in.at("{") || (!label && in.accept("="))) return new Entry(Texts.normalize(key), keyRange, value(depth + 1));
+        if (in.at("{") || (!label && in.accept("=")))
+            return new Entry(Texts.normalize(key), keyRange, value(depth + 1));
         if (!in.onSameLineAs(keyRange)) {
             throw new HclException(keyRange, "Expected \"=\" or \"{\" after \"" + key + "\".");
         }
@@ -81,7 +82,9 @@ public final class ConfigParser {
         if (word.equals("true") || word.equals("false")) return Value.of(word.equals("true"));
         try {
             boolean hexOrOctal = word.matches("-?0([xX]\\p{XDigit}{1,15}|[0-7]{1,20})");
-            return hexOrOctal ? Value.of(Long.decode(word)) : Value.of(Value.of(word).asNumber());
+            return hexOrOctal
+                    ? Value.of(Long.decode(word))
+                    : Value.of(Value.of(word).asNumber());
         } catch (ValueException e) {
             throw new HclException(in.since(start), word + " is not a value. If it is text, put it in double quotes.");
         }
@@ -96,9 +99,19 @@ public final class ConfigParser {
     private static ConfigValue fromJson(Expression json) {
         return switch (json) {
             case Expression.ObjectOf(List<Expression.Item> items, Range range) ->
-                new Section(items.stream().filter(item -> isGiven(item.value())).map(ConfigParser::fromJson).toList(), range);
+                new Section(
+                        items.stream()
+                                .filter(item -> isGiven(item.value()))
+                                .map(ConfigParser::fromJson)
+                                .toList(),
+                        range);
             case Expression.TupleOf(List<Expression> elements, Range range) ->
-                new ConfigValue.Items(elements.stream().filter(ConfigParser::isGiven).map(ConfigParser::fromJson).toList(), range);
+                new ConfigValue.Items(
+                        elements.stream()
+                                .filter(ConfigParser::isGiven)
+                                .map(ConfigParser::fromJson)
+                                .toList(),
+                        range);
             default -> new ConfigValue.Scalar(((Expression.Literal) json).value(), json.range());
         };
     }

@@ -70,7 +70,8 @@ final class ConfigScanner {
         int i = at + 1;
         while (braces > 0 || !text.startsWith("\"", i)) {
             if (i >= text.length() || (text.charAt(i) == '\n' && braces == 0)) {
-                throw new HclException(source.range(at, Math.min(i, text.length())), "This string has no closing quote.");
+                throw new HclException(
+                        source.range(at, Math.min(i, text.length())), "This string has no closing quote.");
             }
             char c = text.charAt(i);
             if (c == '\\' && braces == 0) {
@@ -95,12 +96,13 @@ final class ConfigScanner {
         }
         boolean octal = selector >= '0' && selector <= '7';
         int start = octal ? slash + 1 : slash + 2;
-        int end = start + switch (selector) {
-            case 'x' -> 2;
-            case 'u' -> 4;
-            case 'U' -> 8;
-            default -> octal ? 3 : 0;
-        };
+        int end = start
+                + switch (selector) {
+                    case 'x' -> 2;
+                    case 'u' -> 4;
+                    case 'U' -> 8;
+                    default -> octal ? 3 : 0;
+                };
         try {
             out.appendCodePoint(Integer.parseUnsignedInt(text, start, end, octal ? 8 : 16));
             return end;
@@ -174,6 +176,8 @@ final class ConfigScanner {
     }
 
     private static boolean isWordPart(char c) {
-        return Character.isLetterOrDigit(c) || "_-+.".indexOf(c) >= 0 || Character.getType(c) == Character.NON_SPACING_MARK;
+        return Character.isLetterOrDigit(c)
+                || "_-+.".indexOf(c) >= 0
+                || Character.getType(c) == Character.NON_SPACING_MARK;
     }
 }

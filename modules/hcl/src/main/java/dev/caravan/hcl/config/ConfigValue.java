@@ -26,7 +26,10 @@ public sealed interface ConfigValue {
     /** Entries in the order written. A key may repeat, and what that means is for the reader to decide. */
     record Section(List<Entry> entries, Range range) implements ConfigValue {
         public List<ConfigValue> all(String key) {
-            return entries.stream().filter(entry -> entry.key().equals(key)).map(Entry::value).toList();
+            return entries.stream()
+                    .filter(entry -> entry.key().equals(key))
+                    .map(Entry::value)
+                    .toList();
         }
     }
 
@@ -36,8 +39,11 @@ public sealed interface ConfigValue {
     default List<Section> sections() {
         return switch (this) {
             case Section section -> List.of(section);
-            case Items list -> list.items().stream().flatMap(item -> item.sections().stream()).toList();
-            case Scalar scalar -> throw new HclException(range(), "A block is required, not " + scalar.value().describe() + ".");
+            case Items list ->
+                list.items().stream().flatMap(item -> item.sections().stream()).toList();
+            case Scalar scalar ->
+                throw new HclException(
+                        range(), "A block is required, not " + scalar.value().describe() + ".");
         };
     }
 
@@ -53,10 +59,13 @@ public sealed interface ConfigValue {
     private Value toValue() {
         return switch (this) {
             case Scalar scalar -> scalar.value();
-            case Items list -> Sequence.tuple(list.items().stream().map(item -> item.toValue()).toList());
+            case Items list ->
+                Sequence.tuple(list.items().stream().map(item -> item.toValue()).toList());
             case Section section -> {
                 Map<String, Value> attributes = new HashMap<>();
-                section.entries().forEach(entry -> attributes.put(entry.key(), entry.value().toValue()));
+                section.entries()
+                        .forEach(entry ->
+                                attributes.put(entry.key(), entry.value().toValue()));
                 yield Mapping.object(attributes);
             }
         };

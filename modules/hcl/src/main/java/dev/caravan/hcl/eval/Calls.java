@@ -21,10 +21,12 @@ final class Calls {
     static Value call(Expression.Call call, Scope scope) {
         return switch (call.name()) {
             case "try" -> firstSuccess(call, scope);
-            case "can" -> Value.of(Evaluator.attempt(exactly(1, call).getFirst(), scope).isPresent());
+            case "can" ->
+                Value.of(Evaluator.attempt(exactly(1, call).getFirst(), scope).isPresent());
             case "convert" -> {
                 Type type = TypeExpressions.parse(exactly(2, call).getLast());
-                Value converted = Evaluator.evaluate(call.arguments().getFirst(), scope, "Cannot convert", type::convert);
+                Value converted =
+                        Evaluator.evaluate(call.arguments().getFirst(), scope, "Cannot convert", type::convert);
                 yield scope.budget().spendOn(converted, call.range());
             }
             default -> apply(call, scope);
@@ -40,7 +42,8 @@ final class Calls {
             scope.budget().spend(1 + read, call.range());
         }
         scope.budget().spend(function.extraSteps(), call.range());
-        Value result = scope.placing(call.range(), "The call to " + call.name() + " failed", () -> function.call(arguments));
+        Value result =
+                scope.placing(call.range(), "The call to " + call.name() + " failed", () -> function.call(arguments));
         return function.onlySelects() ? result : scope.budget().spendOn(result, call.range());
     }
 

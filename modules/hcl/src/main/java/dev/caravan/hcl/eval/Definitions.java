@@ -36,7 +36,8 @@ final class Definitions {
         this.outer = outer;
     }
 
-    @Nullable Definitions named(String wanted) {
+    @Nullable
+    Definitions named(String wanted) {
         if (name.equals(wanted)) return this;
         return outer == null ? null : outer.named(wanted);
     }
@@ -48,7 +49,8 @@ final class Definitions {
             if (earlier == null) continue;
             diagnostics.error(
                     attribute.nameRange(),
-                    qualified(attribute.name()) + " is already defined on line " + earlier.nameRange().line() + ".");
+                    qualified(attribute.name()) + " is already defined on line "
+                            + earlier.nameRange().line() + ".");
         }
         for (Attribute attribute : attributes.values()) {
             try {

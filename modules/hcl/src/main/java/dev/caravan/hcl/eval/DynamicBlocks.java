@@ -50,15 +50,20 @@ public final class DynamicBlocks {
         }
         Attribute forEach = dynamic.body().attribute("for_each").orElseThrow(() -> lacks(dynamic, "for_each"));
         Block.Label type = dynamic.labels().getFirst();
-        String iterator = dynamic.body().attribute("iterator").map(DynamicBlocks::iterator).orElse(type.text());
+        String iterator = dynamic.body()
+                .attribute("iterator")
+                .map(DynamicBlocks::iterator)
+                .orElse(type.text());
         Optional<Attribute> labels = dynamic.body().attribute("labels");
 
         Loops.entries(Loops.collection(forEach.expression(), scope, "for_each"), (key, value) -> {
             Value entry = scope.placing(
                     type.range(), "Invalid for_each", () -> Mapping.object(Map.of("key", key, "value", value)));
             Scope inner = scope.with(iterator, entry);
-            List<Block.Label> computed = labels.map(given -> labels(given.expression(), inner)).orElse(List.of());
-            Block block = new Block(type.text(), type.range(), computed, contents.getFirst().body());
+            List<Block.Label> computed =
+                    labels.map(given -> labels(given.expression(), inner)).orElse(List.of());
+            Block block = new Block(
+                    type.text(), type.range(), computed, contents.getFirst().body());
             scope.budget().countBlock(block);
             out.add(new ScopedBlock(block, inner));
         });
@@ -70,9 +75,11 @@ public final class DynamicBlocks {
     }
 
     private static List<Block.Label> labels(Expression expression, Scope scope) {
-        return scope.evaluate(expression, value -> value.asList().stream()
-                .map(label -> new Block.Label(label.asString(), expression.range()))
-                .toList());
+        return scope.evaluate(
+                expression,
+                value -> value.asList().stream()
+                        .map(label -> new Block.Label(label.asString(), expression.range()))
+                        .toList());
     }
 
     private static HclException lacks(Block dynamic, String what) {

@@ -4,9 +4,9 @@ import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Range;
 import dev.caravan.hcl.syntax.Expression;
 import dev.caravan.hcl.syntax.Operator;
+import dev.caravan.hcl.value.Arithmetic;
 import dev.caravan.hcl.value.LimitException;
 import dev.caravan.hcl.value.Mapping;
-import dev.caravan.hcl.value.Numbers;
 import dev.caravan.hcl.value.Sequence;
 import dev.caravan.hcl.value.Unification;
 import dev.caravan.hcl.value.Value;
@@ -21,6 +21,9 @@ import java.util.function.Function;
 
 /** Computes the value of an expression. */
 final class Evaluator {
+    /** Fractions are rounded to binary and back, which is slow. */
+    private static final int FRACTION_STEPS = 50;
+
     private Evaluator() {}
 
     static Value evaluate(Expression expression, Scope scope) {
@@ -62,7 +65,8 @@ final class Evaluator {
             case Expression.Traversal traversal -> Traversals.traverse(traversal.subject(), traversal.steps(), scope);
             case Expression.Call call -> Calls.call(call, scope);
             case Expression.Not not -> Value.of(!truth(not.operand(), scope));
-            case Expression.Negation negation -> Value.of(number(negation.operand(), scope).negate());
+            case Expression.Negation negation ->
+                Value.of(number(negation.operand(), scope).negate());
             case Expression.Binary binary -> binary(binary.left(), binary.operator(), binary.right(), scope);
             case Expression.Conditional conditional -> conditional(conditional, scope);
             case Expression.TupleOf tuple -> tuple(tuple, scope);
@@ -84,14 +88,21 @@ final class Evaluator {
             case AND -> Value.of(truth(left, scope) && truth(right, scope));
             case EQUAL -> Value.of(equal(left, right, scope));
             case NOT_EQUAL -> Value.of(!equal(left, right, scope));
-            default -> arithmetic(number(left, scope), operator, number(right, scope));
+            default -> {
+                BigDecimal a = number(left, scope);
+                BigDecimal b = number(right, scope);
+                if (a.scale() > 0 || b.scale() > 0 || operator == Operator.DIVIDE)
+                    scope.budget().spend(FRACTION_STEPS, left.range());
+                yield arithmetic(a, operator, b);
+            }
         };
     }
 
     private static boolean equal(Expression left, Expression right, Scope scope) {
         Value a = evaluate(left, scope);
         Value b = evaluate(right, scope);
-        return a.weight() == b.weight() && scope.budget().spendOn(a, left.range()).equals(b);
+        return a.weight() == b.weight()
+                && scope.budget().spendOn(a, left.range()).equals(b);
     }
 
     private static Value arithmetic(BigDecimal a, Operator operator, BigDecimal b) {
@@ -100,11 +111,11 @@ final class Evaluator {
             case LESS_OR_EQUAL -> Value.of(a.compareTo(b) <= 0);
             case GREATER -> Value.of(a.compareTo(b) > 0);
             case GREATER_OR_EQUAL -> Value.of(a.compareTo(b) >= 0);
-            case ADD -> Value.of(Numbers.round(a.add(b)));
-            case SUBTRACT -> Value.of(Numbers.round(a.subtract(b)));
-            case MULTIPLY -> Value.of(Numbers.round(a.multiply(b)));
-            case DIVIDE -> Value.of(Numbers.divide(a, b));
-            case MODULO -> Value.of(b.signum() == 0 ? a : a.remainder(b));
+            case ADD -> Value.of(Arithmetic.add(a, b));
+            case SUBTRACT -> Value.of(Arithmetic.add(a, b.negate()));
+            case MULTIPLY -> Value.of(Arithmetic.multiply(a, b));
+            case DIVIDE -> Value.of(Arithmetic.divide(a, b));
+            case MODULO -> Value.of(Arithmetic.modulo(a, b));
             case OR, AND, EQUAL, NOT_EQUAL -> throw new IllegalArgumentException(operator.symbol());
         };
     }
@@ -121,11 +132,16 @@ final class Evaluator {
     private static Value conditional(Expression.Conditional conditional, Scope scope) {
         boolean truth = condition(conditional.condition(), scope);
         Value taken = evaluate(truth ? conditional.whenTrue() : conditional.whenFalse(), scope);
-        Value other = attempt(truth ? conditional.whenFalse() : conditional.whenTrue(), scope).orElse(Value.NULL);
+        Value other = attempt(truth ? conditional.whenFalse() : conditional.whenTrue(), scope)
+                .orElse(Value.NULL);
         if (other.isNull() || (taken instanceof Value.Str && other instanceof Value.Str)) return taken;
         Range range = conditional.range();
-        List<Value> both = List.of(scope.budget().spendOn(taken, range), scope.budget().spendOn(other, range));
-        return scope.placing(range, "Inconsistent results of a conditional", () -> Unification.unify(both).getFirst());
+        List<Value> both =
+                List.of(scope.budget().spendOn(taken, range), scope.budget().spendOn(other, range));
+        return scope.placing(
+                range,
+                "Inconsistent results of a conditional",
+                () -> Unification.unify(both).getFirst());
     }
 
     private static Value tuple(Expression.TupleOf tuple, Scope scope) {
@@ -139,7 +155,8 @@ final class Evaluator {
         for (Expression.Item item : object.items()) {
             if (item.key() instanceof Expression.Traversal key && Traversals.isPlainReference(key)) {
                 throw new HclException(
-                        key.range(), "This key is ambiguous. Quote it if it is text, or put a reference in parentheses.");
+                        key.range(),
+                        "This key is ambiguous. Quote it if it is text, or put a reference in parentheses.");
             }
             attributes.put(evaluate(item.key(), scope, "Invalid key", Value::asString), evaluate(item.value(), scope));
         }
@@ -158,7 +175,10 @@ final class Evaluator {
         switch (part) {
             case Expression.Template template -> template.parts().forEach(inner -> render(inner, scope, out));
             case Expression.TemplateIf directive ->
-                render(condition(directive.condition(), scope) ? directive.whenTrue() : directive.whenFalse(), scope, out);
+                render(
+                        condition(directive.condition(), scope) ? directive.whenTrue() : directive.whenFalse(),
+                        scope,
+                        out);
             case Expression.TemplateFor directive ->
                 Loops.each(directive.loop(), null, scope, inner -> render(directive.body(), inner, out));
             default -> {

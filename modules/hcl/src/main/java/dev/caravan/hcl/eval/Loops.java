@@ -35,13 +35,15 @@ final class Loops {
     static Value collection(Expression expression, Scope scope, String what) {
         Value value = Evaluator.evaluate(expression, scope);
         if (value instanceof Mapping || value instanceof Sequence) return value;
-        throw new HclException(expression.range(), what + " needs a list, set, map or object, not " + value.describe() + ".");
+        throw new HclException(
+                expression.range(), what + " needs a list, set, map or object, not " + value.describe() + ".");
     }
 
     static void each(Expression.Loop loop, @Nullable Expression filter, Scope scope, Consumer<Scope> body) {
         entries(collection(loop.collection(), scope, "\"for\""), (key, value) -> {
             scope.budget().spend(1, loop.collection().range());
-            Scope inner = (loop.keyName() == null ? scope : scope.with(loop.keyName(), key)).with(loop.valueName(), value);
+            Scope inner =
+                    (loop.keyName() == null ? scope : scope.with(loop.keyName(), key)).with(loop.valueName(), value);
             if (filter == null || Evaluator.condition(filter, inner)) body.accept(inner);
         });
     }
@@ -49,7 +51,10 @@ final class Loops {
     static Value tuple(Expression.TupleFor expression, Scope scope) {
         List<Value> elements = new ArrayList<>();
         Scale scale = new Scale();
-        each(expression.loop(), expression.filter(), scope,
+        each(
+                expression.loop(),
+                expression.filter(),
+                scope,
                 inner -> elements.add(scale.add(Evaluator.evaluate(expression.element(), inner))));
         return Sequence.tuple(elements);
     }
@@ -69,7 +74,8 @@ final class Loops {
             group.add(scale.add(Evaluator.evaluate(item.value(), inner)));
         });
         Map<String, Value> attributes = new HashMap<>();
-        groups.forEach((key, group) -> attributes.put(key, expression.grouped() ? Sequence.tuple(group) : group.getFirst()));
+        groups.forEach(
+                (key, group) -> attributes.put(key, expression.grouped() ? Sequence.tuple(group) : group.getFirst()));
         return Mapping.object(attributes);
     }
 

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * derive from one root share its limits, and so belong to one thread. Evaluation throws {@link HclException}.
  */
 public final class Scope {
-    private record Binding(String name, Value value, @Nullable Binding outer) {}
+    private record Binding(
+            String name, Value value, @Nullable Binding outer) {}
 
     private final Functions functions;
     private final Budget budget;
@@ -95,14 +96,16 @@ public final class Scope {
         return refusal instanceof LimitException ? budget.exceed(range, message) : new HclException(range, message);
     }
 
-    @Nullable Value variable(String name) {
+    @Nullable
+    Value variable(String name) {
         for (Binding binding = innermost; binding != null; binding = binding.outer) {
             if (binding.name.equals(name)) return binding.value;
         }
         return null;
     }
 
-    @Nullable Definitions definitions(String name) {
+    @Nullable
+    Definitions definitions(String name) {
         return pending == null ? null : pending.named(name);
     }
 

@@ -26,14 +26,17 @@ public final class TypeExpressions {
             case Expression.Parenthesized parenthesized -> parse(parenthesized.inner());
             case Expression.Variable word -> keyword(word);
             case Expression.Call call -> constructed(call);
-            default -> throw new HclException(
-                    expression.range(), "A type is required here, without quotes, such as string or list(number).");
+            default ->
+                throw new HclException(
+                        expression.range(), "A type is required here, without quotes, such as string or list(number).");
         };
     }
 
     private static Type keyword(Expression.Variable word) {
-        List<String> keywords = Stream.of(Type.Simple.values()).map(Type.Simple::toString).toList();
-        if (keywords.contains(word.name())) return Type.Simple.valueOf(word.name().toUpperCase(Locale.ROOT));
+        List<String> keywords =
+                Stream.of(Type.Simple.values()).map(Type.Simple::toString).toList();
+        if (keywords.contains(word.name()))
+            return Type.Simple.valueOf(word.name().toUpperCase(Locale.ROOT));
         if (CONSTRUCTORS.contains(word.name())) throw needsArgument(word.name(), word.range());
         throw unknown(word.name(), word.range(), keywords);
     }
@@ -49,9 +52,12 @@ public final class TypeExpressions {
             case "list" -> new Type.ListOf(parse(argument));
             case "set" -> new Type.SetOf(parse(argument));
             case "map" -> new Type.MapOf(parse(argument));
-            case String name when name.equals("tuple") && argument instanceof Expression.TupleOf tuple ->
-                new Type.TupleOf(tuple.elements().stream().map(TypeExpressions::parse).toList());
-            case String name when name.equals("object") && argument instanceof Expression.ObjectOf object -> object(object);
+            case String name
+            when name.equals("tuple") && argument instanceof Expression.TupleOf tuple ->
+                new Type.TupleOf(
+                        tuple.elements().stream().map(TypeExpressions::parse).toList());
+            case String name
+            when name.equals("object") && argument instanceof Expression.ObjectOf object -> object(object);
             default -> throw needsArgument(call.name(), argument.range());
         };
     }
@@ -69,7 +75,11 @@ public final class TypeExpressions {
                 }
                 Type type = parse(call.arguments().getFirst());
                 attributes.put(name, type);
-                defaults.put(name, call.arguments().size() == 1 ? Value.NULL : constant(call.arguments().getLast(), type));
+                defaults.put(
+                        name,
+                        call.arguments().size() == 1
+                                ? Value.NULL
+                                : constant(call.arguments().getLast(), type));
             } else {
                 attributes.put(name, parse(item.value()));
             }
@@ -88,10 +98,11 @@ public final class TypeExpressions {
             case Expression.Literal _ -> {}
             case Expression.Negation negation -> requireData(negation.operand());
             case Expression.TupleOf tuple -> tuple.elements().forEach(TypeExpressions::requireData);
-            case Expression.ObjectOf object -> object.items().forEach(item -> {
-                requireData(item.key());
-                requireData(item.value());
-            });
+            case Expression.ObjectOf object ->
+                object.items().forEach(item -> {
+                    requireData(item.key());
+                    requireData(item.value());
+                });
             default -> throw new HclException(expression.range(), "The default of an attribute must be a constant.");
         }
     }

@@ -30,16 +30,29 @@ final class CollectionFunctions {
         return switch (name) {
             case "chunklist" -> Builtin.of((list, size) -> chunks(Unification.unify(list.asList()), size.asInt()));
             case "coalesce" -> Builtin.atLeast(1, all -> first(Unification.unify(all), value -> true, "null"));
-            case "coalescelist" -> Builtin.atLeast(1, all -> first(all, list -> !list.asList().isEmpty(), "empty"));
+            case "coalescelist" ->
+                Builtin.atLeast(1, all -> first(all, list -> !list.asList().isEmpty(), "empty"));
             case "compact" -> Builtin.of(CollectionFunctions::compact);
             case "concat" -> Builtin.atLeast(1, CollectionFunctions::concat);
-            case "contains" -> Builtin.of((list, value) -> Value.of(list.asList().contains(value)));
-            case "distinct" -> Builtin.of(list -> Sequence.list(Unification.unify(list.asList()).stream().distinct().toList()));
-            case "element" -> Builtin.of((list, index) -> element(list.asList(), index.asLong())).selecting();
+            case "contains" ->
+                Builtin.of((list, value) -> Value.of(list.asList().contains(value)));
+            case "distinct" ->
+                Builtin.of(list -> Sequence.list(
+                        Unification.unify(list.asList()).stream().distinct().toList()));
+            case "element" ->
+                Builtin.of((list, index) -> element(list.asList(), index.asLong()))
+                        .selecting();
             case "flatten" -> Builtin.of(list -> Sequence.tuple(flatten(list.asList(), new ArrayList<>())));
             case "index" -> Builtin.of(Indexing::element).selecting();
-            case "keys" -> Builtin.of(map -> listLike(map, map.asMap().keySet().stream().map(Value::of).toList()));
-            case "length" -> Builtin.of(all -> Value.of(all instanceof Mapping ? all.asMap().size() : all.asList().size())).selecting();
+            case "keys" ->
+                Builtin.of(map -> listLike(
+                        map, map.asMap().keySet().stream().map(Value::of).toList()));
+            case "length" ->
+                Builtin.of(all -> Value.of(
+                                all instanceof Mapping
+                                        ? all.asMap().size()
+                                        : all.asList().size()))
+                        .selecting();
             case "lookup" -> Builtin.of(CollectionFunctions::lookup).selecting();
             case "merge" -> Builtin.atLeast(0, CollectionFunctions::merge);
             case "reverse" -> Builtin.of(CollectionFunctions::reverse);
@@ -47,8 +60,11 @@ final class CollectionFunctions {
             case "setproduct" -> Builtin.atLeast(2, CollectionFunctions::product);
             case "setunion" -> Builtin.atLeast(1, all -> combine(all, Set::addAll));
             case "slice" -> Builtin.of((list, start, end) -> slice(list, start.asInt(), end.asInt()));
-            case "sort" -> Builtin.of(list -> Sequence.ofStrings(list.asList().stream().map(Value::asString).sorted(Texts::compare)));
-            case "values" -> Builtin.of(map -> listLike(map, List.copyOf(map.asMap().values())));
+            case "sort" ->
+                Builtin.of(list -> Sequence.ofStrings(
+                        list.asList().stream().map(Value::asString).sorted(Texts::compare)));
+            case "values" ->
+                Builtin.of(map -> listLike(map, List.copyOf(map.asMap().values())));
             case "zipmap" -> Builtin.of(CollectionFunctions::zip);
             default -> null;
         };
@@ -136,7 +152,8 @@ final class CollectionFunctions {
 
     /** Documented for lists, while Nomad itself takes only strings. Both work. */
     private static Value reverse(Value value) {
-        if (value instanceof Sequence sequence) return listLike(value, sequence.elements().reversed());
+        if (value instanceof Sequence sequence)
+            return listLike(value, sequence.elements().reversed());
         return Value.of(TextFunctions.reverse(value.asString()));
     }
 
@@ -145,14 +162,18 @@ final class CollectionFunctions {
         int done = sets.getFirst().asList().size();
         Set<Value> result = new HashSet<>(unified.subList(0, done));
         for (Value set : sets.subList(1, sets.size())) {
-            operation.accept(result, new HashSet<>(unified.subList(done, done + set.asList().size())));
+            operation.accept(
+                    result,
+                    new HashSet<>(unified.subList(done, done + set.asList().size())));
             done += set.asList().size();
         }
         return Sequence.set(result);
     }
 
     private static Value product(List<Value> factors) {
-        List<List<Value>> choices = factors.stream().map(factor -> Unification.unify(factor.asList())).toList();
+        List<List<Value>> choices = factors.stream()
+                .map(factor -> Unification.unify(factor.asList()))
+                .toList();
         double count = choices.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
         LimitException.checkSize((long) (count * (choices.size() + 1) * Limits.ELEMENT_BYTES));
         List<Value> rows = new ArrayList<>();
@@ -181,10 +202,12 @@ final class CollectionFunctions {
     private static Value zip(Value keys, Value values) {
         int size = keys.asList().size();
         if (size != values.asList().size()) {
-            throw new ValueException("there are " + size + " keys but " + values.asList().size() + " values");
+            throw new ValueException(
+                    "there are " + size + " keys but " + values.asList().size() + " values");
         }
         Map<String, Value> entries = new HashMap<>();
-        for (int i = 0; i < size; i++) entries.put(keys.asList().get(i).asString(), values.asList().get(i));
+        for (int i = 0; i < size; i++)
+            entries.put(keys.asList().get(i).asString(), values.asList().get(i));
         return isUniform(values) ? Mapping.map(entries) : Mapping.object(entries);
     }
 }

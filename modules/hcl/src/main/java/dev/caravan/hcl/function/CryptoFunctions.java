@@ -40,7 +40,8 @@ final class CryptoFunctions {
             case "sha512" -> hash("SHA-512");
             case "bcrypt" -> Builtin.between(1, 2, CryptoFunctions::bcrypt).costing(SLOW_CALL_STEPS);
             case "rsadecrypt" -> Builtin.ofTexts(CryptoFunctions::decrypt).costing(SLOW_CALL_STEPS / 16);
-            case "uuidv4" -> Builtin.between(0, 0, _ -> Value.of(UUID.randomUUID().toString()));
+            case "uuidv4" ->
+                Builtin.between(0, 0, _ -> Value.of(UUID.randomUUID().toString()));
             case "uuidv5" -> Builtin.ofTexts(CryptoFunctions::nameBasedUuid);
             default -> null;
         };
@@ -73,10 +74,12 @@ final class CryptoFunctions {
             throw new ValueException("the key must be an RSA private key in PEM form, with no passphrase");
         }
         byte[] key = EncodingFunctions.base64(pem.replaceAll("-----[A-Z ]+-----|\\s", ""));
-        if (pem.contains("BEGIN RSA")) key = der(0x30, HexFormat.of().parseHex(PKCS8_RSA_HEADER), der(0x04, new byte[0], key));
+        if (pem.contains("BEGIN RSA"))
+            key = der(0x30, HexFormat.of().parseHex(PKCS8_RSA_HEADER), der(0x04, new byte[0], key));
         try {
             Cipher cipher = Cipher.getInstance("RSA/ECB/PKCS1Padding");
-            cipher.init(Cipher.DECRYPT_MODE, KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(key)));
+            cipher.init(
+                    Cipher.DECRYPT_MODE, KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(key)));
             return EncodingFunctions.utf8(cipher.doFinal(EncodingFunctions.base64(ciphertext)), "the result");
         } catch (GeneralSecurityException e) {
             throw new ValueException("the text cannot be decrypted with this key");
@@ -86,7 +89,13 @@ final class CryptoFunctions {
     /** A DER element with a length of two bytes, which suits RSA keys of every size in use. */
     private static byte[] der(int tag, byte[] head, byte[] tail) {
         int length = head.length + tail.length;
-        return ByteBuffer.allocate(4 + length).put((byte) tag).put((byte) 0x82).putShort((short) length).put(head).put(tail).array();
+        return ByteBuffer.allocate(4 + length)
+                .put((byte) tag)
+                .put((byte) 0x82)
+                .putShort((short) length)
+                .put(head)
+                .put(tail)
+                .array();
     }
 
     private static String nameBasedUuid(String namespace, String name) {
@@ -98,7 +107,8 @@ final class CryptoFunctions {
             default -> namespace;
         };
         String hex = space.replaceAll("^urn:uuid:|[-{}]", "");
-        if (!hex.matches("\\p{XDigit}{32}")) throw new ValueException("the namespace must be dns, url, oid, x500 or a UUID");
+        if (!hex.matches("\\p{XDigit}{32}"))
+            throw new ValueException("the namespace must be dns, url, oid, x500 or a UUID");
         MessageDigest sha1 = digest("SHA-1");
         sha1.update(HexFormat.of().parseHex(hex));
         ByteBuffer hash = ByteBuffer.wrap(sha1.digest(name.getBytes(UTF_8)));

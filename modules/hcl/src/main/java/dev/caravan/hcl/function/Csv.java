@@ -25,7 +25,8 @@ final class Csv {
     private Csv() {}
 
     static Value decode(String text) {
-        try (CSVParser parser = CSVParser.parse(text.startsWith("\uFEFF") ? text.substring(1) : text, CSVFormat.DEFAULT)) {
+        try (CSVParser parser =
+                CSVParser.parse(text.startsWith("\uFEFF") ? text.substring(1) : text, CSVFormat.DEFAULT)) {
             Iterator<CSVRecord> records = parser.iterator();
             if (!records.hasNext()) throw new ValueException("the header row is missing");
             List<String> names = records.next().toList();
@@ -37,13 +38,15 @@ final class Csv {
             }
             return Sequence.list(rows);
         } catch (IOException | UncheckedIOException e) {
-            throw new ValueException("the CSV is not valid: " + requireNonNullElse(e.getCause(), e).getMessage());
+            throw new ValueException("the CSV is not valid: "
+                    + requireNonNullElse(e.getCause(), e).getMessage());
         }
     }
 
     private static Value row(List<String> names, CSVRecord record) {
         if (record.size() != names.size()) {
-            throw new ValueException("row " + record.getRecordNumber() + " has " + record.size() + " fields, not " + names.size());
+            throw new ValueException(
+                    "row " + record.getRecordNumber() + " has " + record.size() + " fields, not " + names.size());
         }
         Map<String, Value> fields = new HashMap<>();
         for (int i = 0; i < names.size(); i++) fields.put(names.get(i), Value.of(record.get(i)));

@@ -31,8 +31,11 @@ final class EncodingFunctions {
             case "csvdecode" -> Builtin.of(text -> Csv.decode(text.asString()));
             case "jsondecode" -> Builtin.of(text -> json(text.asString())).costing(20);
             case "jsonencode" -> Builtin.of(value -> Value.of(Json.encode(value)));
-            case "urlencode" -> Builtin.ofText(text -> URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~"));
-            case "yamldecode" -> Builtin.of(text -> YamlReader.decode(text.asString())).costing(100);
+            case "urlencode" ->
+                Builtin.ofText(text ->
+                        URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~"));
+            case "yamldecode" ->
+                Builtin.of(text -> YamlReader.decode(text.asString())).costing(100);
             case "yamlencode" -> Builtin.of(value -> Value.of(YamlWriter.encode(value)));
             default -> null;
         };
@@ -60,16 +63,21 @@ final class EncodingFunctions {
         } catch (HclException e) {
             Diagnostic problem = e.diagnostics().getFirst();
             String reason = problem.message().substring(0, problem.message().length() - 1);
-            throw new ValueException(reason + ", at line " + problem.range().line() + ", column " + problem.range().column());
+            throw new ValueException(reason + ", at line " + problem.range().line() + ", column "
+                    + problem.range().column());
         }
     }
 
     private static Value valueOf(Expression json) {
         return switch (json) {
-            case Expression.TupleOf tuple -> Sequence.tuple(tuple.elements().stream().map(EncodingFunctions::valueOf).toList());
+            case Expression.TupleOf tuple ->
+                Sequence.tuple(tuple.elements().stream()
+                        .map(EncodingFunctions::valueOf)
+                        .toList());
             case Expression.ObjectOf object -> {
                 Map<String, Value> attributes = new HashMap<>();
-                object.items().forEach(item -> attributes.put(valueOf(item.key()).asString(), valueOf(item.value())));
+                object.items()
+                        .forEach(item -> attributes.put(valueOf(item.key()).asString(), valueOf(item.value())));
                 yield Mapping.object(attributes);
             }
             default -> ((Expression.Literal) json).value();

@@ -29,14 +29,16 @@ final class FileFunctions {
 
     static @Nullable Builtin find(String name, FileAccess files) {
         return switch (name) {
-            case "abspath" -> Builtin.ofText(path -> files.resolve(path).normalize().toString());
+            case "abspath" ->
+                Builtin.ofText(path -> files.resolve(path).normalize().toString());
             case "basename" -> Builtin.ofText(FileFunctions::baseName);
             case "dirname" -> Builtin.ofText(FileFunctions::folderName);
             case "pathexpand" -> Builtin.ofText(path -> expand(path, files));
             case "file" -> Builtin.ofText(path -> EncodingFunctions.utf8(read(path, files), path));
             case "filebase64" -> Builtin.ofText(path -> Base64.getEncoder().encodeToString(read(path, files)));
             case "fileexists" -> Builtin.of(path -> Value.of(exists(path.asString(), files)));
-            case "fileset" -> Builtin.of((folder, pattern) -> matching(files.resolve(folder.asString()), pattern.asString()));
+            case "fileset" ->
+                Builtin.of((folder, pattern) -> matching(files.resolve(folder.asString()), pattern.asString()));
             default -> null;
         };
     }
@@ -63,7 +65,8 @@ final class FileFunctions {
 
     private static String expand(String path, FileAccess files) {
         if (!path.startsWith("~")) return path;
-        if (path.equals("~") || path.startsWith("~/")) return files.resolve(path).normalize().toString();
+        if (path.equals("~") || path.startsWith("~/"))
+            return files.resolve(path).normalize().toString();
         throw new ValueException("only the current user's home can be expanded");
     }
 
@@ -99,11 +102,14 @@ final class FileFunctions {
         try {
             Path start = folder.resolve("./" + pattern.substring(0, split)).normalize();
             if (!Files.isDirectory(start)) return Sequence.set(List.of());
-            PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}").replace("[^", "[!"));
+            PathMatcher matcher = FileSystems.getDefault()
+                    .getPathMatcher("glob:" + glob.replace("**/", "{**/,}").replace("[^", "[!"));
             try (Stream<Path> found = Files.walk(start, depth, FileVisitOption.FOLLOW_LINKS)) {
-                return Sequence.set(found.filter(file -> Files.isRegularFile(file) && matcher.matches(start.relativize(file)))
-                        .map(file -> Value.of(folder.normalize().relativize(file).toString()))
-                        .toList());
+                return Sequence.set(
+                        found.filter(file -> Files.isRegularFile(file) && matcher.matches(start.relativize(file)))
+                                .map(file -> Value.of(
+                                        folder.normalize().relativize(file).toString()))
+                                .toList());
             }
         } catch (IllegalArgumentException e) {
             throw new ValueException("\"" + pattern + "\" is not a valid pattern");

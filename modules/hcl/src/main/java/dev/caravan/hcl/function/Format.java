@@ -49,8 +49,10 @@ final class Format {
                 continue;
             }
             if (found.group(4) != null) next = Integer.parseInt(found.group(4)) - 1;
-            if (next < 0 || next >= arguments.size()) throw new ValueException("there is no argument for " + found.group());
-            LimitException.checkSize(out.append(render(verb(found), arguments.get(next++))).length());
+            if (next < 0 || next >= arguments.size())
+                throw new ValueException("there is no argument for " + found.group());
+            LimitException.checkSize(
+                    out.append(render(verb(found), arguments.get(next++))).length());
             used = Math.max(used, next);
         }
         if (used < arguments.size()) throw new ValueException("the format uses only " + used + " of its arguments");
@@ -69,7 +71,8 @@ final class Format {
         long weight = 0;
         while (results.size() < (lengths.length == 0 ? 1 : lengths[0])) {
             List<Value> row = arguments.stream()
-                    .map(argument -> argument instanceof Sequence list ? list.elements().get(results.size()) : argument)
+                    .map(argument ->
+                            argument instanceof Sequence list ? list.elements().get(results.size()) : argument)
                     .toList();
             results.add(Value.of(format(pattern, row)));
             weight += results.getLast().weight();
@@ -106,7 +109,9 @@ final class Format {
     }
 
     private static String truncate(String text, int precision) {
-        return precision <= 0 ? text : Texts.graphemes(text).stream().limit(precision).collect(joining());
+        return precision <= 0
+                ? text
+                : Texts.graphemes(text).stream().limit(precision).collect(joining());
     }
 
     private static String integer(Verb verb, BigInteger number) {
@@ -135,7 +140,9 @@ final class Format {
     private static String scientific(BigDecimal number, int places) {
         BigDecimal rounded = number.round(new MathContext(places + 1, RoundingMode.HALF_EVEN));
         int exponent = exponent(rounded);
-        return rounded.movePointLeft(exponent).setScale(places, RoundingMode.HALF_EVEN).toPlainString()
+        return rounded.movePointLeft(exponent)
+                        .setScale(places, RoundingMode.HALF_EVEN)
+                        .toPlainString()
                 + (exponent < 0 ? "e-" : "e+")
                 + (Math.abs(exponent) < 10 ? "0" : "")
                 + Math.abs(exponent);
@@ -146,7 +153,9 @@ final class Format {
         BigDecimal rounded = precision < 0 ? number : number.round(new MathContext(digits, RoundingMode.HALF_EVEN));
         rounded = rounded.stripTrailingZeros();
         int exponent = exponent(rounded);
-        return exponent < -4 || exponent >= digits ? scientific(rounded, rounded.precision() - 1) : rounded.toPlainString();
+        return exponent < -4 || exponent >= digits
+                ? scientific(rounded, rounded.precision() - 1)
+                : rounded.toPlainString();
     }
 
     private static int exponent(BigDecimal number) {

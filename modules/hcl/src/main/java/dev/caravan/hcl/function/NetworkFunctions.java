@@ -19,11 +19,16 @@ final class NetworkFunctions {
 
     static @Nullable Builtin find(String name) {
         return switch (name) {
-            case "cidrhost" -> Builtin.of((prefix, number) -> Value.of(Prefix.parse(prefix).host(number.asInteger())));
-            case "cidrnetmask" -> Builtin.of(prefix -> Value.of(Prefix.parse(prefix).mask()));
+            case "cidrhost" ->
+                Builtin.of((prefix, number) -> Value.of(Prefix.parse(prefix).host(number.asInteger())));
+            case "cidrnetmask" ->
+                Builtin.of(prefix -> Value.of(Prefix.parse(prefix).mask()));
             case "cidrsubnet" ->
-                Builtin.of((prefix, bits, number) -> Value.of(Prefix.parse(prefix).subnet(bits.asInt(), number.asInteger()).toString()));
-            case "cidrsubnets" -> Builtin.atLeast(1, all -> subnets(Prefix.parse(all.getFirst()), all.subList(1, all.size())));
+                Builtin.of((prefix, bits, number) -> Value.of(Prefix.parse(prefix)
+                        .subnet(bits.asInt(), number.asInteger())
+                        .toString()));
+            case "cidrsubnets" ->
+                Builtin.atLeast(1, all -> subnets(Prefix.parse(all.getFirst()), all.subList(1, all.size())));
             default -> null;
         };
     }
@@ -56,7 +61,8 @@ final class NetworkFunctions {
             int length = Integer.parseInt(text.substring(slash + 1));
             int hostBits = address.length * Byte.SIZE - length;
             if (hostBits < 0) throw invalid;
-            return new Prefix(new BigInteger(1, address).shiftRight(hostBits).shiftLeft(hostBits), length, length + hostBits);
+            return new Prefix(
+                    new BigInteger(1, address).shiftRight(hostBits).shiftLeft(hostBits), length, length + hostBits);
         }
 
         BigInteger size() {
@@ -66,7 +72,8 @@ final class NetworkFunctions {
         /** A negative number counts back from the end. */
         String host(BigInteger number) {
             BigInteger offset = number.signum() < 0 ? size().add(number) : number;
-            if (offset.signum() < 0 || offset.compareTo(size()) >= 0) throw new ValueException(this + " has no host " + number);
+            if (offset.signum() < 0 || offset.compareTo(size()) >= 0)
+                throw new ValueException(this + " has no host " + number);
             return address(base.add(offset));
         }
 
@@ -79,7 +86,8 @@ final class NetworkFunctions {
                 throw new ValueException(this + " cannot be extended by " + extraBits + " bits");
             }
             if (number.signum() < 0 || number.bitLength() > extraBits) {
-                throw new ValueException(this + " has no room for subnet " + number + " of " + extraBits + " more bits");
+                throw new ValueException(
+                        this + " has no room for subnet " + number + " of " + extraBits + " more bits");
             }
             return new Prefix(base.add(number.shiftLeft(width - length - extraBits)), length + extraBits, width);
         }
@@ -96,7 +104,8 @@ final class NetworkFunctions {
 
         private static Stream<String> groups(BigInteger value, int count, int bits, int radix) {
             return IntStream.rangeClosed(1, count)
-                    .mapToObj(i -> Integer.toString(value.shiftRight((count - i) * bits).intValue() & ((1 << bits) - 1), radix));
+                    .mapToObj(i -> Integer.toString(
+                            value.shiftRight((count - i) * bits).intValue() & ((1 << bits) - 1), radix));
         }
 
         @Override

@@ -40,34 +40,45 @@ final class NumberFunctions {
 
     private static Builtin floating(DoubleBinaryOperator operation) {
         return Builtin.of((a, b) -> {
-            double result = operation.applyAsDouble(a.asNumber().doubleValue(), b.asNumber().doubleValue());
+            double result = operation.applyAsDouble(
+                    a.asNumber().doubleValue(), b.asNumber().doubleValue());
             if (!Double.isFinite(result)) throw new ValueException("the result is not a finite number");
             return Value.of(BigDecimal.valueOf(result));
         });
     }
 
     private static Builtin extreme(BinaryOperator<BigDecimal> pick) {
-        return Builtin.atLeast(1, all -> Value.of(all.stream().map(Value::asNumber).reduce(pick).orElseThrow()));
+        return Builtin.atLeast(
+                1,
+                all -> Value.of(all.stream().map(Value::asNumber).reduce(pick).orElseThrow()));
     }
 
     private static Value parseInt(String text, int base) {
         if (base < 2 || base > DIGITS.length()) throw new ValueException("the base must be from 2 to 62");
         String digits = text.startsWith("-") || text.startsWith("+") ? text.substring(1) : text;
         if (base <= Character.MAX_RADIX) digits = digits.toLowerCase(Locale.ROOT);
-        int[] values = digits.chars().limit(Limits.NUMBER_DIGITS + 1).map(DIGITS::indexOf).toArray();
-        if (values.length == 0 || values.length > Limits.NUMBER_DIGITS || IntStream.of(values).anyMatch(d -> d < 0 || d >= base)) {
+        int[] values = digits.chars()
+                .limit(Limits.NUMBER_DIGITS + 1)
+                .map(DIGITS::indexOf)
+                .toArray();
+        if (values.length == 0
+                || values.length > Limits.NUMBER_DIGITS
+                || IntStream.of(values).anyMatch(d -> d < 0 || d >= base)) {
             throw new ValueException("\"" + text + "\" is not a whole number in base " + base);
         }
         BigInteger number = BigInteger.ZERO;
-        for (int digit : values) number = number.multiply(BigInteger.valueOf(base)).add(BigInteger.valueOf(digit));
+        for (int digit : values)
+            number = number.multiply(BigInteger.valueOf(base)).add(BigInteger.valueOf(digit));
         return Value.of(new BigDecimal(text.startsWith("-") ? number.negate() : number));
     }
 
     private static Value range(List<Value> arguments) {
-        BigDecimal start = arguments.size() == 1 ? BigDecimal.ZERO : arguments.getFirst().asNumber();
+        BigDecimal start =
+                arguments.size() == 1 ? BigDecimal.ZERO : arguments.getFirst().asNumber();
         BigDecimal end = arguments.get(arguments.size() == 1 ? 0 : 1).asNumber();
         int direction = end.compareTo(start);
-        BigDecimal step = arguments.size() == 3 ? arguments.getLast().asNumber() : BigDecimal.valueOf(direction < 0 ? -1 : 1);
+        BigDecimal step =
+                arguments.size() == 3 ? arguments.getLast().asNumber() : BigDecimal.valueOf(direction < 0 ? -1 : 1);
         if (step.signum() == 0 || step.signum() == -direction) {
             throw new ValueException("the step must lead from the start towards the end");
         }

@@ -60,14 +60,18 @@ final class RegexReplace {
         while (reference.find()) {
             out.append(replacement, done, reference.start());
             String name = reference.group(1) != null ? reference.group(1) : reference.group(2);
-            LimitException.checkSize(out.append(name == null ? "$" : group(name, pattern, match)).length());
+            LimitException.checkSize(
+                    out.append(name == null ? "$" : group(name, pattern, match)).length());
             done = reference.end();
         }
-        LimitException.checkSize(out.append(replacement, done, replacement.length()).length());
+        LimitException.checkSize(
+                out.append(replacement, done, replacement.length()).length());
     }
 
     private static String group(String name, Pattern pattern, Matcher match) {
-        Integer index = name.matches("\\d{1,4}") ? Integer.valueOf(name) : pattern.namedGroups().get(name);
+        Integer index = name.matches("\\d{1,4}")
+                ? Integer.valueOf(name)
+                : pattern.namedGroups().get(name);
         return index == null || index > match.groupCount() ? "" : requireNonNullElse(match.group(index), "");
     }
 }

@@ -21,25 +21,38 @@ final class TextFunctions {
     static @Nullable Builtin find(String name) {
         return switch (name) {
             case "chomp" -> Builtin.ofText(text -> trimEnd(text, c -> c == '\n' || c == '\r'));
-            case "format" -> Builtin.atLeast(1, all -> Value.of(Format.format(all.getFirst().asString(), rest(all))));
-            case "formatlist" -> Builtin.atLeast(1, all -> Format.formatEach(all.getFirst().asString(), rest(all)));
+            case "format" ->
+                Builtin.atLeast(1, all -> Value.of(Format.format(all.getFirst().asString(), rest(all))));
+            case "formatlist" ->
+                Builtin.atLeast(1, all -> Format.formatEach(all.getFirst().asString(), rest(all)));
             case "indent" -> Builtin.of((spaces, text) -> Value.of(indent(spaces.asInt(), text.asString())));
-            case "join" -> Builtin.atLeast(2, all -> Value.of(join(all.getFirst().asString(), rest(all))));
+            case "join" ->
+                Builtin.atLeast(2, all -> Value.of(join(all.getFirst().asString(), rest(all))));
             case "lower" -> Builtin.ofText(text -> map(text, Character::toLowerCase));
             case "upper" -> Builtin.ofText(text -> map(text, Character::toUpperCase));
             case "title" -> Builtin.ofText(TextFunctions::title);
             case "regex_replace" ->
-                Builtin.of((text, pattern, by) -> Value.of(RegexReplace.apply(text.asString(), pattern.asString(), by.asString())))
+                Builtin.of((text, pattern, by) ->
+                                Value.of(RegexReplace.apply(text.asString(), pattern.asString(), by.asString())))
                         .costing(20);
-            case "replace" -> Builtin.of((text, old, by) -> Value.of(replace(text.asString(), old.asString(), by.asString())));
-            case "split" -> Builtin.of((separator, text) -> Sequence.ofStrings(split(text.asString(), separator.asString()).stream()));
+            case "replace" ->
+                Builtin.of((text, old, by) -> Value.of(replace(text.asString(), old.asString(), by.asString())));
+            case "split" ->
+                Builtin.of(
+                        (separator, text) -> Sequence.ofStrings(split(text.asString(), separator.asString()).stream()));
             case "strlen" -> Builtin.of(text -> Value.of(Texts.length(text.asString())));
             case "strrev" -> Builtin.ofText(TextFunctions::reverse);
-            case "substr" -> Builtin.of((text, offset, length) -> Value.of(substring(text.asString(), offset.asInt(), length.asInt())));
-            case "trim" -> Builtin.ofTexts((text, cut) -> trim(text, cut.codePoints().boxed().collect(Collectors.toSet())::contains));
-            case "trimprefix" -> Builtin.ofTexts((text, prefix) -> text.startsWith(prefix) ? text.substring(prefix.length()) : text);
+            case "substr" ->
+                Builtin.of(
+                        (text, offset, length) -> Value.of(substring(text.asString(), offset.asInt(), length.asInt())));
+            case "trim" ->
+                Builtin.ofTexts(
+                        (text, cut) -> trim(text, cut.codePoints().boxed().collect(Collectors.toSet())::contains));
+            case "trimprefix" ->
+                Builtin.ofTexts((text, prefix) -> text.startsWith(prefix) ? text.substring(prefix.length()) : text);
             case "trimsuffix" ->
-                Builtin.ofTexts((text, suffix) -> text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text);
+                Builtin.ofTexts((text, suffix) ->
+                        text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text);
             case "trimspace" -> Builtin.ofText(text -> trim(text, TextFunctions::isSpace));
             default -> null;
         };
@@ -62,7 +75,8 @@ final class TextFunctions {
     private static String join(String separator, List<Value> lists) {
         StringJoiner joined = new StringJoiner(separator);
         for (Value list : lists) {
-            for (Value element : list.asList()) LimitException.checkSize(joined.add(element.asString()).length());
+            for (Value element : list.asList())
+                LimitException.checkSize(joined.add(element.asString()).length());
         }
         return joined.toString();
     }
@@ -92,7 +106,8 @@ final class TextFunctions {
         List<String> characters = Texts.graphemes(text);
         int size = characters.size();
         int start = Math.clamp(offset < 0 ? (long) size + offset : offset, 0, size);
-        return String.join("", characters.subList(start, length < 0 ? size : Math.clamp((long) start + length, 0, size)));
+        return String.join(
+                "", characters.subList(start, length < 0 ? size : Math.clamp((long) start + length, 0, size)));
     }
 
     /** One character for one, so that "ß" stays as it is, as in Nomad. */

@@ -19,7 +19,9 @@ final class TimeFunctions {
     static @Nullable Builtin find(String name) {
         return switch (name) {
             case "formatdate" -> Builtin.ofTexts((format, time) -> format(format, timestamp(time)));
-            case "timeadd" -> Builtin.ofTexts((time, duration) -> pattern("uuuu-MM-dd'T'HH:mm:ssXXX", timestamp(time).plusNanos(nanos(duration))));
+            case "timeadd" ->
+                Builtin.ofTexts((time, duration) ->
+                        pattern("uuuu-MM-dd'T'HH:mm:ssXXX", timestamp(time).plusNanos(nanos(duration))));
             default -> null;
         };
     }
@@ -36,12 +38,14 @@ final class TimeFunctions {
         var invalid = new ValueException("\"" + duration + "\" is not a duration such as 1h30m");
         String unsigned = duration.replaceFirst("^[+-]", "");
         if (unsigned.equals("0")) return 0;
-        Matcher part = Pattern.compile("(\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20})(ns|[uµμ]s|ms|s|m|h)").matcher(unsigned);
+        Matcher part = Pattern.compile("(\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20})(ns|[uµμ]s|ms|s|m|h)")
+                .matcher(unsigned);
         BigDecimal total = BigDecimal.ZERO;
         int done = 0;
         do {
             if (!part.region(done, unsigned.length()).lookingAt()) throw invalid;
-            total = total.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos(1))));
+            total = total.add(new BigDecimal(part.group(1))
+                    .multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos(1))));
             done = part.end();
         } while (done < unsigned.length());
         if (total.toBigInteger().bitLength() >= Long.SIZE) throw invalid;

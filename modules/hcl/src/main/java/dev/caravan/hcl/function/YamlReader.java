@@ -34,7 +34,8 @@ final class YamlReader {
     private final Map<String, Value> anchors = new HashMap<>();
 
     private YamlReader(String text) {
-        LoadSettings settings = LoadSettings.builder().setCodePointLimit(Limits.FILE_BYTES).build();
+        LoadSettings settings =
+                LoadSettings.builder().setCodePointLimit(Limits.FILE_BYTES).build();
         this.events = new Parse(settings).parseString(text).iterator();
     }
 
@@ -42,7 +43,9 @@ final class YamlReader {
         try {
             return new YamlReader(text).document();
         } catch (MarkedYamlEngineException e) {
-            String place = e.getProblemMark().map(mark -> " on line " + (mark.getLine() + 1)).orElse("");
+            String place = e.getProblemMark()
+                    .map(mark -> " on line " + (mark.getLine() + 1))
+                    .orElse("");
             throw new ValueException("the YAML is not valid" + place + ": " + e.getProblem());
         } catch (YamlEngineException e) {
             throw new ValueException("the YAML is not valid: " + e.getMessage());
@@ -87,11 +90,14 @@ final class YamlReader {
     private Value mapping(int depth) {
         Map<String, Value> attributes = new HashMap<>();
         for (Event event = events.next(); !(event instanceof CollectionEndEvent); event = events.next()) {
-            boolean merge = event instanceof ScalarEvent key && key.isPlain() && key.getValue().equals("<<");
+            boolean merge = event instanceof ScalarEvent key
+                    && key.isPlain()
+                    && key.getValue().equals("<<");
             String key = value(event, depth + 1).asString();
             Value value = value(events.next(), depth + 1);
             if (!merge) attributes.put(key, value);
-            else if (value instanceof Sequence maps) maps.elements().reversed().forEach(map -> attributes.putAll(map.asMap()));
+            else if (value instanceof Sequence maps)
+                maps.elements().reversed().forEach(map -> attributes.putAll(map.asMap()));
             else attributes.putAll(value.asMap());
         }
         return Mapping.object(attributes);

@@ -35,7 +35,8 @@ final class YamlWriter {
     private void value(Value value, int indent) {
         LimitException.checkSize(out.length());
         switch (value) {
-            case Sequence list when isBlock(list) -> {
+            case Sequence list
+            when isBlock(list) -> {
                 for (Value element : list.elements()) {
                     if (column != indent) startLine(indent);
                     write("- ");

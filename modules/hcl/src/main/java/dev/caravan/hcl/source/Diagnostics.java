@@ -42,7 +42,8 @@ public final class Diagnostics {
     public void throwIfAny() {
         if (found.isEmpty()) return;
         throw new HclException(found.stream()
-                .sorted(Comparator.comparing((Diagnostic d) -> d.range().source().name())
+                .sorted(Comparator.comparing(
+                                (Diagnostic d) -> d.range().source().name())
                         .thenComparingInt(d -> d.range().start()))
                 .toList());
     }

@@ -88,8 +88,9 @@ public final class Source {
     public Optional<Diagnostic> undecodable(int start, int end) {
         for (int i = start; i < end; i++) {
             if (isStrayByte(text, i)) {
-                String message = "Byte 0x%02X is not valid UTF-8. Save the file as UTF-8.";
-                return Optional.of(new Diagnostic(range(i, i + 1), message.formatted(text.charAt(i) & 0xFF)));
+                String message =
+                        "Byte 0x%02X is not valid UTF-8. Save the file as UTF-8.".formatted(text.charAt(i) & 0xFF);
+                return Optional.of(new Diagnostic(range(i, i + 1), message));
             }
         }
         return Optional.empty();

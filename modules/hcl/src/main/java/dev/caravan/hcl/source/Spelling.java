@@ -26,7 +26,9 @@ public final class Spelling {
 
     /** A sentence to append to a message, with its leading space; empty if nothing is close. */
     public static String didYouMean(String word, Iterable<String> candidates) {
-        return closest(word, candidates).map(meant -> " Did you mean \"" + meant + "\"?").orElse("");
+        return closest(word, candidates)
+                .map(meant -> " Did you mean \"" + meant + "\"?")
+                .orElse("");
     }
 
     /** The edit distance, in which swapping two neighbours is one edit. */

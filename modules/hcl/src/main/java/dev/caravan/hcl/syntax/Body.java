@@ -10,7 +10,9 @@ import java.util.Optional;
 /** The content of a file or block, in the order written. No two attributes share a name. */
 public record Body(List<Attribute> attributes, List<Block> blocks, Range range) {
     public Optional<Attribute> attribute(String name) {
-        return attributes.stream().filter(attribute -> attribute.name().equals(name)).findFirst();
+        return attributes.stream()
+                .filter(attribute -> attribute.name().equals(name))
+                .findFirst();
     }
 
     public List<Block> blocks(String type) {

@@ -39,8 +39,8 @@ public sealed interface Expression {
     record TupleFor(Loop loop, Expression element, @Nullable Expression filter, Range range) implements Expression {}
 
     /** With {@code ...}, values of the same key are grouped. */
-    record ObjectFor(Loop loop, Item item, boolean grouped, @Nullable Expression filter, Range range)
-            implements Expression {}
+    record ObjectFor(
+            Loop loop, Item item, boolean grouped, @Nullable Expression filter, Range range) implements Expression {}
 
     /** A quoted string, a heredoc, or one arm of a directive. Its parts are joined as text. */
     record Template(List<Expression> parts, Range range) implements Expression {}

@@ -24,7 +24,8 @@ final class ExpressionParser {
         Expression whenTrue = tokens.nested(this::expression);
         tokens.expect(Kind.COLON, "\":\" and the value for when the condition is false");
         Expression whenFalse = tokens.nested(this::expression);
-        return new Expression.Conditional(condition, whenTrue, whenFalse, condition.range().through(whenFalse.range()));
+        return new Expression.Conditional(
+                condition, whenTrue, whenFalse, condition.range().through(whenFalse.range()));
     }
 
     private Expression binary(int lowestPrecedence) {
@@ -46,7 +47,8 @@ final class ExpressionParser {
         Expression subject = term();
         List<Expression.Step> steps = steps();
         if (steps.isEmpty()) return subject;
-        return new Expression.Traversal(subject, steps, subject.range().through(steps.getLast().range()));
+        return new Expression.Traversal(
+                subject, steps, subject.range().through(steps.getLast().range()));
     }
 
     private List<Expression.Step> steps() {
@@ -112,7 +114,8 @@ final class ExpressionParser {
         try {
             return new Expression.Literal(Value.of(Value.of(range.text()).asNumber()), range);
         } catch (ValueException e) {
-            throw new HclException(range, "This number has more than the limit of " + Limits.NUMBER_DIGITS + " digits.");
+            throw new HclException(
+                    range, "This number has more than the limit of " + Limits.NUMBER_DIGITS + " digits.");
         }
     }
 

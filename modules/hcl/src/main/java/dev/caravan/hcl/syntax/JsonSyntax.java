@@ -58,19 +58,23 @@ public final class JsonSyntax {
             char[] text = source.validText().toCharArray();
             try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), text)) {
                 Reader reader = new Reader(source, parser);
-                if (parser.nextToken() == null) throw new HclException(source.range(0, 0), "Invalid JSON: it is empty.");
+                if (parser.nextToken() == null)
+                    throw new HclException(source.range(0, 0), "Invalid JSON: it is empty.");
                 Expression value = reader.value(0);
                 if (parser.nextToken() != null) throw reader.error("Invalid JSON: more follows the value.");
                 return value;
             } catch (JacksonException e) {
-                int at = e.getLocation() == null ? 0 : Math.clamp(e.getLocation().getCharOffset(), 0, text.length);
-                String reason = e.getOriginalMessage().replaceFirst("(?s)( \\((start marker|for \\w+ starting)|: enable ).*", "");
+                int at =
+                        e.getLocation() == null ? 0 : Math.clamp(e.getLocation().getCharOffset(), 0, text.length);
+                String reason = e.getOriginalMessage()
+                        .replaceFirst("(?s)( \\((start marker|for \\w+ starting)|: enable ).*", "");
                 throw new HclException(source.range(at, at), "Invalid JSON: " + reason + ".");
             }
         }
 
         private Expression value(int depth) {
-            if (depth >= Limits.NESTING) throw error("This is nested deeper than the limit of " + Limits.NESTING + " levels.");
+            if (depth >= Limits.NESTING)
+                throw error("This is nested deeper than the limit of " + Limits.NESTING + " levels.");
             if (++values > Limits.TOKENS) throw error("There are more than the limit of " + Limits.TOKENS + " values.");
             int start = start();
             return switch (parser.currentToken()) {
@@ -79,7 +83,8 @@ public final class JsonSyntax {
                 case VALUE_STRING -> new Expression.Literal(Value.of(parser.getString()), since(start));
                 case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
                     ExpressionParser.number(source.range(start, start + parser.getStringLength()));
-                case VALUE_TRUE, VALUE_FALSE -> new Expression.Literal(Value.of(parser.getBooleanValue()), since(start));
+                case VALUE_TRUE, VALUE_FALSE ->
+                    new Expression.Literal(Value.of(parser.getBooleanValue()), since(start));
                 default -> new Expression.Literal(Value.NULL, since(start));
             };
         }

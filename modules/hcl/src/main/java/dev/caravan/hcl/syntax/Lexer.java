@@ -160,7 +160,8 @@ final class Lexer {
     }
 
     private void heredoc(Frame frame) {
-        if (text.charAt(at - 1) == '\n' && text.substring(at, endOfLine(at)).strip().equals(frame.marker)) {
+        if (text.charAt(at - 1) == '\n'
+                && text.substring(at, endOfLine(at)).strip().equals(frame.marker)) {
             close(Kind.CLOSE_HEREDOC, endOfLine(at) - at);
         } else if (!openSequence()) {
             int end = at;

@@ -97,7 +97,8 @@ public final class Parser {
     static Diagnostic redefined(Attribute attribute, Attribute earlier) {
         return new Diagnostic(
                 attribute.nameRange(),
-                "The argument \"" + attribute.name() + "\" is already set on line " + earlier.nameRange().line() + ".");
+                "The argument \"" + attribute.name() + "\" is already set on line "
+                        + earlier.nameRange().line() + ".");
     }
 
     private Token itemName() {
@@ -115,7 +116,8 @@ public final class Parser {
     private Block block(Token type) {
         List<Block.Label> labels = new ArrayList<>();
         while (tokens.at(Kind.IDENTIFIER) || tokens.at(Kind.OPEN_QUOTE)) labels.add(label());
-        Token opener = tokens.expect(Kind.OPEN_BRACE, labels.isEmpty() ? "\"=\" or a block" : "\"{\" to open the block");
+        Token opener =
+                tokens.expect(Kind.OPEN_BRACE, labels.isEmpty() ? "\"=\" or a block" : "\"{\" to open the block");
         boolean oneLine = !tokens.at(Kind.NEWLINE) && !tokens.at(Kind.END) && !tokens.at(Kind.CLOSE_BRACE);
         Body body = tokens.nested(() -> oneLine ? oneLineBody(opener) : body(opener));
         return new Block(tokens.name(type), tokens.range(type), List.copyOf(labels), body);
@@ -126,7 +128,8 @@ public final class Parser {
         if (first.kind() == Kind.IDENTIFIER) return new Block.Label(tokens.name(first), tokens.range(first));
         String text = tokens.at(Kind.TEXT) ? Escapes.quoted(tokens.range(tokens.next())) : "";
         if (!tokens.accept(Kind.CLOSE_QUOTE)) {
-            throw tokens.error(tokens.peek(), "A block's label must be plain text. To compute one, use a dynamic block.");
+            throw tokens.error(
+                    tokens.peek(), "A block's label must be plain text. To compute one, use a dynamic block.");
         }
         return new Block.Label(Texts.normalize(text), tokens.since(first));
     }

@@ -74,7 +74,8 @@ final class TemplateParser {
         Expression expression = expressions.expression();
         if (tokens.at(Kind.COLON)) {
             throw tokens.error(
-                    tokens.peek(), "A colon is not valid here. If this is meant for a shell, write $${ in place of ${.");
+                    tokens.peek(),
+                    "A colon is not valid here. If this is meant for a shell, write $${ in place of ${.");
         }
         return new Insert(expression, close(opener));
     }
@@ -98,7 +99,9 @@ final class TemplateParser {
         List<Integer> lineStarts = new ArrayList<>();
         int indent = Integer.MAX_VALUE;
         for (int i = 0; i < pieces.size(); i++) {
-            if (i > 0 && !(pieces.get(i - 1) instanceof Text before && before.text().endsWith("\n"))) continue;
+            if (i > 0
+                    && !(pieces.get(i - 1) instanceof Text before
+                            && before.text().endsWith("\n"))) continue;
             if (!(pieces.get(i) instanceof Text(String line, var _))) return;
             if (line.isBlank() && line.endsWith("\n")) continue;
             indent = Math.min(indent, line.length() - line.stripLeading().length());
@@ -129,7 +132,9 @@ final class TemplateParser {
     private Expression text(Text first) {
         StringBuilder joined = new StringBuilder(first.text());
         for (; next < pieces.size() && pieces.get(next) instanceof Text more; next++) joined.append(more.text());
-        return new Expression.Literal(Value.of(joined.toString()), first.range().through(pieces.get(next - 1).range()));
+        return new Expression.Literal(
+                Value.of(joined.toString()),
+                first.range().through(pieces.get(next - 1).range()));
     }
 
     private Expression conditional(If start) {
@@ -149,7 +154,9 @@ final class TemplateParser {
     }
 
     private boolean accept(String word) {
-        boolean found = next < pieces.size() && pieces.get(next) instanceof Stop stop && stop.word().equals(word);
+        boolean found = next < pieces.size()
+                && pieces.get(next) instanceof Stop stop
+                && stop.word().equals(word);
         if (found) next++;
         return found;
     }

@@ -111,7 +111,8 @@ final class Tokens {
 
     /** From a token to the last one taken. */
     Range since(Token first) {
-        return source.range(first.start(), Math.max(first.start(), tokens.get(position - 1).end()));
+        return source.range(
+                first.start(), Math.max(first.start(), tokens.get(position - 1).end()));
     }
 
     HclException error(Token token, String message) {

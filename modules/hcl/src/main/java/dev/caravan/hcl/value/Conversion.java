@@ -41,8 +41,8 @@ final class Conversion {
 
     private static Value tuple(Value value, List<Type> types) {
         if (value.asList().size() != types.size()) {
-            throw new ValueException(
-                    types.size() + " elements are required, not " + value.asList().size());
+            throw new ValueException(types.size() + " elements are required, not "
+                    + value.asList().size());
         }
         return Sequence.tuple(elements(value, types::get));
     }

@@ -24,7 +24,9 @@ public final class Indexing {
 
     /** A failed look-up is routine under {@code try}, so a large map is not searched for a likely spelling. */
     private static String advice(String name, Mapping mapping) {
-        String advice = mapping.entries().size() > 200 ? "" : Spelling.didYouMean(name, mapping.entries().keySet());
+        String advice = mapping.entries().size() > 200
+                ? ""
+                : Spelling.didYouMean(name, mapping.entries().keySet());
         return advice.isEmpty() ? "" : "." + advice;
     }
 }

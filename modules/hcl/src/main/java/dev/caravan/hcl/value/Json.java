@@ -49,7 +49,8 @@ public final class Json {
             if (named >= 0) {
                 out.append('\\').append("\"\\nrtbf".charAt(named));
             } else if (c < ' ' || "<>&\u2028\u2029".indexOf(c) >= 0) {
-                LimitException.checkSize(out.append("\\u").append(HexFormat.of().toHexDigits(c)).length());
+                LimitException.checkSize(
+                        out.append("\\u").append(HexFormat.of().toHexDigits(c)).length());
             } else {
                 out.append(c);
             }

@@ -26,11 +26,17 @@ public final class Texts {
 
     public static List<String> graphemes(String text) {
         LimitException.checkSize((long) text.length() * Limits.ELEMENT_BYTES / 4);
-        return Pattern.compile("\\X").matcher(text).results().map(match -> match.group()).toList();
+        return Pattern.compile("\\X")
+                .matcher(text)
+                .results()
+                .map(match -> match.group())
+                .toList();
     }
 
     public static int length(String text) {
-        return isSimple(text) && text.indexOf('\r') < 0 ? text.length() : graphemes(text).size();
+        return isSimple(text) && text.indexOf('\r') < 0
+                ? text.length()
+                : graphemes(text).size();
     }
 
     private static boolean isSimple(String text) {

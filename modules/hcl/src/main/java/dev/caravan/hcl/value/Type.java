@@ -65,11 +65,13 @@ public sealed interface Type {
             case Value.Str _ -> Simple.STRING;
             case Sequence sequence ->
                 switch (sequence.kind()) {
-                    case TUPLE -> new TupleOf(sequence.elements().stream().map(Type::of).toList());
+                    case TUPLE ->
+                        new TupleOf(sequence.elements().stream().map(Type::of).toList());
                     case LIST -> new ListOf(Unification.commonType(sequence.elements()));
                     case SET -> new SetOf(Unification.commonType(sequence.elements()));
                 };
-            case Mapping map when map.kind() == Mapping.Kind.MAP ->
+            case Mapping map
+            when map.kind() == Mapping.Kind.MAP ->
                 new MapOf(Unification.commonType(map.entries().values()));
             case Mapping object -> {
                 SortedMap<String, Type> attributes = new TreeMap<>();

@@ -41,7 +41,8 @@ public final class Unification {
 
     private static Type commonSequence(List<Type> types) {
         List<List<Type>> members = types.stream().map(Unification::members).toList();
-        if (all(types, Type.TupleOf.class) && allEqual(members.stream().map(List::size).toList())) {
+        if (all(types, Type.TupleOf.class)
+                && allEqual(members.stream().map(List::size).toList())) {
             return new Type.TupleOf(columns(members));
         }
         Type element = common(members.stream().flatMap(List::stream).toList());
@@ -52,7 +53,8 @@ public final class Unification {
 
     private static Type commonMapping(List<Type> types) {
         List<List<Type>> members = types.stream().map(Unification::members).toList();
-        if (all(types, Type.ObjectOf.class) && allEqual(types.stream().map(Unification::names).toList())) {
+        if (all(types, Type.ObjectOf.class)
+                && allEqual(types.stream().map(Unification::names).toList())) {
             Iterator<Type> columns = columns(members).iterator();
             SortedMap<String, Type> attributes = new TreeMap<>();
             names(types.getFirst()).forEach(name -> attributes.put(name, columns.next()));

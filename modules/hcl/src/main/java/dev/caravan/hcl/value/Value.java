@@ -13,7 +13,9 @@ import java.util.SortedMap;
 public sealed interface Value permits Value.Null, Value.Bool, Value.Num, Value.Str, Sequence, Mapping {
     Value NULL = new Null();
 
-    record Null() implements Value {
+    final class Null implements Value {
+        private Null() {}
+
         @Override
         public String toString() {
             return "null";
