@@ -24,5 +24,10 @@
       <groupId>org.apache.ratis</groupId>
       <artifactId>ratis-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
