@@ -31,37 +31,56 @@ import java.util.function.UnaryOperator;
 public final class StateFormat {
     public static final int VERSION = 1;
 
-    private record Header(int formatVersion) {}
-
-    private record Overview(long index, Settings settings) {}
+    private record Header(int formatVersion, long index) {}
 
     private record TableHeader(int rows, long index, long deleteIndex) {}
 
     private StateFormat() {}
 
-    /** One entry of the log, which holds any number of proposals. */
-    public static byte[] encode(List<Proposal> proposals) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (BinaryCodec.Writer writer = BinaryCodec.writer(bytes)) {
-            writer.write(Header.class, new Header(VERSION));
-            proposals.forEach(proposal -> writer.write(Proposal.class, proposal));
+    /** Builds one entry of the log from any number of proposals. */
+    public static final class EntryWriter {
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        private final BinaryCodec.Writer writer = BinaryCodec.writer(bytes);
+
+        /** @param base the state to which the first proposal applies */
+        public EntryWriter(State base) {
+            writer.write(Header.class, new Header(VERSION, base.index()));
         }
-        return bytes.toByteArray();
+
+        public void add(Proposal proposal) {
+            writer.write(Proposal.class, proposal);
+        }
+
+        /** Short by what is still buffered. */
+        public int sizeInBytes() {
+            return bytes.size();
+        }
+
+        public byte[] finish() {
+            writer.close();
+            return bytes.toByteArray();
+        }
     }
 
-    public static List<Proposal> decode(byte[] entry) {
+    /**
+     * Applies an entry of the log. One that a deposed leader built on commands that never committed does not follow this
+     * state, and is passed over whole.
+     */
+    public static List<Applied> applyEntry(State state, byte[] entry) {
         try (BinaryCodec.Reader reader = BinaryCodec.reader(new ByteArrayInputStream(entry))) {
-            checkVersion(reader, "log entry");
-            List<Proposal> proposals = new ArrayList<>();
-            while (reader.hasNext()) proposals.add(reader.read(Proposal.class));
-            return proposals;
+            if (readHeader(reader, "log entry").index() != state.index()) return List.of();
+            List<Applied> steps = new ArrayList<>();
+            while (reader.hasNext()) {
+                steps.add((steps.isEmpty() ? state : steps.getLast().state()).apply(reader.read(Proposal.class)));
+            }
+            return steps;
         }
     }
 
     public static void writeSnapshot(State state, OutputStream out) {
         try (BinaryCodec.Writer writer = BinaryCodec.writer(out)) {
-            writer.write(Header.class, new Header(VERSION));
-            writer.write(Overview.class, new Overview(state.index(), state.settings()));
+            writer.write(Header.class, new Header(VERSION, state.index()));
+ writer.write(Settings.class, state.settings());
             write(writer, Namespace.class, state.namespaces());
             write(writer, NodePool.class, state.nodePools());
             write(writer, Node.class, state.nodes());
@@ -77,8 +96,8 @@ public final class StateFormat {
 
     public static State readSnapshot(InputStream in) {
         try (BinaryCodec.Reader reader = BinaryCodec.reader(in)) {
-            checkVersion(reader, "snapshot");
-            Overview overview = reader.read(Overview.class);
+            long index = readHeader(reader, "snapshot").index();
+ Settings settings = reader.read(Settings.class);
             var namespaces = read(reader, Namespace.class, Namespace::name, row -> row);
             var pools = read(reader, NodePool.class, NodePool::name, row -> row);
             var nodes = read(reader, Node.class, Node::id, row -> row);
@@ -90,8 +109,7 @@ public final class StateFormat {
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
             return new State(
-                    overview.index(),
-                    overview.settings(),
+                    index, settings,
                     namespaces,
                     pools,
                     nodes,
@@ -107,13 +125,14 @@ public final class StateFormat {
         }
     }
 
-    private static void checkVersion(BinaryCodec.Reader reader, String what) {
-        int version = reader.read(Header.class).formatVersion();
-        if (version != VERSION) {
+    private static Header readHeader(BinaryCodec.Reader reader, String what) {
+ Header header = reader.read(Header.class);
+ if (header.formatVersion() != VERSION) {
             throw new IllegalStateException(
                     "a %s has format version %d, and this Caravan reads version %d: run a newer Caravan"
-                            .formatted(what, version, VERSION));
-        }
+                            .formatted(what, header.formatVersion(), VERSION));
+ }
+ return header;
     }
 
     private static <V> void write(BinaryCodec.Writer writer, Class<V> type, Table<?, V> table) {

@@ -1,0 +1,160 @@
+package dev.caravan.scheduler;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import java.util.Comparator;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.state.EventType;
+import java.util.HashMap;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import dev.caravan.model.JobKey;
+import dev.caravan.scheduler.placement.Ledger;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.caravan.scheduler.placement.Shortage;
+import dev.caravan.state.State;
+import dev.caravan.model.version.StoredJob;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The open evaluations: those that are due, most important first; those that wait for a time; and those that wait for
+ * room. It follows from the state, so a new leader picks up where the last one stopped.
+ */
+public final class Backlog {
+    /**
+     * The evaluations that one plan answers.
+     *
+     * @param evaluations the latest first
+     * @param blocked the job's blocked evaluation, which is among them only if it was woken
+     */
+    public record Due(JobKey job, List<Id> evaluations, @Nullable Id blocked) {}
+
+    private static final Comparator<Evaluation> BY_IMPORTANCE = Comparator.<Evaluation>comparingInt(each -> -each.priority())
+            .thenComparingLong(Evaluation::createIndex)
+            .thenComparing(Evaluation::id);
+
+    private final Ledger ledger;
+    private final NavigableSet<Evaluation> ready = new TreeSet<>(BY_IMPORTANCE);
+    private final Map<JobKey, List<Evaluation>> readyByJob = new HashMap<>();
+    private final NavigableSet<Evaluation> delayed = new TreeSet<>(
+            Comparator.<Evaluation, Instant>comparing(each -> requireNonNull(each.waitUntil())).thenComparing(Evaluation::id));
+    private final Map<JobKey, Evaluation> blockedByJob = new HashMap<>();
+    private final NavigableMap<Evaluation, Shortage> blocked = new TreeMap<>(BY_IMPORTANCE);
+
+    /** The nodes that have gained room, and the last blocked evaluation that has been held against them. */
+    private final BitSet roomier = new BitSet();
+
+    private @Nullable Evaluation offeredUpTo;
+
+    Backlog(State state, Ledger ledger) {
+        this.ledger = ledger;
+        state.evaluations().all().forEach(evaluation -> add(state, evaluation));
+        // The last leader may have gone between a node's gaining room and the offer of it.
+        blockedByJob.values().forEach(this::enqueue);
+    }
+
+    void follow(State state, Changes changes, BitSet gainedRoom) {
+        for (Change<Evaluation> change : changes.evaluations()) {
+            if (change.before() != null) remove(change.before());
+            if (change.after() != null) add(state, change.after());
+        }
+        if (blocked.isEmpty()) {
+            roomier.clear();
+            return;
+        }
+        if (!gainedRoom.isEmpty()) {
+            roomier.or(gainedRoom);
+            offeredUpTo = null;
+        }
+        if (changes.settings() || !changes.nodePools().isEmpty()) blockedByJob.values().forEach(this::enqueue);
+        for (Change<Allocation> change : changes.allocations()) {
+            // The end of one of its own can lift a distinct constraint on any node.
+            if (change.before() == null || !change.before().isLive() || change.latest().isLive()) continue;
+            Evaluation waiting = blockedByJob.get(change.latest().jobKey());
+            if (waiting != null && changes.eventType() != EventType.PLAN_RESULT) enqueue(waiting);
+        }
+    }
+
+    private void add(State state, Evaluation evaluation) {
+        if (evaluation.status() == Evaluation.Status.BLOCKED) {
+            StoredJob stored = state.jobs().get(evaluation.jobKey());
+            blockedByJob.put(evaluation.jobKey(), evaluation);
+            if (stored != null) blocked.put(evaluation, new Shortage(stored.job(), evaluation.failedGroups().keySet()));
+        } else if (evaluation.isOpen() && evaluation.waitUntil() != null) {
+            delayed.add(evaluation);
+        } else if (evaluation.isOpen()) {
+            enqueue(evaluation);
+        }
+    }
+
+    private void remove(Evaluation evaluation) {
+        if (!evaluation.isOpen()) return;
+        if (evaluation.waitUntil() != null) delayed.remove(evaluation);
+        blocked.remove(evaluation);
+        blockedByJob.remove(evaluation.jobKey(), evaluation);
+        if (ready.remove(evaluation)) {
+            List<Evaluation> ofJob = requireNonNull(readyByJob.get(evaluation.jobKey()));
+            ofJob.removeIf(each -> each.id().equals(evaluation.id()));
+            if (ofJob.isEmpty()) readyByJob.remove(evaluation.jobKey());
+        }
+    }
+
+    private void enqueue(Evaluation evaluation) {
+        if (ready.add(evaluation)) readyByJob.computeIfAbsent(evaluation.jobKey(), _ -> new ArrayList<>()).add(evaluation);
+    }
+
+    Optional<Due> next(State state, Instant now) {
+        while (nextDeadline().filter(deadline -> !deadline.isAfter(now)).isPresent()) enqueue(delayed.removeFirst());
+        offerRoom(state);
+        if (ready.isEmpty()) return Optional.empty();
+        JobKey job = ready.first().jobKey();
+        List<Evaluation> evaluations = requireNonNull(readyByJob.remove(job));
+        evaluations.forEach(ready::remove);
+        evaluations.sort(Comparator.comparingLong(Evaluation::createIndex).reversed());
+        Evaluation waiting = blockedByJob.get(job);
+        return Optional.of(
+                new Due(job, evaluations.stream().map(Evaluation::id).toList(), waiting == null ? null : waiting.id()));
+    }
+
+    /**
+     * Wakes the next blocked evaluation that could use the new room. They are woken one at a time, so that once the room
+     * is taken the rest cost a glance each, not a plan.
+     */
+    private void offerRoom(State state) {
+        if (roomier.isEmpty() || (offeredUpTo != null && ready.contains(offeredUpTo))) return;
+        for (var entry : (offeredUpTo == null ? blocked : blocked.tailMap(offeredUpTo, false)).entrySet()) {
+            Evaluation evaluation = entry.getKey();
+            if (!entry.getValue().mayEndOn(roomier, ledger, onlyAdds(state, evaluation))) continue;
+            offeredUpTo = evaluation;
+            enqueue(evaluation);
+            return;
+        }
+        roomier.clear();
+        offeredUpTo = null;
+    }
+
+    /** Whether it needs free room, having neither the right to evict nor an older version whose room it could take. */
+    private static boolean onlyAdds(State state, Evaluation evaluation) {
+        return !state.settings().scheduler().preemptionConfig().allows(evaluation.type())
+                && state.jobs().find(evaluation.jobKey()).filter(job -> job.spec().version() > 0).isEmpty();
+    }
+
+    /** Its plan was cut short, so it is due again. */
+    void retry(State state, Due due) {
+        due.evaluations().forEach(id -> enqueue(state.evaluations().at(id)));
+    }
+
+    Optional<Instant> nextDeadline() {
+        return delayed.isEmpty() ? Optional.empty() : Optional.ofNullable(delayed.first().waitUntil());
+    }
+}

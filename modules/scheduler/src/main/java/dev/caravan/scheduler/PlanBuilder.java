@@ -1,0 +1,191 @@
+package dev.caravan.scheduler;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import dev.caravan.model.alloc.ClientStatus;
+import java.util.Collection;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.FrozenMap;
+import dev.caravan.scheduler.placement.GroupPlacer;
+import dev.caravan.scheduler.reconcile.GroupWork;
+import java.util.HashMap;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.JobKey;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.caravan.state.command.Plan;
+import dev.caravan.model.eval.PlanAnnotations;
+import dev.caravan.scheduler.placement.Planning;
+import dev.caravan.scheduler.reconcile.Reconciliation;
+import dev.caravan.state.State;
+import java.util.stream.Stream;
+import dev.caravan.model.job.TaskGroup;
+import java.util.TreeMap;
+import dev.caravan.scheduler.reconcile.Want;
+
+/** Turns what reconciling wants into a plan, by finding nodes for it. */
+final class PlanBuilder {
+    /** Bounds a log entry, and how long one job can keep the leader from all else. */
+    private static final int MAX_PLACEMENTS = 10_000;
+
+    private final State state;
+    private final Reconciliation reconciliation;
+    private final Map<String, List<Id>> stops = new LinkedHashMap<>();
+    private final List<Plan.Batch> batches = new ArrayList<>();
+    private final Map<String, AllocMetric> failures = new HashMap<>();
+    private final Map<String, Integer> queued = new HashMap<>();
+    private final Map<String, Integer> preemptions = new HashMap<>();
+    private int budget;
+    private boolean partial;
+
+    /** @param whole never cut the plan short, as it is only to be shown */
+    PlanBuilder(State state, Reconciliation reconciliation, boolean whole) {
+        this.state = state;
+        this.reconciliation = reconciliation;
+        budget = whole ? Integer.MAX_VALUE : MAX_PLACEMENTS;
+        allStops().forEach(stop -> stop(stop.allocation(), stop.reason()));
+    }
+
+    private Stream<GroupWork.Stop> allStops() {
+        return reconciliation.groups().values().stream().flatMap(work -> work.stops().stream());
+    }
+
+    private void stop(Allocation allocation, String reason) {
+        stops.computeIfAbsent(reason, _ -> new ArrayList<>()).add(allocation.id());
+    }
+
+    void place(Planning planning, Job job) {
+        allStops().forEach(stop -> planning.release(stop.allocation()));
+        for (TaskGroup group : job.taskGroups()) {
+            GroupWork work = requireNonNull(reconciliation.groups().get(group.name()));
+            queued.put(group.name(), 0);
+            if (work.isHomeless()) failures.put(group.name(), planning.placerFor(job, group).explainFailure());
+            for (List<Want> wants : byVersion(work.wants())) {
+                Allocation versionOf = wants.getFirst().versionOf();
+                place(
+                        versionOf == null ? planning.placerFor(job, group) : planning.placerFor(versionOf.job(), versionOf.group()),
+                        versionOf == null ? group : versionOf.group(),
+                        wants);
+            }
+        }
+    }
+
+    /** Those that replace an allocation go first, or a new one could take the room that they free. */
+    private static Collection<List<Want>> byVersion(List<Want> wants) {
+        Map<Long, List<Want>> versions = new LinkedHashMap<>();
+        for (boolean replacing : new boolean[] {true, false}) {
+            for (Want want : wants) {
+                if ((want.stopsPrevious() != null) != replacing) continue;
+                long version = want.versionOf() == null ? 0 : want.versionOf().spec().jobModifyIndex();
+                versions.computeIfAbsent(version, _ -> new ArrayList<>()).add(want);
+            }
+        }
+        return versions.values();
+    }
+
+    private void place(GroupPlacer placer, TaskGroup group, List<Want> wants) {
+        List<Plan.Placement> placements = new ArrayList<>();
+        List<Want> unplaced = new ArrayList<>();
+        for (Want want : wants) {
+            partial |= budget == 0;
+            if (partial) break;
+            GroupPlacer.Spot spot = placer.place(requestFor(want, group)).orElse(null);
+            if (spot == null) {
+                unplaced.add(want);
+            } else {
+                placements.add(accept(want, spot));
+            }
+        }
+        Allocation versionOf = wants.getFirst().versionOf();
+        if (!placements.isEmpty()) {
+            batches.add(new Plan.Batch(
+                    group.name(), versionOf == null ? null : versionOf.id(), placer.metrics(), List.copyOf(placements)));
+        }
+        if (unplaced.isEmpty()) return;
+        List<Id> pinned = unplaced.stream().map(Want::node).filter(Objects::nonNull).toList();
+        AllocMetric reasons = pinned.isEmpty() ? placer.explainFailure() : placer.explainFailure(pinned);
+        failures.put(group.name(), reasons.withCoalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1));
+    }
+
+    private static GroupPlacer.Request requestFor(Want want, TaskGroup group) {
+        Allocation previous = want.previous();
+        if (previous == null) return new GroupPlacer.Request(want.node(), null, List.of(), null);
+        List<Id> shunned = new ArrayList<>();
+        if (previous.clientStatus() == ClientStatus.FAILED) shunned.add(previous.nodeId());
+        previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
+        boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
+        return new GroupPlacer.Request(
+                want.node(), sticks ? previous.nodeId() : null, shunned, want.stopsPrevious() == null ? null : previous);
+    }
+
+    private Plan.Placement accept(Want want, GroupPlacer.Spot spot) {
+        budget--;
+        Allocation previous = want.previous();
+        if (previous != null && want.stopsPrevious() != null) stop(previous, want.stopsPrevious());
+        List<Id> victims = List.of();
+        if (!spot.victims().isEmpty()) {
+            victims = spot.victims().stream().map(Allocation::id).toList();
+            preemptions.merge(want.group(), victims.size(), Integer::sum);
+        }
+        return new Plan.Placement(
+                want.index(),
+                spot.node(),
+                spot.resources(),
+                spot.score(),
+                want.canary(),
+                previous == null ? null : previous.id(),
+                want.rescheduleDelay(),
+                victims);
+    }
+
+    Plan build(JobKey job, List<Id> evaluations, @Nullable Id blocked) {
+        Map<String, PlanAnnotations.GroupUpdates> updates = new HashMap<>();
+        reconciliation.groups().forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
+        // What is placed now joins the deployment, and has yet to prove healthy.
+        boolean completes = reconciliation.completesDeployment() && batches.isEmpty() && !partial;
+        return new Plan(
+                job,
+                evaluations,
+                reconciliation.newDeployment(),
+                completes,
+                stops.entrySet().stream().map(stop -> new Plan.Stop(stop.getKey(), List.copyOf(stop.getValue()))).toList(),
+                reconciliation.groups().values().stream().flatMap(work -> work.inPlace().stream()).map(Allocation::id).toList(),
+                List.copyOf(batches),
+                postponements(evaluations),
+                new Plan.Outcome(
+                        FrozenMap.copyOf(failures),
+                        FrozenMap.copyOf(queued),
+                        new PlanAnnotations(FrozenMap.copyOf(updates)),
+                        blocked,
+                        partial));
+    }
+
+    /** One follow-up evaluation serves all that are due within the same second. */
+    private List<Plan.Postponement> postponements(List<Id> answered) {
+        Map<Instant, List<Id>> byTime = new TreeMap<>();
+        for (GroupWork work : reconciliation.groups().values()) {
+            work.postponed().forEach((failed, due) -> {
+                Instant rounded = due.plusNanos(999_999_999).truncatedTo(ChronoUnit.SECONDS);
+                if (hasFollowup(failed, rounded, answered)) return;
+                byTime.computeIfAbsent(rounded, _ -> new ArrayList<>()).add(failed.id());
+            });
+        }
+        return byTime.entrySet().stream()
+                .map(entry -> new Plan.Postponement(entry.getKey(), List.copyOf(entry.getValue())))
+                .toList();
+    }
+
+    private boolean hasFollowup(Allocation failed, Instant due, List<Id> answered) {
+        Id id = failed.lineage().followupEvalId();
+        Evaluation followup = id == null || answered.contains(id) ? null : state.evaluations().get(id);
+        return followup != null && followup.isOpen() && !requireNonNull(followup.waitUntil()).isAfter(due);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.caravan.scheduler.placement;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.job.Affinity;
+import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.alloc.AllocatedResources;
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.caravan.model.Id;
+import java.util.stream.IntStream;
+import dev.caravan.model.job.Job;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
+
+/** Finds nodes for the allocations of one group, one after another. */
+public final class GroupPlacer {
+    /**
+     * @param pinned the only node that will do
+     * @param preferred a node to take if it has room, as for a sticky disk
+     * @param shunned nodes to take only if no other has room, as those on which it has failed
+     * @param replaced an allocation that is stopped if this one is placed, and whose resources it may use
+     */
+    public record Request(@Nullable Id pinned, @Nullable Id preferred, List<Id> shunned, @Nullable Allocation replaced) {}
+
+    public record Spot(Id node, AllocatedResources resources, float score, List<Allocation> victims) {}
+
+    private final Planning planning;
+    private final Ledger ledger;
+    private final Job job;
+    private final TaskGroup group;
+    private final Neighbours neighbours;
+    private final SchedulerConfiguration settings;
+    private final Requirements requirements;
+    private final Demand demand;
+    private final BitSet candidates;
+    private final Preemption preemption;
+    private @Nullable Ranking ranking;
+
+    /** Every node was tried and none would do, so only an allocation that frees one is worth a try. */
+    private boolean outOfRoom;
+
+    GroupPlacer(Planning planning, Job job, TaskGroup group, Neighbours neighbours) {
+        this.planning = planning;
+        this.job = job;
+        this.group = group;
+        this.neighbours = neighbours;
+        ledger = planning.ledger();
+        settings = planning.state().schedulerSettingsFor(job.nodePool());
+        requirements = Requirements.of(job, group);
+        demand = new Demand(group, settings.memoryOversubscriptionEnabled());
+        preemption = new Preemption(planning, demand);
+        candidates = requirements.metBy(ledger);
+        candidates.and(ledger.takingWork());
+    }
+
+    public Optional<Spot> place(Request request) {
+        Allocation replaced = request.replaced();
+        int freed = replaced == null ? -1 : planning.release(replaced);
+        if (freed >= 0) changed(freed, -1);
+        Spot spot = request.pinned() != null ? takeOrEvict(ledger.slotOf(request.pinned())) : search(request, freed);
+        if (spot == null && replaced != null && freed >= 0) {
+            planning.restore(replaced);
+            changed(freed, 1);
+        }
+        return Optional.ofNullable(spot);
+    }
+
+    /** How the nodes were narrowed down, for allocations that were placed. */
+    public AllocMetric metrics() {
+        return new Explanation(ledger, job, requirements).metrics();
+    }
+
+    /** Why no node is left for one more, with exact counts. */
+    public AllocMetric explainFailure() {
+        return explainFailure(candidates.stream());
+    }
+
+    /** Why these nodes cannot take one. */
+    public AllocMetric explainFailure(List<Id> nodes) {
+        return explainFailure(nodes.stream().mapToInt(ledger::slotOf));
+    }
+
+    private AllocMetric explainFailure(IntStream slots) {
+        Explanation explanation = new Explanation(ledger, job, requirements);
+        slots.forEach(slot -> {
+            String objection = neighbours.objectionTo(slot);
+            if (objection != null) {
+                explanation.filtered(slot, objection);
+            } else if (fit(slot) instanceof Demand.Exhausted(String dimension)) {
+                explanation.exhausted(slot, dimension);
+            }
+        });
+        return explanation.metrics();
+    }
+
+    private @Nullable Spot search(Request request, int freed) {
+        Spot spot = request.preferred() == null ? null : take(ledger.slotOf(request.preferred()), List.of());
+        if (spot == null) spot = takeBestExcept(request.shunned());
+        if (spot != null) return spot;
+        if (outOfRoom) return freed < 0 ? null : takeOrEvict(freed);
+        spot = evictAmong(candidates.stream());
+        outOfRoom = spot == null;
+        return spot;
+    }
+
+    private @Nullable Spot takeBestExcept(List<Id> shunned) {
+        if (shunned.isEmpty()) return takeBest();
+        int[] slots = shunned.stream().mapToInt(ledger::slotOf).filter(slot -> slot >= 0).toArray();
+        for (int slot : slots) ranking().exclude(slot);
+        Spot spot = takeBest();
+        for (int slot : slots) ranking().update(slot);
+        return spot != null ? spot : takeBest();
+    }
+
+    private @Nullable Spot takeBest() {
+        Ranking nodes = ranking();
+        for (int slot = nodes.best(); slot != Ranking.NONE; slot = nodes.best()) {
+            Spot spot = take(slot, List.of());
+            if (spot != null) return spot;
+            nodes.exclude(slot); // short of a port or a core, which the ranking does not see
+        }
+        return null;
+    }
+
+    private @Nullable Spot takeOrEvict(int slot) {
+        Spot spot = take(slot, List.of());
+        return spot != null ? spot : evictAmong(IntStream.of(slot));
+    }
+
+    private @Nullable Spot evictAmong(IntStream slots) {
+        if (!settings.preemptionConfig().allows(job.jobType())) return null;
+        Preemption.Eviction eviction = preemption.best(slots.filter(this::admits), neighbours).orElse(null);
+        if (eviction == null) return null;
+        eviction.victims().forEach(planning::release);
+        return requireNonNull(take(eviction.slot(), eviction.victims()));
+    }
+
+    private @Nullable Spot take(int slot, List<Allocation> victims) {
+        if (!admits(slot) || !(fit(slot) instanceof Demand.Fits(AllocatedResources resources))) return null;
+        planning.book(group.name(), slot, resources);
+        changed(slot, 1);
+        float fullness = ledger.fullness(slot);
+        boolean packs = settings.schedulerAlgorithm() == SchedulerConfiguration.Algorithm.BINPACK;
+        return new Spot(ledger.host(slot).id(), resources, packs ? fullness : 1 - fullness, victims);
+    }
+
+    private boolean admits(int slot) {
+        return slot >= 0 && candidates.get(slot) && neighbours.objectionTo(slot) == null;
+    }
+
+    private Demand.Fit fit(int slot) {
+        return demand.fit(ledger.host(slot), ledger.usage(slot), planning.random());
+    }
+
+    private void changed(int slot, int ownAllocations) {
+        neighbours.add(slot, ownAllocations);
+        preemption.nodeChanged(slot);
+        if (ranking != null) ranking.update(slot);
+    }
+
+    private Ranking ranking() {
+        if (ranking == null) {
+            List<Affinity> affinities = new ArrayList<>(job.affinities());
+            affinities.addAll(group.affinities());
+            for (Task task : group.tasks()) affinities.addAll(task.affinities());
+            Packing packing = ledger.packing(settings.schedulerAlgorithm());
+            ranking = new Ranking(ledger, candidates, demand, packing, neighbours, affinities);
+        }
+        return ranking;
+    }
+}

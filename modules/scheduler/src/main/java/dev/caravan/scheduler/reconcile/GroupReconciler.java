@@ -1,0 +1,213 @@
+package dev.caravan.scheduler.reconcile;
+
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.caravan.model.alloc.ClientStatus;
+import java.util.Comparator;
+import dev.caravan.model.alloc.DesiredStatus;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.caravan.model.version.JobSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import dev.caravan.scheduler.placement.Suitability;
+import dev.caravan.model.job.TaskGroup;
+import java.util.TreeMap;
+
+/**
+ * Reconciles one group of a service or batch job.
+ *
+ * <p>The group has {@code count} seats, each with its own index. Canaries sit apart until they are promoted, and then
+ * take the seats of their indexes.
+ */
+final class GroupReconciler {
+    private final JobSpec spec;
+    private final TaskGroup group;
+    private final Rollout rollout;
+    private final Suitability nodes;
+    private final Instant now;
+    private final GroupWork work = new GroupWork();
+
+    /** For each index, the latest allocation that was lost, evicted or moved, and has no successor yet. */
+    private final Map<Integer, Allocation> departed = new HashMap<>();
+
+    GroupReconciler(JobSpec spec, TaskGroup group, Rollout rollout, Suitability nodes, Instant now) {
+        this.spec = spec;
+        this.group = group;
+        this.rollout = rollout;
+        this.nodes = nodes;
+        this.now = now;
+    }
+
+    GroupWork reconcile(List<Allocation> allocations) {
+        List<Allocation> canaries = new ArrayList<>();
+        List<Allocation> seated = new ArrayList<>();
+        for (Allocation allocation : allocations) {
+            if (!Seats.isHeldBy(allocation, spec)) {
+                noteDeparture(allocation);
+            } else if (rollout.isAbandonedCanary(allocation)) {
+                work.stop(allocation, GroupWork.NOT_NEEDED);
+            } else {
+                (allocation.isCanary() ? canaries : seated).add(allocation);
+            }
+        }
+        seated = withoutSurplus(seated);
+        List<Allocation> outdated = outdatedAmong(seated);
+
+        int canarySetting = rollout.pendingCanarySetting(!outdated.isEmpty());
+        boolean heldBack = canarySetting > 0 || rollout.isHalted();
+        int vacancies = group.count() - seated.size();
+        work.rollout = rollout.start(outdated.size() + work.inPlace.size() + vacancies, canarySetting);
+
+        Set<Id> updating = new HashSet<>();
+        int headroom = rollout.headroom(seated) - fillVacancies(seated, vacancies, heldBack);
+        for (Allocation old : heldBack ? List.<Allocation>of() : outdated) {
+            // One that is leaving is replaced anyway, and one that has failed serves no one and need not wait.
+            if (isLeaving(old) || (isServing(old) && headroom <= 0)) continue;
+            headroom--;
+            work.wants.add(Want.updateOf(old));
+            updating.add(old.id());
+        }
+        work.replaced = updating.size();
+        for (Allocation each : seated) {
+            if (!updating.contains(each.id())) keepGoing(each, heldBack);
+        }
+        canaries.forEach(canary -> keepGoing(canary, false));
+        if (canarySetting > 0 && !rollout.isHalted()) addCanaries(canarySetting, canaries, outdated);
+
+        work.settled = canarySetting == 0
+                && outdated.isEmpty()
+                && work.wants.isEmpty()
+                && work.inPlace.isEmpty()
+                && rollout.allHealthy(seated);
+        work.ignored = Math.max(
+                0, seated.size() + canaries.size() - work.replaced - work.inPlace.size() - work.migrated - work.rescheduled);
+        return work;
+    }
+
+    private void noteDeparture(Allocation allocation) {
+        boolean meantToGoOn = allocation.clientStatus() == ClientStatus.LOST
+                || allocation.desiredStatus() != DesiredStatus.STOP
+                || allocation.intent().migrate();
+        boolean sameJob = allocation.spec().createIndex() == spec.createIndex();
+        boolean isOldBatch = spec.job().jobType().isBatch() && !rollout.isCurrent(allocation);
+        if (allocation.isCanary() || !sameJob || isOldBatch) return;
+        if (meantToGoOn && allocation.lineage().next() == null) {
+            departed.put(allocation.index(), allocation);
+        } else {
+            departed.remove(allocation.index());
+        }
+    }
+
+    /** Stops the older of two at one index, and then those beyond the count: the failed first, then the highest. */
+    private List<Allocation> withoutSurplus(List<Allocation> oldestFirst) {
+        TreeMap<Integer, Allocation> byIndex = new TreeMap<>();
+        for (Allocation allocation : oldestFirst) {
+            Allocation older = byIndex.put(allocation.index(), allocation);
+            if (older != null) work.stop(older, GroupWork.NOT_NEEDED);
+        }
+        List<Allocation> seated = new ArrayList<>(byIndex.values());
+        if (seated.size() <= group.count()) return seated;
+        seated.sort(Comparator.comparing(allocation -> !isServing(allocation)));
+        List<Allocation> surplus = seated.subList(group.count(), seated.size());
+        surplus.forEach(allocation -> work.stop(allocation, GroupWork.NOT_NEEDED));
+        surplus.clear();
+        return seated;
+    }
+
+    /** Updates in place those that can be, and returns those that must be replaced, the least useful first. */
+    private List<Allocation> outdatedAmong(List<Allocation> seated) {
+        if (seated.stream().allMatch(rollout::isCurrent)) return List.of();
+        for (Allocation each : seated) {
+            if (rollout.isCurrent(each) && isServing(each)) nodes.admit(group, each.nodeId());
+        }
+        List<Allocation> outdated = new ArrayList<>();
+        for (Allocation each : seated) {
+            if (rollout.isCurrent(each)) continue;
+            if (rollout.mustReplace(each) || (isServing(each) && !nodes.admit(group, each.nodeId()))) {
+                outdated.add(each);
+            } else if (isServing(each) && !rollout.isHalted()) {
+                work.inPlace.add(each);
+            }
+        }
+        outdated.sort(Comparator.comparing(allocation -> isServing(allocation) && !allocation.isUnhealthy()));
+        return outdated;
+    }
+
+    /** While the new version is held back, only what has departed is replaced, and by its own version. */
+    private int fillVacancies(List<Allocation> seated, int vacancies, boolean heldBack) {
+        BitSet taken = new BitSet();
+        seated.forEach(allocation -> taken.set(allocation.index()));
+        int index = -1;
+        for (int i = 0; i < vacancies; i++) {
+            index = taken.nextClearBit(index + 1);
+            Allocation previous = departed.get(index);
+            if (previous == null && heldBack) continue;
+            work.wants.add(previous == null ? Want.fresh(group.name(), index) : successor(previous, heldBack));
+            work.placed++;
+        }
+        return work.placed;
+    }
+
+    /** Moves an allocation that is leaving, and reschedules one that has failed. */
+    private void keepGoing(Allocation allocation, boolean heldBack) {
+        if (isLeaving(allocation)) {
+            work.stop(allocation, GroupWork.MIGRATING);
+            if (allocation.intent().migrateDisablePlacement()) return;
+            work.wants.add(successor(allocation, heldBack));
+            work.migrated++;
+        } else if (allocation.clientStatus() == ClientStatus.FAILED && allocation.desiredStatus() == DesiredStatus.RUN) {
+            reschedule(allocation, heldBack);
+        }
+    }
+
+    private void reschedule(Allocation failed, boolean heldBack) {
+        // What never worked is not tried again for a deployment that has been given up or paused.
+        if (rollout.isHalted() && rollout.includes(failed) && !failed.isHealthy() && !failed.intent().forceReschedule()) return;
+        Rescheduling.Attempt attempt = Rescheduling.next(failed, group.reschedulePolicy()).orElse(null);
+        if (attempt == null) return;
+        if (attempt.due().isAfter(now)) {
+            work.postponed.put(failed, attempt.due());
+            return;
+        }
+        work.wants.add(successor(failed, heldBack)
+                .with()
+                .stopsPrevious("alloc was rescheduled because it failed")
+                .rescheduleDelay(attempt.delay())
+                .build());
+        work.placed++;
+        work.rescheduled++;
+    }
+
+    private Want successor(Allocation previous, boolean heldBack) {
+        Want want = Want.successorOf(previous).withCanary(previous.isCanary());
+        return heldBack && !rollout.isCurrent(previous) ? want.withVersionOf(previous) : want;
+    }
+
+    /** Canaries take the indexes of those that they will replace, and then free ones. */
+    private void addCanaries(int desired, List<Allocation> canaries, List<Allocation> outdated) {
+        BitSet taken = new BitSet();
+        canaries.forEach(canary -> taken.set(canary.index()));
+        IntStream.concat(outdated.stream().mapToInt(Allocation::index).sorted(), IntStream.iterate(0, index -> index + 1))
+                .distinct()
+                .filter(index -> !taken.get(index))
+                .limit(Math.max(0, desired - canaries.size()))
+                .forEach(index -> {
+                    work.wants.add(Want.fresh(group.name(), index).withCanary(true));
+                    work.canaries++;
+                });
+    }
+
+    private static boolean isLeaving(Allocation allocation) {
+        return allocation.isLive() && allocation.intent().migrate();
+    }
+
+    private static boolean isServing(Allocation allocation) {
+        return allocation.isLive() && !allocation.intent().migrate();
+    }
+}

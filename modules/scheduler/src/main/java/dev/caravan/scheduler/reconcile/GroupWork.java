@@ -1,0 +1,81 @@
+package dev.caravan.scheduler.reconcile;
+
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.alloc.DesiredStatus;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.model.eval.PlanAnnotations;
+
+/** What reconciling found to do for one group. */
+public final class GroupWork {
+    static final String NOT_NEEDED = "alloc not needed due to job update";
+    static final String MIGRATING = "alloc is being migrated";
+
+    public record Stop(Allocation allocation, String reason) {}
+
+    final List<Stop> stops = new ArrayList<>();
+    final List<Allocation> inPlace = new ArrayList<>();
+    final List<Want> wants = new ArrayList<>();
+    final Map<Allocation, Instant> postponed = new LinkedHashMap<>();
+
+    /** The group's part in a deployment, should one be started. */
+    @Nullable DeploymentGroup rollout;
+
+    /** Nothing in this group stands in the way of the deployment's success. */
+    boolean settled = true;
+
+    /** It is a system job's group, and no node at all suits it. */
+    boolean homeless;
+
+    // As a plan shows them: updates count also while a rollout holds them back.
+    int ignored;
+    int placed;
+    int migrated;
+    int replaced;
+    int canaries;
+    int rescheduled;
+
+    void stop(Allocation allocation, String reason) {
+        if (allocation.desiredStatus() == DesiredStatus.RUN) stops.add(new Stop(allocation, reason));
+    }
+
+    public List<Stop> stops() {
+        return stops;
+    }
+
+    public List<Allocation> inPlace() {
+        return inPlace;
+    }
+
+    public List<Want> wants() {
+        return wants;
+    }
+
+    /** Failed allocations, and when each is to be replaced. */
+    public Map<Allocation, Instant> postponed() {
+        return postponed;
+    }
+
+    public boolean isHomeless() {
+        return homeless;
+    }
+
+    public PlanAnnotations.GroupUpdates updates(int preemptions) {
+        return new PlanAnnotations.GroupUpdates(
+                ignored,
+                placed,
+                migrated,
+                stops.size() - migrated,
+                inPlace.size(),
+                replaced,
+                canaries,
+                preemptions,
+                rescheduled,
+                postponed.size());
+    }
+}

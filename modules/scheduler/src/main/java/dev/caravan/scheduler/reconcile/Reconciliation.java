@@ -1,0 +1,71 @@
+package dev.caravan.scheduler.reconcile;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.FrozenMap;
+import java.util.HashMap;
+import java.time.Instant;
+import dev.caravan.model.version.JobSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.scheduler.placement.Suitability;
+import dev.caravan.model.job.TaskGroup;
+
+/**
+ * The difference between what a job asks for and what it has.
+ *
+ * @param newDeployment the groups of a deployment to start, or none
+ */
+public record Reconciliation(
+        Map<String, GroupWork> groups, Map<String, DeploymentGroup> newDeployment, boolean completesDeployment) {
+
+    /** For a job that is stopped or purged. */
+    public static Reconciliation stopping(List<Allocation> allocations) {
+        Map<String, GroupWork> groups = new LinkedHashMap<>();
+        stop(allocations, groups, "alloc not needed as the job is stopped");
+        return new Reconciliation(groups, Map.of(), false);
+    }
+
+    /** @param latest the job's latest deployment, which may be of an older version */
+    public static Reconciliation of(
+            JobSpec spec, List<Allocation> allocations, @Nullable Deployment latest, Suitability nodes, Instant now) {
+        Deployment deployment = latest != null && latest.jobModifyIndex() == spec.jobModifyIndex() ? latest : null;
+        Map<String, List<Allocation>> byGroup = new LinkedHashMap<>();
+        for (Allocation allocation : allocations) {
+            byGroup.computeIfAbsent(allocation.taskGroup(), _ -> new ArrayList<>()).add(allocation);
+        }
+        Map<String, GroupWork> groups = new LinkedHashMap<>();
+        for (TaskGroup group : spec.job().taskGroups()) {
+            List<Allocation> own = requireNonNullElse(byGroup.remove(group.name()), List.of());
+            Rollout rollout = new Rollout(spec, group, deployment, own);
+            groups.put(
+                    group.name(),
+                    spec.job().jobType().isSystem()
+                            ? new SystemGroupReconciler(spec, group, rollout, nodes).reconcile(own)
+                            : new GroupReconciler(spec, group, rollout, nodes, now).reconcile(own));
+        }
+        byGroup.values().forEach(ofRemovedGroup -> stop(ofRemovedGroup, groups, GroupWork.NOT_NEEDED));
+
+        Map<String, DeploymentGroup> newDeployment = new HashMap<>();
+        groups.forEach((name, work) -> {
+            if (work.rollout != null) newDeployment.put(name, work.rollout);
+        });
+        boolean completes = deployment != null
+                && deployment.status() == Deployment.Status.RUNNING
+                && deployment.taskGroups().keySet().stream().allMatch(name -> requireNonNull(groups.get(name)).settled);
+        return new Reconciliation(groups, FrozenMap.copyOf(newDeployment), completes);
+    }
+
+    private static void stop(List<Allocation> allocations, Map<String, GroupWork> groups, String reason) {
+        for (Allocation allocation : allocations) {
+            if (!allocation.isLive()) continue;
+            groups.computeIfAbsent(allocation.taskGroup(), _ -> new GroupWork()).stop(allocation, reason);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.caravan.scheduler.reconcile;
+
+import dev.caravan.model.alloc.Allocation;
+import java.util.ArrayList;
+import dev.caravan.model.alloc.ClientStatus;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.caravan.model.Id;
+import dev.caravan.model.version.JobSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.caravan.scheduler.placement.Suitability;
+import dev.caravan.model.job.TaskGroup;
+
+/** Reconciles one group of a system or sysbatch job, which wants one allocation on every node that suits it. */
+final class SystemGroupReconciler {
+    private final JobSpec spec;
+    private final TaskGroup group;
+    private final Rollout rollout;
+    private final Suitability nodes;
+    private final GroupWork work = new GroupWork();
+
+    SystemGroupReconciler(JobSpec spec, TaskGroup group, Rollout rollout, Suitability nodes) {
+        this.spec = spec;
+        this.group = group;
+        this.rollout = rollout;
+        this.nodes = nodes;
+    }
+
+    GroupWork reconcile(List<Allocation> allocations) {
+        Map<Id, Allocation> seated = new LinkedHashMap<>();
+        Map<Id, Allocation> latest = new HashMap<>();
+        for (Allocation allocation : allocations) {
+            latest.put(allocation.nodeId(), allocation);
+            if (keeps(allocation)) seated.put(allocation.nodeId(), allocation);
+        }
+        List<Id> open = group.count() == 0 ? List.of() : nodes.openTo(group);
+        List<Allocation> outdated = outdatedAmong(seated.values(), new HashSet<>(open));
+        List<Id> vacant = open.stream()
+                .filter(node -> !seated.containsKey(node) && nodes.admit(group, node))
+                .toList();
+
+        int total = outdated.size() + work.inPlace.size() + vacant.size();
+        int canaryPercent = rollout.pendingCanarySetting(!outdated.isEmpty());
+        int canaries = canaryPercent == 0
+                ? 0
+                : rollout.desiredCanaries(Math.min(outdated.size(), Math.ceilDiv(total * canaryPercent, 100)));
+        work.rollout = rollout.start(total, canaries);
+
+        // A node without the job gets it whatever a deployment waits for; from an older version, if this one has failed.
+        Allocation proven = rollout.isHalted() || canaryPercent > 0 ? newestLiveOfOlderVersion(seated.values()) : null;
+        for (Id node : vacant) {
+            Allocation previous = latest.get(node);
+            work.wants.add(Want.fresh(group.name(), 0)
+                    .with()
+                    .node(node)
+                    .versionOf(proven)
+                    .previous(previous != null && previous.lineage().next() == null ? previous : null)
+                    .build());
+            work.placed++;
+        }
+        update(outdated, seated.values(), canaryPercent > 0, canaries);
+
+        work.homeless = group.count() > 0 && open.isEmpty() && latest.isEmpty();
+        work.settled = canaryPercent == 0
+                && outdated.isEmpty()
+                && work.inPlace.isEmpty()
+                && rollout.allHealthy(seated.values())
+ && (vacant.isEmpty() || seated.values().stream().anyMatch(rollout::includes));
+        work.ignored = seated.size() - work.inPlace.size() - work.replaced - work.canaries;
+        return work;
+    }
+
+    /** Whether it keeps its node's place. Stops it if it is live and does not. */
+    private boolean keeps(Allocation allocation) {
+        if (!allocation.isLive()) {
+            // Placing a failed one again and again would hide that the deployment is not working.
+            boolean failedInRollout = allocation.clientStatus() == ClientStatus.FAILED
+                    && allocation.lineage().next() == null
+                    && rollout.includes(allocation)
+                    && rollout.isUnderWay();
+            boolean holds = failedInRollout || Seats.isHeldBy(allocation, spec);
+            if (holds) nodes.admit(group, allocation.nodeId());
+            return holds;
+        }
+        if (allocation.intent().migrate()) {
+            work.stop(allocation, GroupWork.MIGRATING);
+            return false;
+        }
+        if (group.count() > 0 && nodes.admit(group, allocation.nodeId())) return true;
+        work.stop(allocation, GroupWork.NOT_NEEDED);
+        return false;
+    }
+
+    /** One on a node that takes no new work is left as it is, since it could be stopped but not replaced. */
+    private List<Allocation> outdatedAmong(Collection<Allocation> seated, Set<Id> open) {
+        List<Allocation> outdated = new ArrayList<>();
+        for (Allocation each : seated) {
+            if (rollout.isCurrent(each) || !each.isLive()) continue;
+            if (!rollout.mustReplace(each)) {
+                if (!rollout.isHalted()) work.inPlace.add(each);
+            } else if (open.contains(each.nodeId())) {
+                outdated.add(each);
+            }
+        }
+        return outdated;
+    }
+
+    private void update(List<Allocation> outdated, Collection<Allocation> seated, boolean asCanaries, int canaries) {
+        long limit = rollout.headroom(seated);
+        if (asCanaries) {
+            long placed = seated.stream().filter(each -> each.isCanary() && rollout.includes(each)).count();
+            limit = Math.min(limit, Math.max(0, canaries - placed));
+        }
+        for (Allocation old : outdated.subList(0, (int) Math.min(limit, outdated.size()))) {
+            work.wants.add(Want.updateOf(old).with().node(old.nodeId()).canary(asCanaries).build());
+            if (asCanaries) {
+                work.canaries++;
+            } else {
+                work.replaced++;
+            }
+        }
+    }
+
+    private @Nullable Allocation newestLiveOfOlderVersion(Collection<Allocation> seated) {
+        return seated.stream()
+                .filter(each -> each.isLive() && !rollout.isCurrent(each) && !each.isUnhealthy())
+                .max(Comparator.comparingLong(each -> each.spec().jobModifyIndex()))
+                .orElse(null);
+    }
+}

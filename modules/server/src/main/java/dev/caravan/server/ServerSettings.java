@@ -1,0 +1,59 @@
+package dev.caravan.server;
+
+import java.time.Duration;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import dev.caravan.model.eval.SchedulerConfiguration;
+
+/**
+ * What a server's configuration decides.
+ *
+ * @param scheduler for a new cluster; afterwards operators change it through the API
+ * @param schedules false leaves every evaluation pending, as {@code num_schedulers = 0} does
+ * @param eventBufferSize how many commands back the event stream can resume from
+ */
+@RecordBuilder
+public record ServerSettings(
+        String region,
+        SchedulerConfiguration scheduler,
+        boolean schedules,
+        HeartbeatTiming heartbeats,
+        Retention retention,
+        JobLimits jobs,
+        int eventBufferSize)
+        implements ServerSettingsBuilder.With {
+
+    public static final ServerSettings DEFAULT = new ServerSettings(
+            "global",
+            SchedulerConfiguration.DEFAULT,
+            true,
+            new HeartbeatTiming(Duration.ofSeconds(10), Duration.ofSeconds(10), 50, Duration.ofMinutes(5)),
+            new Retention(
+                    Duration.ofMinutes(5),
+                    Duration.ofHours(4),
+                    Duration.ofHours(1),
+                    Duration.ofHours(24),
+                    Duration.ofHours(1),
+                    Duration.ofHours(24)),
+            new JobLimits(50, 100, 50_000, 6, 1 << 20),
+            1000);
+
+    /**
+     * @param maxPerSecond a large fleet is given a longer time to live, so as to stay below this rate
+     * @param failoverTtl how long a new leader waits to hear from each node
+     */
+    public record HeartbeatTiming(Duration minTtl, Duration grace, double maxPerSecond, Duration failoverTtl) {}
+
+    /** How often garbage is collected, and how long each kind of thing is kept after it has ended. */
+    public record Retention(
+            Duration interval,
+            Duration jobs,
+            Duration evaluations,
+            Duration batchEvaluations,
+            Duration deployments,
+            Duration nodes) {
+        public static final Retention NONE =
+                new Retention(Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
+    }
+
+    public record JobLimits(int defaultPriority, int maxPriority, int maxCount, int trackedVersions, long maxSourceBytes) {}
+}

@@ -1,0 +1,113 @@
+package dev.caravan.server.leader;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import java.util.stream.Collectors;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.state.command.DeploymentCommand;
+import dev.caravan.model.deployment.DeploymentGroup;
+import java.time.Duration;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.state.State;
+import java.util.TreeMap;
+
+/** Moves running deployments on as allocations become healthy, promotes canaries, and fails those that stall. */
+final class DeploymentWatcher implements Duty {
+    /** A large rollout gets one evaluation for many verdicts. */
+    private static final Duration PACE = Duration.ofMillis(250);
+
+    private static final class Watch {
+        Instant due = Instant.MIN;
+        Instant lastLook = Instant.MIN;
+
+        /** How many were healthy when the scheduler was last asked to go on; at first unknown. */
+        int healthy = -1;
+    }
+
+    private final Map<Id, Watch> watches = new TreeMap<>();
+    private Instant nextCheck = Instant.MIN;
+
+    DeploymentWatcher(State state) {
+        state.deployments().all().filter(Deployment::isActive).forEach(active -> watches.put(active.id(), new Watch()));
+    }
+
+    @Override
+    public void follow(State state, Changes changes) {
+        for (Change<Deployment> change : changes.deployments()) {
+            Deployment deployment = change.latest();
+            if (change.after() == null || !deployment.isActive()) {
+                watches.remove(deployment.id());
+                continue;
+            }
+            Watch watch = watches.computeIfAbsent(deployment.id(), _ -> new Watch());
+            if (change.before() == null) watch.healthy = 0;
+            lookSoon(watch);
+        }
+        if (watches.isEmpty()) return;
+        for (Change<Allocation> change : changes.allocations()) {
+            Id deployment = change.latest().deploymentId();
+            Watch watch = deployment == null || change.latest().isLive() ? null : watches.get(deployment);
+            if (watch != null) lookSoon(watch);
+        }
+    }
+
+    private void lookSoon(Watch watch) {
+        watch.due = Duty.earlier(watch.due, watch.lastLook.plus(PACE));
+        nextCheck = Duty.earlier(nextCheck, watch.due);
+    }
+
+    @Override
+    public Instant run(Leader leader, Instant now) {
+        if (now.isBefore(nextCheck)) return nextCheck;
+        nextCheck = Instant.MAX;
+        new TreeMap<>(watches).forEach((id, watch) -> {
+            if (!watch.due.isAfter(now)) {
+                watch.lastLook = now;
+                watch.due = Instant.MAX;
+                look(leader, leader.state().deployments().at(id), watch, now);
+            }
+            nextCheck = Duty.earlier(nextCheck, watch.due);
+        });
+        return nextCheck;
+    }
+
+    private static void look(Leader leader, Deployment deployment, Watch watch, Instant now) {
+        if (deployment.status() != Deployment.Status.RUNNING) return;
+        Map<String, Long> healthy = leader.state().allocationsIn(deployment).stream()
+                .filter(allocation -> allocation.isLive() && allocation.isHealthy())
+                .collect(Collectors.groupingBy(Allocation::taskGroup, Collectors.counting()));
+        boolean canariesAreHealthy = true;
+        for (var entry : deployment.taskGroups().entrySet()) {
+            DeploymentGroup group = entry.getValue();
+            int needed = group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal();
+            if (healthy.getOrDefault(entry.getKey(), 0L) >= needed) continue;
+            canariesAreHealthy &= !group.awaitsPromotion();
+            String failure = failureOf(group, now);
+            if (failure != null) {
+                leader.propose(new DeploymentCommand.FailDeployment(deployment.id(), failure, group.autoRevert()));
+                return;
+            }
+            if (group.requireProgressBy() != null) watch.due = Duty.earlier(watch.due, group.requireProgressBy());
+        }
+        int verdicts = deployment.taskGroups().values().stream().mapToInt(DeploymentGroup::healthyAllocs).sum();
+        if (deployment.promotesItself() && canariesAreHealthy) {
+            leader.propose(new DeploymentCommand.PromoteDeployment(deployment.id(), List.of()));
+        } else if (verdicts != watch.healthy) {
+            leader.propose(new DeploymentCommand.AdvanceDeployment(deployment.id()));
+        }
+        watch.healthy = verdicts;
+    }
+
+    private static @Nullable String failureOf(DeploymentGroup group, Instant now) {
+        if (group.progressDeadline().isZero()) {
+            return group.unhealthyAllocs() > 0 ? DeploymentCommand.UNHEALTHY_ALLOCATIONS : null;
+        }
+        Instant deadline = group.requireProgressBy();
+        return deadline != null && !deadline.isAfter(now) ? "Failed due to progress deadline" : null;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.caravan.server.leader;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.state.command.AllocationCommand;
+import java.util.ArrayList;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import java.util.stream.Collectors;
+import dev.caravan.model.node.DrainStrategy;
+import java.time.Duration;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.job.JobType;
+import dev.caravan.model.node.LastDrain;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.command.NodeCommand;
+import java.util.Set;
+import dev.caravan.state.State;
+import dev.caravan.model.job.TaskGroup;
+import java.util.TreeSet;
+
+/**
+ * Empties draining nodes: services at the pace of their migrate blocks, batch work by letting it finish, and system jobs
+ * once all else has exited. At the deadline it stops whatever is left.
+ */
+final class Drainer implements Duty {
+    private static final Duration PACE = Duration.ofMillis(100);
+
+    private record GroupKey(JobKey job, String group) {}
+
+    private final Set<Id> draining = new TreeSet<>();
+    private Instant lastLook = Instant.MIN;
+    private Instant nextLook = Instant.MIN;
+
+    Drainer(State state) {
+        state.nodes().all().filter(Node::drain).forEach(node -> draining.add(node.id()));
+    }
+
+    @Override
+    public void follow(State state, Changes changes) {
+        for (Change<Node> change : changes.nodes()) {
+            draining.remove(change.latest().id());
+            if (change.after() != null && change.latest().drain()) draining.add(change.latest().id());
+        }
+        boolean mayMatter = !changes.nodes().isEmpty() || !changes.allocations().isEmpty() || !changes.jobs().isEmpty();
+        if (mayMatter && !draining.isEmpty()) nextLook = Duty.earlier(nextLook, lastLook.plus(PACE));
+    }
+
+    @Override
+    public Instant run(Leader leader, Instant now) {
+        if (now.isBefore(nextLook)) return nextLook;
+        lastLook = now;
+        nextLook = Instant.MAX;
+        State state = leader.state();
+        List<Allocation> moving = new ArrayList<>();
+        List<Id> drained = new ArrayList<>();
+        Map<GroupKey, List<Allocation>> services = new LinkedHashMap<>();
+        for (Id node : draining) {
+            DrainStrategy strategy = requireNonNull(state.nodes().at(node).drainStrategy());
+            List<Allocation> left = state.allocationsOn(node).stream()
+                    .filter(allocation -> !allocation.clientStatus().hasEnded())
+                    .filter(allocation -> !(strategy.ignoreSystemJobs() && isSystem(allocation)))
+                    .toList();
+            List<Allocation> staying = left.stream().filter(Drainer::isStaying).toList();
+            Instant deadline = requireNonNullElse(strategy.forceDeadline(), Instant.MAX);
+            boolean overdue = !deadline.isAfter(now);
+            if (overdue || left.isEmpty()) drained.add(node);
+            if (!overdue) nextLook = Duty.earlier(nextLook, deadline);
+            if (overdue || left.stream().allMatch(Drainer::isSystem)) {
+                moving.addAll(staying);
+                continue;
+            }
+            for (Allocation allocation : staying) {
+                if (allocation.job().jobType() != JobType.SERVICE) continue;
+                var key = new GroupKey(allocation.jobKey(), allocation.taskGroup());
+                services.computeIfAbsent(key, _ -> new ArrayList<>()).add(allocation);
+            }
+        }
+        services.forEach((key, candidates) -> moving.addAll(thoseThatMayGo(state, key, candidates, moving)));
+        if (!moving.isEmpty()) {
+            leader.propose(new AllocationCommand.DrainAllocations(moving.stream().map(Allocation::id).toList()));
+        }
+        for (Id node : drained) leader.propose(new NodeCommand.EndDrain(node, LastDrain.Status.COMPLETE, false, Map.of()));
+        return nextLook;
+    }
+
+    /** As many as leave all but {@code max_parallel} of the group settled. */
+    private static List<Allocation> thoseThatMayGo(
+            State state, GroupKey key, List<Allocation> candidates, List<Allocation> alreadyMoving) {
+        TaskGroup group = state.jobs().find(key.job()).flatMap(stored -> stored.job().group(key.group())).orElse(null);
+        if (group == null || group.migrate() == null || group.migrate().maxParallel() == 0) return candidates;
+        Set<Id> gone = alreadyMoving.stream().map(Allocation::id).collect(Collectors.toSet());
+        long settled = state.allocationsOf(key.job()).stream()
+                .filter(allocation -> allocation.taskGroup().equals(key.group()) && !gone.contains(allocation.id()))
+                .filter(allocation -> isStaying(allocation) && (allocation.isHealthy() || allocation.isUnhealthy()))
+                .count();
+        long spare = settled - (group.count() - group.migrate().maxParallel());
+        return candidates.subList(0, Math.clamp(spare, 0, candidates.size()));
+    }
+
+    private static boolean isStaying(Allocation allocation) {
+        return allocation.isLive() && !allocation.intent().migrate();
+    }
+
+    private static boolean isSystem(Allocation allocation) {
+        return allocation.job().jobType() == JobType.SYSTEM;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.caravan.server.leader;
+
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.command.NodeCommand;
+import dev.caravan.server.ServerSettings;
+import dev.caravan.state.State;
+
+/** Marks a node as down when it has been silent for too long. Heartbeats themselves stay out of the log. */
+public final class Heartbeats implements Duty {
+    private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
+
+    /** Being later than this means that the server was paused or its clock jumped, not that nodes were silent. */
+    private static final Duration TOLERATED_LATENESS = Duration.ofSeconds(2);
+
+    private final ServerSettings.HeartbeatTiming timing;
+    private final Map<Id, Instant> deadlines = new ConcurrentHashMap<>();
+    private Instant nextCheck;
+
+    Heartbeats(State state, ServerSettings.HeartbeatTiming timing, Instant now) {
+        this.timing = timing;
+        nextCheck = now;
+        state.nodes()
+                .all()
+                .filter(node -> node.status() != Node.Status.DOWN)
+                .forEach(node -> deadlines.put(node.id(), now.plus(timing.failoverTtl())));
+    }
+
+    /** Notes that a node is alive, and returns how soon it should say so again. Safe for any thread. */
+    public Duration beat(Id node, Instant now) {
+        Duration spaced = Duration.ofMillis((long) (1000 * deadlines.size() / timing.maxPerSecond()));
+        Duration ttl = spaced.compareTo(timing.minTtl()) > 0 ? spaced : timing.minTtl();
+        deadlines.put(node, now.plus(ttl).plus(timing.grace()));
+        return ttl.dividedBy(2);
+    }
+
+    @Override
+    public void follow(State state, Changes changes) {
+        for (Change<Node> change : changes.nodes()) {
+            if (change.after() == null) deadlines.remove(change.latest().id());
+        }
+    }
+
+    @Override
+    public Instant run(Leader leader, Instant now) {
+        Duration lateness = Duration.between(nextCheck, now);
+        if (lateness.abs().compareTo(TOLERATED_LATENESS) > 0) {
+            deadlines.replaceAll((_, deadline) -> deadline.plus(lateness));
+        } else if (lateness.isNegative()) {
+            return nextCheck;
+        }
+        List<Id> silent = deadlines.entrySet().stream()
+                .filter(entry -> entry.getValue().isBefore(now))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+        for (Id node : silent) {
+            if (deadlines.computeIfPresent(node, (_, deadline) -> deadline.isBefore(now) ? null : deadline) != null) continue;
+            LOG.warn("node {} missed its heartbeat, and is marked as down", node);
+            leader.propose(new NodeCommand.MarkNodeDown(node));
+        }
+        nextCheck = now.plus(CHECK_INTERVAL);
+        return nextCheck;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.caravan.server.session;
+
+import java.util.stream.Gatherers;
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.FrozenMap;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.caravan.model.Id;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.caravan.protocol.MessageStream;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.command.NodeCommand;
+import dev.caravan.model.session.NodeMessage;
+import dev.caravan.model.node.NodeProfile;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.model.session.Query;
+import dev.caravan.state.Refusal;
+import dev.caravan.model.session.ServerMessage;
+
+/** One node's stream. Its own thread receives; assignments and answers are sent by others, so none holds up a heartbeat. */
+final class NodeSession {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeSession.class);
+
+    /** Bounds the size of one command. */
+    private static final int REPORTS_PER_COMMAND = 500;
+
+    private final Server server;
+    private final MessageStream stream;
+    private final @Nullable AssignmentFeed feed;
+    private final Map<Query, Thread> watches = new HashMap<>();
+    private NodeProfile profile;
+
+    NodeSession(Server server, MessageStream stream, NodeMessage.Register registration) {
+        this.server = server;
+        this.stream = stream;
+        profile = registration.profile();
+        feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, this::sendOrClose);
+    }
+
+    void run() throws IOException {
+        try {
+            register();
+            if (feed != null) feed.start();
+            for (byte[] message = stream.receive(); message != null; message = stream.receive()) {
+                handle(BinaryCodec.read(NodeMessage.class, message));
+            }
+        } catch (Refusal refusal) {
+            LOG.debug("ending the session of node {}: {}", profile.id(), refusal.reason());
+            send(new ServerMessage.Refused(refusal.reason()));
+        } finally {
+            watches.values().forEach(Thread::interrupt);
+        }
+    }
+
+    private void handle(NodeMessage message) throws IOException {
+        switch (message) {
+            case NodeMessage.Register(NodeProfile changed, _) -> {
+                if (!changed.id().equals(profile.id())) throw Refusal.invalid("a node cannot change its ID");
+                profile = changed;
+                register();
+            }
+            case NodeMessage.Heartbeat() -> {
+                Node known = server.state().nodes().get(profile.id());
+                if (known != null && known.status() == Node.Status.READY) {
+                    confirmAlive();
+                } else {
+                    register();
+                }
+            }
+            case NodeMessage.Reports reports -> store(reports);
+            case NodeMessage.Watch(Query query) -> {
+                unwatch(query);
+                watches.put(query, Thread.ofVirtual().start(new QueryWatch(server, query, this::sendOrClose)));
+            }
+            case NodeMessage.Unwatch(Query query) -> unwatch(query);
+        }
+    }
+
+    private void register() throws IOException {
+        NodeProfile current = profile;
+        server.asLeader(leader -> {
+            leader.propose(new NodeCommand.RegisterNode(current));
+            return leader.heartbeats().beat(current.id(), leader.now());
+        });
+        confirmAlive();
+    }
+
+    private void confirmAlive() throws IOException {
+        send(new ServerMessage.Alive(server.heartbeat(profile.id()), server.peers()));
+    }
+
+    private void store(NodeMessage.Reports reports) throws IOException {
+        Id node = profile.id();
+        for (var part : reports.reports().entrySet().stream().gather(Gatherers.windowFixed(REPORTS_PER_COMMAND)).toList()) {
+            Map<Id, AllocReport> some = new HashMap<>();
+            part.forEach(entry -> some.put(entry.getKey(), entry.getValue()));
+            server.submit(new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some)));
+        }
+        send(new ServerMessage.Acknowledged(reports.sequence()));
+    }
+
+    private void unwatch(Query query) {
+        Thread watch = watches.remove(query);
+        if (watch != null) watch.interrupt();
+    }
+
+    boolean takesAssignments() {
+        return feed != null;
+    }
+
+    void assign(List<Id> changed) {
+        requireNonNull(feed).changed(changed);
+    }
+
+    void send(ServerMessage message) throws IOException {
+        stream.send(BinaryCodec.write(ServerMessage.class, message));
+    }
+
+    private void sendOrClose(ServerMessage message) {
+        try {
+            send(message);
+        } catch (IOException e) {
+            // An unwatched query's thread is interrupted, which says nothing about the stream.
+            if (Thread.currentThread().isInterrupted()) return;
+            LOG.debug("could not send to node {}: {}", profile.id(), e.getMessage());
+            close();
+        }
+    }
+
+    void close() {
+        stream.close();
+    }
+}

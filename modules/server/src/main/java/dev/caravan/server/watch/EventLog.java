@@ -1,0 +1,60 @@
+package dev.caravan.server.watch;
+
+import java.util.ArrayDeque;
+import dev.caravan.state.Changes;
+import java.util.Deque;
+import java.time.Duration;
+import dev.caravan.state.EventType;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The changes of the latest commands, from which the API makes events. Readers pull at their own pace, so a slow one
+ * holds up no one: it only finds that what it wanted is gone. Safe for any thread.
+ */
+public final class EventLog {
+    /** Old changes keep old rows alive, so they are bounded by rows as well as by commands. */
+    private static final int MAX_ROWS = 50_000;
+
+    private final int maxCommands;
+    private final Deque<Changes> recent = new ArrayDeque<>();
+    private int rows;
+    private long droppedUpTo;
+
+    public EventLog(int maxCommands) {
+        this.maxCommands = Math.max(1, maxCommands);
+    }
+
+    public synchronized void add(List<Changes> commands) {
+        int fresh = 0;
+        for (Changes changes : commands) {
+            if (changes.eventType() == EventType.NONE) continue;
+            recent.add(changes);
+            rows += changes.rowCount();
+            fresh++;
+        }
+        // Whatever its size, the newest batch stays: readers have had no chance to see it.
+        while (recent.size() > fresh && (recent.size() > maxCommands || rows > MAX_ROWS)) {
+            Changes dropped = recent.removeFirst();
+            rows -= dropped.rowCount();
+            droppedUpTo = dropped.index();
+        }
+        if (fresh > 0) notifyAll();
+    }
+
+    /** Whether a reader that has seen up to this index has missed something. */
+    public synchronized boolean hasDroppedAfter(long index) {
+        return droppedUpTo > index;
+    }
+
+    /** The commands after an index that are still kept, oldest first. Waits for one, and is empty after the timeout. */
+    public synchronized List<Changes> after(long index, Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (recent.isEmpty() || recent.getLast().index() <= index) {
+            long left = deadline - System.nanoTime();
+            if (left <= 0) return List.of();
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return recent.reversed().stream().takeWhile(changes -> changes.index() > index).toList().reversed();
+    }
+}
