@@ -32,6 +32,11 @@ public final class Keyring {
         return new Settings.RootKey(newSecretId(), randomBytes(KEY_BYTES), now);
     }
 
+    /** A seed for the generator of a leader's IDs. */
+    public byte[] newSeed() {
+        return randomBytes(KEY_BYTES).toArray();
+    }
+
     /** An ID that no one can guess. */
     Id newSecretId() {
         return Id.random(random);
