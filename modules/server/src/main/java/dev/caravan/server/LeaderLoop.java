@@ -1,5 +1,7 @@
 package dev.caravan.server;
 
+import dev.caravan.cluster.NotLeaderException;
+import dev.caravan.cluster.ReplicatedLog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,11 @@
 package dev.caravan.server;
 
+import dev.caravan.cluster.LogApplier;
+import dev.caravan.cluster.LogStatus;
+import dev.caravan.cluster.Member;
+import dev.caravan.cluster.NotLeaderException;
+import dev.caravan.cluster.RaftLog;
+import dev.caravan.cluster.ReplicatedLog;
 import dev.caravan.state.Applied;
 import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.model.codec.CodecException;
@@ -19,7 +25,7 @@ import dev.caravan.server.job.Jobs;
 import dev.caravan.server.variable.Keyring;
 import dev.caravan.server.leader.Leader;
 import java.util.List;
-import dev.caravan.model.job.LogConfig;
+import dev.caravan.cluster.LogConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import dev.caravan.server.session.NodeSessions;

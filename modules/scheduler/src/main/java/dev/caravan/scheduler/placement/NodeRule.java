@@ -1,6 +1,6 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.concurrent.locks.Condition;
+import dev.caravan.model.constraint.Condition;
 import dev.caravan.model.job.Affinity;
 
 import dev.caravan.model.job.Constraint;

@@ -1,5 +1,6 @@
 package dev.caravan.scheduler.reconcile;
 
+import dev.caravan.model.diff.Replacement;
 import static java.util.Objects.requireNonNull;
 import dev.caravan.model.alloc.Allocation;
 import java.util.Collection;

@@ -1,5 +1,6 @@
 package dev.caravan.server.leader;
 
+import dev.caravan.model.periodic.Launches;
 import static java.util.Objects.requireNonNull;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;

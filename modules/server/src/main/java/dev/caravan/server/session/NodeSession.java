@@ -1,5 +1,6 @@
 package dev.caravan.server.session;
 
+import dev.caravan.server.Server;
 import java.util.stream.Gatherers;
 import static java.util.Objects.requireNonNull;
 import dev.caravan.model.alloc.AllocReport;

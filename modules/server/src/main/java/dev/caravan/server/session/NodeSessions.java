@@ -1,5 +1,6 @@
 package dev.caravan.server.session;
 
+import dev.caravan.server.Server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.caravan.model.alloc.Allocation;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.caravan.server.session;
 
+import dev.caravan.server.Server;
 import dev.caravan.model.session.Answer;
 import java.util.function.Consumer;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.caravan.server.variable;
 
+import dev.caravan.server.Server;
 import java.util.function.Function;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
