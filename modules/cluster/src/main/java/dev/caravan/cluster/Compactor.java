@@ -42,7 +42,10 @@ final class Compactor {
     /** A large state waits for a log of half its size, so that rewriting it stays a bounded share of the work. */
     private boolean isDue() {
         return commands >= config.snapshotAfterCommands()
-                || bytes >= Math.max(config.snapshotAfterBytes(), snapshots.latest().map(SnapshotFile::size).orElse(0L) / 2);
+                || bytes
+                        >= Math.max(
+                                config.snapshotAfterBytes(),
+                                snapshots.latest().map(SnapshotFile::size).orElse(0L) / 2);
     }
 
     private void write(long term, long index, LogApplier.Snapshot state, LongConsumer purge) {

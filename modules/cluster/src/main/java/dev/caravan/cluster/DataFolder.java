@@ -74,7 +74,8 @@ final class DataFolder implements AutoCloseable {
     /** Refuses damaged data before anything has changed it. Only when all else is sound is a torn write cut off. */
     void verify() throws IOException {
         snapshots.load();
-        long firstNeeded = snapshots.latest().map(snapshot -> snapshot.index() + 1).orElse(0L);
+        long firstNeeded =
+                snapshots.latest().map(snapshot -> snapshot.index() + 1).orElse(0L);
         Segments.verify(path.resolve(GROUP.toString(), "current"), firstNeeded);
     }
 
@@ -100,7 +101,8 @@ final class DataFolder implements AutoCloseable {
 
     /** Reads through the locked channel, since closing any other on the file would release the lock. */
     private static String readServerId(Path format, FileChannel file) throws IOException {
-        Matcher content = FORMAT.matcher(new String(Channels.newInputStream(file).readNBytes(1024), UTF_8));
+        Matcher content =
+                FORMAT.matcher(new String(Channels.newInputStream(file).readNBytes(1024), UTF_8));
         if (!content.lookingAt()) throw damaged(format, "it names no format version");
         if (Integer.parseInt(content.group(1)) > VERSION) {
             throw new IOException(format.getParent() + " is in format " + content.group(1) + ", newer than the format "
@@ -111,7 +113,8 @@ final class DataFolder implements AutoCloseable {
     }
 
     static IOException damaged(Path file, String how) {
-        return new IOException(file + " is damaged: " + how + ". It was left untouched; restore data_dir from a backup");
+        return new IOException(
+                file + " is damaged: " + how + ". It was left untouched; restore data_dir from a backup");
     }
 
     /** After a crash, the file is there whole or not at all. */

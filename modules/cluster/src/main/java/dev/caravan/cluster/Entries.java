@@ -22,7 +22,9 @@ final class Entries {
     private long partialTerm;
 
     static byte[] batch(List<byte[]> commands) {
-        int size = commands.stream().mapToInt(command -> OVERHEAD_BYTES + command.length).sum();
+        int size = commands.stream()
+                .mapToInt(command -> OVERHEAD_BYTES + command.length)
+                .sum();
         ByteBuffer entry = ByteBuffer.allocate(1 + size).put(BATCH);
         commands.forEach(command -> entry.putInt(command.length).put(command));
         return entry.array();

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Leadership implements AutoCloseable {
     private final LogApplier applier;
     private final Proposer proposer;
-    private final ExecutorService notices = Executors.newSingleThreadExecutor(Thread.ofVirtual().name("raft-notices").factory());
+    private final ExecutorService notices = Executors.newSingleThreadExecutor(
+            Thread.ofVirtual().name("raft-notices").factory());
     private volatile @Nullable Thread noticeThread;
     private boolean stopped;
 

@@ -68,7 +68,8 @@ final class Machine extends BaseStateMachine {
         if (latest.isEmpty()) return;
         entries.reset();
         latest.get().readInto(applier);
-        setLastAppliedTermIndex(TermIndex.valueOf(latest.get().term(), latest.get().index()));
+        setLastAppliedTermIndex(
+                TermIndex.valueOf(latest.get().term(), latest.get().index()));
     }
 
     @Override
@@ -81,7 +82,8 @@ final class Machine extends BaseStateMachine {
             apply(commands.iterator(), proposals);
             updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
             compactor.count(content.getLogData().size(), commands.size());
-            if (!entries.isMidCommand()) compactor.compactIfDue(entry.getTerm(), entry.getIndex(), applier, this::purge);
+            if (!entries.isMidCommand())
+                compactor.compactIfDue(entry.getTerm(), entry.getIndex(), applier, this::purge);
             return CompletableFuture.completedFuture(Message.EMPTY);
         } catch (RuntimeException | Error e) {
             leadership.failed(e);
@@ -94,7 +96,8 @@ final class Machine extends BaseStateMachine {
         for (Proposer.Proposal proposal : proposals) {
             if (proposal.command() == null) proposal.result().complete(true);
             else if (commands.hasNext()) proposal.result().complete(applier.apply(commands.next()));
-            else proposal.result().completeExceptionally(new NotLeaderException("leadership lost while committing log"));
+            else
+                proposal.result().completeExceptionally(new NotLeaderException("leadership lost while committing log"));
         }
         commands.forEachRemaining(applier::apply);
     }

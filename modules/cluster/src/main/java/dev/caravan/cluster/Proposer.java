@@ -54,7 +54,8 @@ final class Proposer {
         inFlight.clear();
         waiting.clear();
         sentBytes = 0;
-        return () -> abandoned.forEach(proposal -> proposal.result.completeExceptionally(new NotLeaderException(reason)));
+        return () ->
+                abandoned.forEach(proposal -> proposal.result.completeExceptionally(new NotLeaderException(reason)));
     }
 
     synchronized boolean isLeading() {
@@ -121,7 +122,8 @@ final class Proposer {
                 .build();
         try {
             var _ = server.submitClientRequestAsync(request).whenComplete((reply, failure) -> {
-                if (failure != null || !reply.isSuccess()) refused(call, failure != null ? failure : reply.getException());
+                if (failure != null || !reply.isSuccess())
+                    refused(call, failure != null ? failure : reply.getException());
             });
         } catch (IOException | RuntimeException e) {
             refused(call, e);

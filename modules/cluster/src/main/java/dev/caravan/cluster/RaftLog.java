@@ -1,5 +1,6 @@
 package dev.caravan.cluster;
 
+import dev.caravan.protocol.RpcServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import dev.caravan.protocol.RpcServer;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
@@ -37,7 +37,10 @@ public final class RaftLog implements ReplicatedLog {
         this.proposer = new Proposer();
         this.leadership = new Leadership(applier, proposer);
         List<RaftPeer> founders = Stream.concat(Stream.of(self), config.cofounders().stream())
-                .map(member -> RaftPeer.newBuilder().setId(member.id()).setAddress(member.address()).build())
+                .map(member -> RaftPeer.newBuilder()
+                        .setId(member.id())
+                        .setAddress(member.address())
+                        .build())
                 .toList();
         Parameters parameters = new Parameters();
         parameters.put(RaftTransport.RPC_SERVER, rpc, RpcServer.class);
@@ -93,8 +96,8 @@ public final class RaftLog implements ReplicatedLog {
     @Override
     public CompletableFuture<Object> append(byte[] command) {
         if (command.length <= MAX_COMMAND_BYTES) return proposer.propose(command);
-        return CompletableFuture.failedFuture(new IllegalArgumentException("a write of " + command.length
-                + " bytes is over the limit of " + (MAX_COMMAND_BYTES >> 20) + " MiB"));
+        return CompletableFuture.failedFuture(new IllegalArgumentException(
+                "a write of " + command.length + " bytes is over the limit of " + (MAX_COMMAND_BYTES >> 20) + " MiB"));
     }
 
     /** Ratis's own linearizable read skips the quorum when nothing new was committed, so this commits an entry. */
@@ -111,7 +114,9 @@ public final class RaftLog implements ReplicatedLog {
         DivisionInfo info = division.getInfo();
         // A lone server's address may have changed since it was stored, and nobody else needs to be told.
         List<Member> members = division.getRaftConf().getAllPeers().stream()
-                .map(peer -> peer.getId().equals(server.getId()) ? self : new Member(peer.getId().toString(), peer.getAddress()))
+                .map(peer -> peer.getId().equals(server.getId())
+                        ? self
+                        : new Member(peer.getId().toString(), peer.getAddress()))
                 .sorted(Comparator.comparing(Member::id))
                 .toList();
         String leaderId = String.valueOf(info.getLeaderId());
@@ -140,7 +145,8 @@ public final class RaftLog implements ReplicatedLog {
     @Override
     public void close() {
         leadership.stopping();
-        try (folder; leadership) {
+        try (folder;
+                leadership) {
             server.close();
         } catch (IOException e) {
             LOG.warn("the Raft log did not close cleanly: {}", e.getMessage());

@@ -110,7 +110,8 @@ final class RaftTransport implements RaftServerRpc {
     }
 
     @Override
-    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request) throws IOException {
+    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+            throws IOException {
         return StartLeaderElectionReplyProto.parseFrom(call(ELECT, request.getServerRequest(), request));
     }
 
@@ -118,7 +119,8 @@ final class RaftTransport implements RaftServerRpc {
         RaftPeerId id = RaftPeerId.valueOf(envelope.getReplyId());
         String address = addresses.get(id);
         if (address == null) throw new IOException("the address of server " + id + " is not known");
-        try (MessageStream stream = connections.computeIfAbsent(address, Peer::at).open(name)) {
+        try (MessageStream stream =
+                connections.computeIfAbsent(address, Peer::at).open(name)) {
             stream.send(request.toByteArray());
             stream.finishSending();
             byte[] reply = stream.receive(REPLY_TIMEOUT);

@@ -59,8 +59,10 @@ final class Segments {
     private static Optional<Segment> named(Path file) {
         Matcher name = NAME.matcher(file.getFileName().toString());
         if (!name.matches()) return Optional.empty();
-        if (name.group(3) != null) return Optional.of(new Segment(file, Long.parseLong(name.group(3)), OptionalLong.empty()));
-        return Optional.of(new Segment(file, Long.parseLong(name.group(1)), OptionalLong.of(Long.parseLong(name.group(2)))));
+        if (name.group(3) != null)
+            return Optional.of(new Segment(file, Long.parseLong(name.group(3)), OptionalLong.empty()));
+        return Optional.of(
+                new Segment(file, Long.parseLong(name.group(1)), OptionalLong.of(Long.parseLong(name.group(2)))));
     }
 
     /** Gives the number of entries. */
@@ -75,7 +77,8 @@ final class Segments {
         long count = 0;
         for (; isIntact(at); at = (int) endOfEntry(at)) count++;
         if (!isZeroFrom(at)) {
-            if (!mayBeTorn || !isTornAt(at)) throw DataFolder.damaged(segment.path, "the entry at byte " + at + " is not intact");
+            if (!mayBeTorn || !isTornAt(at))
+                throw DataFolder.damaged(segment.path, "the entry at byte " + at + " is not intact");
             cutOff(at);
         }
         if (segment.last.isPresent() && segment.first + count - 1 != segment.last.getAsLong()) {

@@ -2,7 +2,6 @@ package dev.caravan.cluster;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,7 +32,7 @@ record SnapshotFile(Path path, long term, long index) {
             CRC32C checksum = new CRC32C();
             var checked = new CheckedOutputStream(Channels.newOutputStream(file.position(Integer.BYTES)), checksum);
             OutputStream out = new BufferedOutputStream(checked, BUFFER_BYTES) {
-                /** The writer may close its stream, but the checksum is still to come. */
+                // The writer may close its stream, but the checksum is still to come.
                 @Override
                 public void close() {}
             };

@@ -45,7 +45,8 @@ final class Snapshots implements StateMachineStorage {
 
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
-        return latest.map(file -> new SingleFileSnapshotInfo(new FileInfo(file.path(), null), file.term(), file.index()))
+        return latest.map(
+                        file -> new SingleFileSnapshotInfo(new FileInfo(file.path(), null), file.term(), file.index()))
                 .orElse(null);
     }
 

@@ -29,11 +29,13 @@ class LoneServerTest {
     void commandsCommitInOrderShareEntriesAndSurviveAMove() throws IOException {
         TestServer.Tally before;
         try (TestServer server = start()) {
-            assertThat(server.append(20_000, 100)).isEqualTo(IntStream.range(0, 20_000).boxed().toList());
+            assertThat(server.append(20_000, 100))
+                    .isEqualTo(IntStream.range(0, 20_000).boxed().toList());
             server.log.barrier().join();
             before = server.tally;
         }
-        try (TestServer server = new TestServer().open(LogConfig.alone(folder, "moved:2")).awaitLeading()) {
+        try (TestServer server =
+                new TestServer().open(LogConfig.alone(folder, "moved:2")).awaitLeading()) {
             assertThat(server.tallyWhenReady).isEqualTo(before);
             assertThat(server.log.status().leader().orElseThrow().address()).isEqualTo("moved:2");
             assertThat(server.log.status().lastIndex()).isLessThan(20_000);
@@ -43,7 +45,8 @@ class LoneServerTest {
     @Test
     void largestCommandCommitsAndALargerOneIsRefusedHarmlessly() throws IOException {
         try (TestServer server = start()) {
-            assertThatThrownBy(() -> server.append(1, ReplicatedLog.MAX_COMMAND_BYTES + 1)).hasMessageContaining("64 MiB");
+            assertThatThrownBy(() -> server.append(1, ReplicatedLog.MAX_COMMAND_BYTES + 1))
+                    .hasMessageContaining("64 MiB");
             assertThat(server.append(1, ReplicatedLog.MAX_COMMAND_BYTES)).containsExactly(0);
             for (int excess = -5; excess <= 1; excess++) {
                 assertThat(server.append(2, Entries.MAX_PAYLOAD_BYTES + excess)).containsExactly(0, 1);
@@ -55,9 +58,13 @@ class LoneServerTest {
     @Test
     void snapshotReplacesTheOldLogAndDamageToItIsRefused() throws IOException {
         TestServer.Tally before;
-        try (TestServer server = new TestServer().open(new LogConfig(folder, "a:1", List.of(), 6 << 20, 1000)).awaitLeading()) {
+        try (TestServer server = new TestServer()
+                .open(new LogConfig(folder, "a:1", List.of(), 6 << 20, 1000))
+                .awaitLeading()) {
             server.append(9, 1_500_000);
-            await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> files("log_0-").isEmpty());
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> files("log_0-").isEmpty());
             before = server.tally;
         }
         try (TestServer server = start()) {
@@ -105,7 +112,8 @@ class LoneServerTest {
     @Test
     void applierThatThrowsStopsTheLog() throws IOException {
         try (TestServer server = start()) {
-            assertThatThrownBy(server.log.append(new byte[0])::join).hasCauseInstanceOf(IndexOutOfBoundsException.class);
+            assertThatThrownBy(server.log.append(new byte[0])::join)
+                    .hasCauseInstanceOf(IndexOutOfBoundsException.class);
             assertThat(server.failure.join()).isInstanceOf(IndexOutOfBoundsException.class);
             assertThatThrownBy(() -> server.append(1, 8)).hasCauseInstanceOf(NotLeaderException.class);
         }
@@ -136,7 +144,9 @@ class LoneServerTest {
 
     private List<Path> files(String prefix) throws IOException {
         try (Stream<Path> all = Files.walk(folder)) {
-            return all.filter(file -> Files.isRegularFile(file) && file.getFileName().toString().startsWith(prefix)).toList();
+            return all.filter(file -> Files.isRegularFile(file)
+                            && file.getFileName().toString().startsWith(prefix))
+                    .toList();
         }
     }
 

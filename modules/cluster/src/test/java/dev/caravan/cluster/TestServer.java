@@ -39,7 +39,8 @@ final class TestServer implements LogApplier, AutoCloseable {
     /** Appends without waiting in between, and gives the results. */
     List<Object> append(int commands, int size) {
         List<CompletableFuture<Object>> results = new ArrayList<>();
-        for (int i = 0; i < commands; i++) results.add(log.append(ByteBuffer.allocate(size).putInt(size - 4, i).array()));
+        for (int i = 0; i < commands; i++)
+            results.add(log.append(ByteBuffer.allocate(size).putInt(size - 4, i).array()));
         return results.stream().map(CompletableFuture::join).toList();
     }
 

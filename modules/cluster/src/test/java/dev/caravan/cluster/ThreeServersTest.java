@@ -35,14 +35,16 @@ class ThreeServersTest {
     void lateServerCatchesUpAndOnlyAQuorumConfirmsReads() throws IOException {
         for (int i = 0; i < 3; i++) {
             servers.add(new TestServer());
-            InetSocketAddress bound = servers.get(i).rpc.listen(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
+            InetSocketAddress bound =
+                    servers.get(i).rpc.listen(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
             members.add(new Member(RaftLog.serverId(folder.resolve("s" + i)), "127.0.0.1:" + bound.getPort()));
         }
         open(0);
         open(1);
-        patiently().until(() -> leader().append(4, 1_500_000) != null
-                && servers.get(0).log.status().snapshotIndex() > 20
-                && servers.get(1).log.status().snapshotIndex() > 20);
+        patiently()
+                .until(() -> leader().append(4, 1_500_000) != null
+                        && servers.get(0).log.status().snapshotIndex() > 20
+                        && servers.get(1).log.status().snapshotIndex() > 20);
 
         open(2);
         awaitAgreement();
