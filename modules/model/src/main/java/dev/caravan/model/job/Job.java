@@ -1,15 +1,16 @@
 package dev.caravan.model.job;
 
-import dev.caravan.model.Glob;
-import dev.caravan.model.node.NodePool;
-import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Glob;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.Shared;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Label;
@@ -58,7 +59,7 @@ public record Job(
         @Nullable Multiregion multiregion,
         @Nullable Periodic periodic,
         @Hcl("parameterized") @Nullable ParameterizedJob parameterizedJob,
-        @ReplacesAllocation Map<String, String> meta,
+        @Assignable @ReplacesAllocation Map<String, String> meta,
         @Json("UI") @Nullable Ui ui,
         @NotInHcl @Default("false") Boolean stop,
         @NotInHcl String parentId,

@@ -2,6 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.DiffName;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Identifies;
@@ -35,7 +36,7 @@ public record Network(
     public record Dns(List<String> servers, List<String> searches, List<String> options) {}
 
     /** Arguments for the CNI plugins. */
-    public record Cni(Map<String, String> args) {}
+    public record Cni(@Assignable Map<String, String> args) {}
 
     /** Static ports first, then dynamic ones. */
     public List<Port> ports() {

@@ -3,6 +3,7 @@ package dev.caravan.model.job;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.NotInHcl;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
@@ -12,13 +13,15 @@ import java.util.List;
  * @param spec deprecated; use {@code crons}
  * @param prohibitOverlap skip a launch while an earlier child still runs
  */
+@RecordBuilder
 public record Periodic(
         @Default("true") Boolean enabled,
         @Hcl("crons") List<String> specs,
         @Hcl("cron") String spec,
         @Default("false") Boolean prohibitOverlap,
         @Default("UTC") String timeZone,
-        @NotInHcl @Default("cron") String specType) {
+        @NotInHcl @Default("cron") String specType)
+        implements PeriodicBuilder.With {
 
     /** The expressions in either spelling. */
     public List<String> expressions() {

@@ -1,6 +1,7 @@
 package dev.caravan.model.job;
 
 import dev.caravan.model.codec.Json;
+import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Label;
@@ -29,8 +30,8 @@ public record Task(
         @Required @ReplacesAllocation String driver,
         @ReplacesAllocation String user,
         @ReplacesAllocation Map<String, Object> config,
-        @ReplacesAllocation Map<String, String> env,
-        @ReplacesAllocation Map<String, String> meta,
+        @Assignable @ReplacesAllocation Map<String, String> env,
+        @Assignable @ReplacesAllocation Map<String, String> meta,
         @Default(Default.BLOCK) @ReplacesAllocation Resources resources,
         List<Constraint> constraints,
         List<Affinity> affinities,

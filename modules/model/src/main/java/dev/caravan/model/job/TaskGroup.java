@@ -1,6 +1,7 @@
 package dev.caravan.model.job;
 
 import dev.caravan.model.codec.Shared;
+import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Label;
@@ -47,7 +48,7 @@ public record TaskGroup(
         @Nullable Disconnect disconnect,
         @Nullable Scaling scaling,
         @ReplacesAllocation @Nullable Consul consul,
-        @ReplacesAllocation Map<String, String> meta,
+        @Assignable @ReplacesAllocation Map<String, String> meta,
         @Nullable Duration shutdownDelay,
         @Nullable Duration stopAfterClientDisconnect,
         @Nullable Duration maxClientDisconnect,

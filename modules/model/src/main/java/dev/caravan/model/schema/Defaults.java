@@ -95,12 +95,25 @@ public final class Defaults {
                 Map<String, @Nullable Object> entries = new HashMap<>();
                 for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
                     Object held = entry.getValue();
-                    entries.put((String) entry.getKey(), held == null ? null : fillValue(type.element(), held, stage));
+                    String key = (String) entry.getKey();
+                    entries.put(key, held == null ? null : fillValue(type.element(), labelled(held, key), stage));
                 }
                 yield FrozenMap.copyOf(entries);
             }
             default -> value;
         };
+    }
+
+    /** In JSON, a block's key in a map and its label are separate. The key counts. */
+    private static Object labelled(Object value, String key) {
+        Component label = value instanceof Record ? HclNames.labelOf(RecordShape.of(value.getClass())) : null;
+        if (label == null) {
+            return value;
+        }
+        RecordShape shape = RecordShape.of(value.getClass());
+        @Nullable Object[] values = shape.values(value);
+        values[label.index()] = key;
+        return shape.create(values);
     }
 
     private static Object parse(ValueType type, String text) {
