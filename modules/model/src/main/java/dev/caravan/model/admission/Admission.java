@@ -41,8 +41,8 @@ public final class Admission {
     }
 
     private static TaskGroup admit(Job job, TaskGroup canonical) {
-        TaskGroup group = ExposedChecks.addTo(canonical.withServices(admit(job, canonical, "", canonical.services())));
-        TaskGroup meshed = Sidecars.addTo(group);
+        TaskGroup group = canonical.withServices(admit(job, canonical, "", canonical.services()));
+        TaskGroup meshed = ExposedChecks.addTo(Sidecars.addTo(group));
         Scaling scaling = meshed.scaling();
         return ImpliedConstraints.addTo(meshed.withScaling(scaling == null ? null : admit(scaling))
                 .withTasks(meshed.tasks().stream().map(task -> admit(job, group, task)).toList()));

@@ -8,6 +8,7 @@ import dev.caravan.model.job.RestartPolicy;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.schema.Defaults;
+import dev.caravan.model.schema.Stage;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +59,12 @@ final class Policies {
     static UpdateStrategy summary(Job job) {
         UpdateStrategy update = job.update();
         Duration zero = Duration.ZERO;
-        return update == null || update.stagger().isZero()
-                ? new UpdateStrategy(zero, 0, "", zero, zero, zero, 0, false, false)
-                : new UpdateStrategy(update.stagger(), update.maxParallel(), "", zero, zero, zero, 0, false, false);
+        UpdateStrategy none = new UpdateStrategy(zero, 0, "", zero, zero, zero, 0, false, false);
+        if (update == null) {
+            return none;
+        }
+        // A stagger of zero would read as no block at all.
+        UpdateStrategy kept = Defaults.fill(update.stagger().isZero() ? Defaults.empty(UpdateStrategy.class) : update, Stage.CANONICAL);
+        return none.withStagger(kept.stagger()).withMaxParallel(update.maxParallel());
     }
 }

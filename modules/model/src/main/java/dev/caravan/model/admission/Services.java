@@ -11,6 +11,7 @@ import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.connect.Connect;
 import dev.caravan.model.job.connect.SidecarTask;
 import dev.caravan.model.schema.Defaults;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +76,11 @@ final class Services {
             return service.taskName();
         }
         Connect connect = service.connect();
-        boolean nativeInOnlyTask = connect != null && connect.isNative() && group.tasks().size() == 1;
-        return nativeInOnlyTask ? group.tasks().getFirst().name() : task;
+        if (connect == null || !connect.isNative() || !task.isEmpty()) {
+            return task;
+        }
+        List<Task> candidates = group.tasks().stream().filter(own -> !Sidecars.isEnvoy(own)).toList();
+        return candidates.size() == 1 ? candidates.getFirst().name() : "";
     }
 
     private static @Nullable Identity identity(Service service) {

@@ -56,6 +56,10 @@ final class Sidecars {
         return DynamicPorts.addTo(group.withServices(services).withTasks(sidecars.tasks), sidecars.ports);
     }
 
+    static boolean isEnvoy(Task task) {
+        return task.kind().startsWith("connect-") && !task.kind().startsWith("connect-native:");
+    }
+
     private Service join(Service service, Connect connect) {
         SidecarService sidecar = connect.sidecarService();
         Gateway gateway = connect.gateway();

@@ -135,13 +135,19 @@ final class BlockDiff {
 
     /** A block with nothing to identify it, such as a constraint, is never edited: it is deleted and added. */
     private static Object identity(Object block) {
+        List<?> key = key(block);
+        return key.isEmpty() ? block : key;
+    }
+
+    /** The values of the components that identify a block. */
+    static List<?> key(Object block) {
         List<@Nullable Object> key = new ArrayList<>();
         for (Component component : RecordShape.of(block.getClass()).components()) {
             if (component.has(Label.class) || component.has(Identifies.class)) {
                 key.add(component.get(block));
             }
         }
-        return key.isEmpty() ? block : key;
+        return key;
     }
 
     /** Compares a list as a set, and a free-form map leaf by leaf. */

@@ -31,7 +31,7 @@ public final class Replacement {
         return !footprint(before).equals(footprint(after));
     }
 
-    /** The marked values in and under a block, by component. Repeated blocks count in any order. */
+    /** The marked values in and under a block, and what identifies it. Repeated blocks count in any order. */
     private static Map<String, Object> footprint(@Nullable Object block) {
         if (block == null) {
             return Map.of();
@@ -39,7 +39,7 @@ public final class Replacement {
         Map<String, Object> marked = new HashMap<>();
         for (Component component : RecordShape.of(block.getClass()).components()) {
             Object value = component.get(block);
-            if (value == null || Defaults.isLeftOut(component.type(), value)) {
+            if (value == null) {
                 continue;
             }
             if (component.has(ReplacesAllocation.class)) {
@@ -53,6 +53,9 @@ public final class Replacement {
             if (!inner.isEmpty()) {
                 marked.put(component.name(), inner);
             }
+        }
+        if (!marked.isEmpty()) {
+            marked.put("", BlockDiff.key(block));
         }
         return marked;
     }
