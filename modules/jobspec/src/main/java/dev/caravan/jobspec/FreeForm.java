@@ -34,7 +34,9 @@ final class FreeForm {
         Map<String, @Nullable Object> entries = new HashMap<>();
         for (Attribute attribute : body.attributes()) {
             try {
-                Object tree = source.scope().evaluate(attribute.expression(), value -> Optional.ofNullable(Values.tree(value))).orElse(null);
+                Object tree = source.scope()
+                        .evaluate(attribute.expression(), value -> Optional.ofNullable(Values.tree(value)))
+                        .orElse(null);
                 boolean likeBlock = tree != null && attribute.expression() instanceof Expression.ObjectOf;
                 entries.put(attribute.name(), likeBlock ? Collections.singletonList(tree) : tree);
             } catch (HclException e) {
@@ -43,7 +45,8 @@ final class FreeForm {
         }
         Map<String, List<Object>> blocks = new HashMap<>();
         for (ScopedBlock inner : DynamicBlocks.expand(body, source.scope(), diagnostics)) {
-            blocks.computeIfAbsent(inner.block().type(), _ -> new ArrayList<>()).add(labelled(inner, depth, diagnostics));
+            blocks.computeIfAbsent(inner.block().type(), _ -> new ArrayList<>())
+                    .add(labelled(inner, depth, diagnostics));
         }
         blocks.forEach((type, trees) -> entries.put(type, List.copyOf(trees)));
         return FrozenMap.copyOf(entries);
@@ -53,7 +56,8 @@ final class FreeForm {
         List<Block.Label> labels = source.block().labels();
         int depth = outerDepth + 1 + labels.size();
         if (depth > Limits.NESTING) {
-            diagnostics.error(source.block().typeRange(), "Blocks and their labels nest more than " + Limits.NESTING + " deep.");
+            diagnostics.error(
+                    source.block().typeRange(), "Blocks and their labels nest more than " + Limits.NESTING + " deep.");
             return Map.of();
         }
         Object tree = read(source, depth, diagnostics);

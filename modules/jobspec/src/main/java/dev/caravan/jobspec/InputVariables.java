@@ -35,7 +35,8 @@ final class InputVariables {
     private record Given(Value value, Range range) {}
 
     /** With no declared type, the variable is taken to be like its default. */
-    private record Declaration(Range range, @Nullable Type declared, @Nullable Given fallback, List<Block> rules) {
+    private record Declaration(
+            Range range, @Nullable Type declared, @Nullable Given fallback, List<Block> rules) {
         Type shape() {
             return declared != null ? declared : fallback == null ? Type.Simple.ANY : Type.of(fallback.value());
         }
@@ -62,8 +63,10 @@ final class InputVariables {
     }
 
     private void declare(Block block) {
-        if (block.labels().size() != 1 || !NAME.matcher(block.labels().getFirst().text()).matches()) {
-            diagnostics.error(block.typeRange(), "A variable block needs one label: a name of letters, digits, _ and -.");
+        if (block.labels().size() != 1
+                || !NAME.matcher(block.labels().getFirst().text()).matches()) {
+            diagnostics.error(
+                    block.typeRange(), "A variable block needs one label: a name of letters, digits, _ and -.");
             return;
         }
         Body body = block.body();
@@ -96,7 +99,8 @@ final class InputVariables {
             if (chosen == null) {
                 diagnostics.error(
                         declaration.range(),
-                        "Unset variable \"%s\". Give it a default, or a value as in -var %s=VALUE.".formatted(name, name));
+                        "Unset variable \"%s\". Give it a default, or a value as in -var %s=VALUE."
+                                .formatted(name, name));
             } else {
                 convert(name, declaration, chosen).ifPresent(value -> values.put(name, value));
             }
@@ -114,7 +118,9 @@ final class InputVariables {
     /** What a submission records of flags and the environment. */
     Map<String, String> givenOneByOne(Variables inputs) {
         Map<String, String> given = new HashMap<>(inputs.flags());
-        declarations.keySet().forEach(name -> inputs.fromEnvironment(name).ifPresent(text -> given.putIfAbsent(name, text)));
+        declarations
+                .keySet()
+                .forEach(name -> inputs.fromEnvironment(name).ifPresent(text -> given.putIfAbsent(name, text)));
         return FrozenMap.copyOf(given);
     }
 
@@ -124,7 +130,8 @@ final class InputVariables {
                 .ifPresent(text -> given.put(name, read(Source.of("NOMAD_VAR_" + name, text), declaration))));
         for (Source file : inputs.files()) {
             diagnostics.attempt(() -> Parser.parseNativeOrJson(file)).ifPresent(body -> {
-                body.blocks().forEach(block -> diagnostics.error(block.typeRange(), "A variable file cannot hold blocks."));
+                body.blocks()
+                        .forEach(block -> diagnostics.error(block.typeRange(), "A variable file cannot hold blocks."));
                 for (Attribute attribute : body.attributes()) {
                     if (declared(attribute.name(), attribute.nameRange(), inputs.strict()) != null) {
                         given.put(attribute.name(), evaluate(attribute));
@@ -147,7 +154,8 @@ final class InputVariables {
         if (declaration == null && strict) {
             diagnostics.error(
                     range,
-                    "The job declares no variable \"" + name + "\"." + Spelling.didYouMean(name, declarations.keySet()));
+                    "The job declares no variable \"" + name + "\"."
+                            + Spelling.didYouMean(name, declarations.keySet()));
         }
         return declaration;
     }
@@ -156,7 +164,9 @@ final class InputVariables {
     private Given read(Source text, Declaration declaration) {
         Value value = declaration.shape() instanceof Type.Simple
                 ? Value.of(text.text())
-                : diagnostics.attempt(() -> scope.evaluate(Parser.parseExpression(text))).orElse(Value.NULL);
+                : diagnostics
+                        .attempt(() -> scope.evaluate(Parser.parseExpression(text)))
+                        .orElse(Value.NULL);
         return new Given(value, whole(text));
     }
 
@@ -185,7 +195,9 @@ final class InputVariables {
             if (!withVariables.evaluate(condition.get().expression(), Value::asBool)) {
                 String reason = withVariables.evaluate(message.get().expression(), Value::asString);
                 diagnostics.error(
-                        value, "Invalid value for variable \"%s\", by the rule at %s: %s".formatted(name, rule.typeRange(), reason));
+                        value,
+                        "Invalid value for variable \"%s\", by the rule at %s: %s"
+                                .formatted(name, rule.typeRange(), reason));
             }
         } catch (HclException e) {
             diagnostics.addAll(e);

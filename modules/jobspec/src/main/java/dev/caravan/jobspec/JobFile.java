@@ -97,7 +97,8 @@ public final class JobFile {
             if (job.id().isEmpty()) {
                 throw new HclException(source.range(0, 0), "This JSON holds no job: it has no \"ID\".");
             }
-            return new JobFile(job, new Submission(source.text(), "json", Map.of(), ""), source.name(), _ -> Optional.empty());
+            return new JobFile(
+                    job, new Submission(source.text(), "json", Map.of(), ""), source.name(), _ -> Optional.empty());
         } catch (CodecException e) {
             throw new HclException(at(source, e.line(), e.column()), "Invalid JSON job: " + e.getMessage());
         }
@@ -125,7 +126,9 @@ public final class JobFile {
         if (jobs.isEmpty()) {
             diagnostics.error(source.range(0, 0), "This file has no job block.");
         }
-        jobs.stream().skip(1).forEach(extra -> diagnostics.error(extra.typeRange(), "A file can hold only one job block."));
+        jobs.stream()
+                .skip(1)
+                .forEach(extra -> diagnostics.error(extra.typeRange(), "A file can hold only one job block."));
         return jobs.stream().findFirst();
     }
 

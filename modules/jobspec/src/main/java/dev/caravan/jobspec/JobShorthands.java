@@ -45,7 +45,8 @@ final class JobShorthands {
     private static Job job(Job job, OpenBlock rest, RecordBinder binder) {
         List<TaskGroup> groups = new ArrayList<>();
         for (Task task : binder.bindAll(Task.class, rest.takeBlocks("task"))) {
-            TaskGroup group = Defaults.empty(TaskGroup.class).withName(task.name()).withTasks(List.of(task));
+            TaskGroup group =
+                    Defaults.empty(TaskGroup.class).withName(task.name()).withTasks(List.of(task));
             binder.origins().add(group, binder.origins().of(task), Map.of());
             groups.add(group);
         }
@@ -60,7 +61,9 @@ final class JobShorthands {
     private static TaskGroup group(TaskGroup group, OpenBlock rest, RecordBinder binder) {
         Scaling scaling = group.scaling();
         if (scaling != null && !List.of("", "horizontal").contains(scaling.type())) {
-            binder.error(binder.origins().of(scaling), "A group's scaling block has no label, and no type but \"horizontal\".");
+            binder.error(
+                    binder.origins().of(scaling),
+                    "A group's scaling block has no label, and no type but \"horizontal\".");
         } else if (scaling != null && scaling.max() == null) {
             binder.error(binder.origins().of(scaling), "The argument \"max\" is required.");
         }
@@ -69,12 +72,17 @@ final class JobShorthands {
 
     /** A job's or a group's vault and secret blocks belong to each task under it. */
     private static UnaryOperator<List<Task>> handDown(OpenBlock rest, RecordBinder binder) {
-        Vault vault = rest.takeBlock("vault").map(block -> binder.bind(Vault.class, block)).orElse(null);
+        Vault vault = rest.takeBlock("vault")
+                .map(block -> binder.bind(Vault.class, block))
+                .orElse(null);
         List<Secret> secrets = binder.bindAll(Secret.class, rest.takeBlocks("secret"));
         return tasks -> tasks.stream()
                 .map(task -> binder.origins()
-                        .carry(task, task.withVault(task.vault() != null ? task.vault() : vault)
-                                .withSecrets(Stream.concat(task.secrets().stream(), secrets.stream()).toList())))
+                        .carry(
+                                task,
+                                task.withVault(task.vault() != null ? task.vault() : vault)
+                                        .withSecrets(Stream.concat(task.secrets().stream(), secrets.stream())
+                                                .toList())))
                 .toList();
     }
 
@@ -82,7 +90,9 @@ final class JobShorthands {
     private static Task task(Task task, OpenBlock rest, RecordBinder binder) {
         for (Scaling scaling : task.scalingPolicies()) {
             if (!List.of("vertical_cpu", "vertical_mem").contains(scaling.type())) {
-                binder.error(binder.origins().of(scaling), "A " + rest.type() + "'s scaling block needs the label \"cpu\" or \"mem\".");
+                binder.error(
+                        binder.origins().of(scaling),
+                        "A " + rest.type() + "'s scaling block needs the label \"cpu\" or \"mem\".");
             }
         }
         List<Identity> identities = new ArrayList<>(task.identities());

@@ -72,7 +72,9 @@ final class OpenBlock {
     <T> Optional<T> evaluate(Attribute attribute, Function<Value, T> conversion) {
         Function<Value, Optional<T>> unlessNull =
                 value -> value.isNull() ? Optional.empty() : Optional.of(conversion.apply(value));
-        return diagnostics.attempt(() -> scope.evaluate(attribute.expression(), unlessNull)).flatMap(value -> value);
+        return diagnostics
+                .attempt(() -> scope.evaluate(attribute.expression(), unlessNull))
+                .flatMap(value -> value);
     }
 
     List<ScopedBlock> takeBlocks(String type) {
@@ -86,7 +88,8 @@ final class OpenBlock {
         for (int i = 1; i < found.size(); i++) {
             diagnostics.error(
                     found.get(i).block().typeRange(),
-                    "Duplicate " + type + " block. There is already one at " + found.getFirst().block().typeRange() + ".");
+                    "Duplicate " + type + " block. There is already one at "
+                            + found.getFirst().block().typeRange() + ".");
         }
         return found.stream().findFirst();
     }

@@ -111,7 +111,9 @@ public final class RecordBinder {
                     () -> error(block.range(), "Missing label: write " + block.type() + " \"NAME\" { ... }."));
             values[labelled.index()] = label.map(Block.Label::text).orElse("");
         }
-        COMPONENTS.get(type).forEach((name, component) -> values[component.index()] = read(name, component, block, places));
+        COMPONENTS
+                .get(type)
+                .forEach((name, component) -> values[component.index()] = read(name, component, block, places));
         Object record = shape.create(values);
         for (Shorthand<?> shorthand : shorthands) {
             record = shorthand.apply(record, block, this);
@@ -124,18 +126,22 @@ public final class RecordBinder {
     private @Nullable Object read(String name, Component component, OpenBlock block, Map<String, Range> places) {
         ValueType type = component.type();
         if (type.kind() == Kind.RECORD) {
-            return block.takeBlock(name).map(inner -> bind(type.javaType(), inner)).orElse(null);
+            return block.takeBlock(name)
+                    .map(inner -> bind(type.javaType(), inner))
+                    .orElse(null);
         } else if (HclNames.isRepeatedBlock(type)) {
             List<?> records = bindAll(type.element().javaType(), block.takeBlocks(name));
             return type.kind() == Kind.MAP ? byLabel(records) : records;
         }
         boolean onlyBlock = type.kind() == Kind.MAP && !assignable.test(component);
         Optional<Attribute> attribute = onlyBlock ? Optional.empty() : block.takeAttribute(name);
-        attribute.ifPresent(given -> places.put(component.name(), given.expression().range()));
+        attribute.ifPresent(
+                given -> places.put(component.name(), given.expression().range()));
         Optional<ScopedBlock> entries = type.kind() == Kind.MAP ? block.takeBlock(name) : Optional.empty();
         if (entries.isPresent()) {
             Range range = entries.get().block().typeRange();
-            attribute.ifPresent(given -> error(range, "Duplicate " + name + ": it is also set at " + given.nameRange() + "."));
+            attribute.ifPresent(
+                    given -> error(range, "Duplicate " + name + ": it is also set at " + given.nameRange() + "."));
             places.put(component.name(), range);
             return readEntries(type.element(), entries.get());
         }
@@ -143,7 +149,9 @@ public final class RecordBinder {
         if (attribute.isEmpty() && required != null && required.toParse()) {
             error(block.range(), "The argument \"" + name + "\" is required.");
         }
-        return attribute.flatMap(given -> block.evaluate(given, value -> Values.convert(type, value))).orElse(null);
+        return attribute
+                .flatMap(given -> block.evaluate(given, value -> Values.convert(type, value)))
+                .orElse(null);
     }
 
     private static Map<String, Object> byLabel(List<?> records) {
@@ -157,7 +165,11 @@ public final class RecordBinder {
 
     private Map<String, ?> readEntries(ValueType element, ScopedBlock source) {
         if (element.kind() == Kind.TREE) {
-            source.block().labels().forEach(label -> error(label.range(), "Extraneous label for " + source.block().type() + "."));
+            source.block()
+                    .labels()
+                    .forEach(label -> error(
+                            label.range(),
+                            "Extraneous label for " + source.block().type() + "."));
             return FreeForm.read(source, diagnostics);
         }
         OpenBlock block = new OpenBlock(source, diagnostics);

@@ -31,8 +31,16 @@ final class Values {
             case STRING -> value.asString();
             case DURATION -> duration(value);
             case ENUM -> constant(type.javaType(), value.asString());
-            case LIST -> value.asList().stream().map(element -> convert(type.element(), element)).toList();
-            case MAP -> entries(value, held -> type.element().kind() == ValueType.Kind.TREE ? tree(held) : convert(type.element(), held));
+            case LIST ->
+                value.asList().stream()
+                        .map(element -> convert(type.element(), element))
+                        .toList();
+            case MAP ->
+                entries(
+                        value,
+                        held -> type.element().kind() == ValueType.Kind.TREE
+                                ? tree(held)
+                                : convert(type.element(), held));
             default -> throw new ValueException("this field cannot be set in HCL");
         };
     }

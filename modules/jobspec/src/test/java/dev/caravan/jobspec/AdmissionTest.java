@@ -22,12 +22,19 @@ class AdmissionTest {
             + "check { type = \"http\"; path = \"/up\"; expose = true; interval = \"5s\"; timeout = \"1s\" } }";
 
     @ParameterizedTest
-    @CsvSource({"service,2,true,true,true", "batch,3,false,false,true", "system,2,true,false,false", "sysbatch,3,false,false,false"})
-    void aBareJobGetsThePoliciesOfItsType(String type, int restarts, boolean update, boolean migrate, boolean reschedule) {
+    @CsvSource({
+        "service,2,true,true,true",
+        "batch,3,false,false,true",
+        "system,2,true,false,false",
+        "sysbatch,3,false,false,false"
+    })
+    void aBareJobGetsThePoliciesOfItsType(
+            String type, int restarts, boolean update, boolean migrate, boolean reschedule) {
         Job job = Jobs.admitted("job", "type = \"" + type + "\"");
         TaskGroup group = job.taskGroups().getFirst();
 
-        assertThat(Jobs.problems(job).errorText() + Jobs.problems(job).warningText()).isEmpty();
+        assertThat(Jobs.problems(job).errorText() + Jobs.problems(job).warningText())
+                .isEmpty();
         assertThat(group.tasks().getFirst().restartPolicy().attempts()).isEqualTo(restarts);
         assertThat(List.of(group.update() != null, group.migrate() != null, group.reschedulePolicy() != null))
                 .containsExactly(update, migrate, reschedule);
@@ -37,7 +44,8 @@ class AdmissionTest {
     void aGroupInheritsFieldByFieldAndZeroIsAValue() {
         String hcl = Jobs.with("group", "update { canary = 0 }")
                 .replace("job \"j\" {", "job \"j\" {\nupdate {\ncanary = 1\nmin_healthy_time = \"3s\"\n}");
-        UpdateStrategy update = Admission.admit(Jobs.parse(hcl).job()).taskGroups().getFirst().update();
+        UpdateStrategy update =
+                Admission.admit(Jobs.parse(hcl).job()).taskGroups().getFirst().update();
 
         assertThat(update.canary()).isZero();
         assertThat(update.minHealthyTime()).hasSeconds(3);
@@ -47,7 +55,8 @@ class AdmissionTest {
     @Test
     void aGroupAddedToAStoredJobGetsUsableDefaults() {
         Job stored = Jobs.admitted("job", "update { max_parallel = 2 }");
-        Job edited = Admission.admit(stored.withTaskGroups(Jobs.parse(Jobs.with("job", "")).job().taskGroups()));
+        Job edited = Admission.admit(
+                stored.withTaskGroups(Jobs.parse(Jobs.with("job", "")).job().taskGroups()));
         assertThat(edited).isEqualTo(stored);
     }
 
@@ -60,21 +69,30 @@ class AdmissionTest {
         assertThat(Jobs.problems(job).errors()).isEmpty();
         assertThat(group.tasks()).extracting(Task::name).containsExactly("t", "connect-proxy-api");
         assertThat(group.ports()).extracting(Port::label).containsExactly("connect-proxy-api", checkPort);
-        assertThat(group.services().getFirst().sidecarProxy().orElseThrow().expose().paths())
+        assertThat(group.services()
+                        .getFirst()
+                        .sidecarProxy()
+                        .orElseThrow()
+                        .expose()
+                        .paths())
                 .containsExactly(new Expose.ExposedPath("/up", "", 80, checkPort));
     }
 
     @Test
     void theOlderSpellingOfExposeIsRead() {
         Job job = Jobs.admitted("group", MESH);
-        String older = JsonCodec.writeString(job).replace("\"Expose\":{\"Paths\"", "\"Expose\":null,\"ExposeConfig\":{\"Path\"");
+        String older = JsonCodec.writeString(job)
+                .replace("\"Expose\":{\"Paths\"", "\"Expose\":null,\"ExposeConfig\":{\"Path\"");
         assertThat(older).contains("ExposeConfig");
         assertThat(JsonCodec.read(Job.class, older)).isEqualTo(job);
     }
 
     @Test
     void aConstraintOfTheUsersReplacesTheImpliedOne() {
-        Job job = Jobs.admitted("group", "service {}; constraint { attribute = attr.consul.version; semver = \">= 1.7\" }");
-        assertThat(job.taskGroups().getFirst().constraints()).extracting(Constraint::rTarget).containsExactly(">= 1.7");
+        Job job = Jobs.admitted(
+                "group", "service {}; constraint { attribute = attr.consul.version; semver = \">= 1.7\" }");
+        assertThat(job.taskGroups().getFirst().constraints())
+                .extracting(Constraint::rTarget)
+                .containsExactly(">= 1.7");
     }
 }

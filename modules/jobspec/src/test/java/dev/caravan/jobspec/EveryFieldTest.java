@@ -70,7 +70,8 @@ class EveryFieldTest {
     @MethodSource("seeds")
     void validationCopesWithAnyJob(long seed) {
         Job job = Admission.admit(RandomJobs.any(seed));
-        assertThat(JobValidator.check(job, JobValidator.Settings.DEFAULT).errorText()).doesNotContain("null");
+        assertThat(JobValidator.check(job, JobValidator.Settings.DEFAULT).errorText())
+                .doesNotContain("null");
     }
 
     @Test
@@ -93,8 +94,10 @@ class EveryFieldTest {
     /** Names the leaves that differ, since whole jobs are too long to read. */
     private static void assertSame(Job actual, Job expected) {
         Set<String> left = leaves("", JsonCodec.convert(Object.class, actual)).collect(Collectors.toSet());
-        Set<String> right = leaves("", JsonCodec.convert(Object.class, expected)).collect(Collectors.toSet());
-        assertThat(Stream.concat(left.stream(), right.stream()).filter(leaf -> left.contains(leaf) != right.contains(leaf)))
+        Set<String> right =
+                leaves("", JsonCodec.convert(Object.class, expected)).collect(Collectors.toSet());
+        assertThat(Stream.concat(left.stream(), right.stream())
+                        .filter(leaf -> left.contains(leaf) != right.contains(leaf)))
                 .isEmpty();
         assertThat(actual.equals(expected)).isTrue();
     }
@@ -102,7 +105,8 @@ class EveryFieldTest {
     private static Stream<String> leaves(String path, Object tree) {
         return switch (tree) {
             case Map<?, ?> map -> map.keySet().stream().flatMap(key -> leaves(path + "." + key, map.get(key)));
-            case List<?> list -> IntStream.range(0, list.size()).boxed().flatMap(i -> leaves(path + "." + i, list.get(i)));
+            case List<?> list ->
+                IntStream.range(0, list.size()).boxed().flatMap(i -> leaves(path + "." + i, list.get(i)));
             case null, default -> Stream.of(path + " = " + JsonCodec.writeString(tree));
         };
     }
@@ -129,23 +133,27 @@ class EveryFieldTest {
             case String text -> variants.put("", text + "x");
             case Duration duration -> variants.put("", duration.plusSeconds(1));
             case Bytes bytes -> variants.put("", Bytes.ofUtf8(bytes.toUtf8() + "x"));
-            case List<?> list -> IntStream.range(0, list.size()).forEach(i -> variants(list.get(i)).forEach((path, variant) -> {
-                List<Object> copy = new ArrayList<>(list);
-                copy.set(i, variant);
-                variants.put("." + i + path, copy);
-            }));
-            case Map<?, ?> map -> map.forEach((key, held) -> variants(held).forEach((path, variant) -> {
-                Map<Object, Object> copy = new TreeMap<>(map);
-                copy.put(key, variant);
-                variants.put("." + key + path, copy);
-            }));
+            case List<?> list ->
+                IntStream.range(0, list.size())
+                        .forEach(i -> variants(list.get(i)).forEach((path, variant) -> {
+                            List<Object> copy = new ArrayList<>(list);
+                            copy.set(i, variant);
+                            variants.put("." + i + path, copy);
+                        }));
+            case Map<?, ?> map ->
+                map.forEach((key, held) -> variants(held).forEach((path, variant) -> {
+                    Map<Object, Object> copy = new TreeMap<>(map);
+                    copy.put(key, variant);
+                    variants.put("." + key + path, copy);
+                }));
             default -> {
                 RecordShape shape = RecordShape.of(value.getClass());
-                shape.components().forEach(component -> variants(component.get(value)).forEach((path, variant) -> {
-                    Object[] copy = shape.values(value);
-                    copy[component.index()] = variant;
-                    variants.put("." + component.name() + path, shape.create(copy));
-                }));
+                shape.components()
+                        .forEach(component -> variants(component.get(value)).forEach((path, variant) -> {
+                            Object[] copy = shape.values(value);
+                            copy[component.index()] = variant;
+                            variants.put("." + component.name() + path, shape.create(copy));
+                        }));
             }
         }
         return variants;

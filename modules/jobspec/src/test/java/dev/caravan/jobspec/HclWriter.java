@@ -39,7 +39,9 @@ final class HclWriter {
         out.append(" {\n");
         for (Component component : shape.components()) {
             Object value = component.get(record);
-            if (!component.has(Label.class) && !component.has(NotInHcl.class) && !Defaults.isLeftOut(component.type(), value)) {
+            if (!component.has(Label.class)
+                    && !component.has(NotInHcl.class)
+                    && !Defaults.isLeftOut(component.type(), value)) {
                 member(HclNames.of(component), component.type(), value);
             }
         }
@@ -53,7 +55,8 @@ final class HclWriter {
             block(name, inner);
         } else if (value instanceof Map<?, ?> entries) {
             out.append(name).append(" {\n");
-            entries.forEach((key, held) -> out.append(key).append(" = ").append(literal(held)).append('\n'));
+            entries.forEach((key, held) ->
+                    out.append(key).append(" = ").append(literal(held)).append('\n'));
             out.append("}\n");
         } else {
             out.append(name).append(" = ").append(literal(value)).append('\n');

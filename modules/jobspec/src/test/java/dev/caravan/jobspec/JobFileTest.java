@@ -68,7 +68,8 @@ class JobFileTest {
             tags | [   | -var tags:1
             """)
     void aBadVariableIsNamed(String name, String value, String message) {
-        assertThatThrownBy(() -> withVariables(Map.of(name, value), "", Map.of())).hasMessageContaining(message);
+        assertThatThrownBy(() -> withVariables(Map.of(name, value), "", Map.of()))
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -129,7 +130,8 @@ class JobFileTest {
                   }
                 }
                 """);
-        assertThat(file.explain(Jobs.problems(Admission.admit(file.job())).errors())).isEqualTo("""
+        assertThat(file.explain(Jobs.problems(Admission.admit(file.job())).errors()))
+                .isEqualTo("""
                 web.hcl:8:5: group "g", task "t": missing driver
                   8 |     task "t" {}
                     |     ^^^^
@@ -162,21 +164,26 @@ class JobFileTest {
                             }
                           }
                         }
-                        """)
-                .job();
+                        """).job();
 
         Task task = job.taskGroups().getFirst().tasks().getFirst();
         assertThat(List.of(job.id(), job.name(), task.vault().role())).containsExactly("other", "short", "shared");
         assertThat(job.taskGroups()).extracting(TaskGroup::name).containsExactly("alone", "g");
-        assertThat(job.constraints()).map(Constraint::toString).containsExactly(" distinct_hosts true", "${attr.kernel.version} semver >= 4");
+        assertThat(job.constraints())
+                .map(Constraint::toString)
+                .containsExactly(" distinct_hosts true", "${attr.kernel.version} semver >= 4");
         assertThat(JsonCodec.writeString(task.config()))
-                .isEqualTo("{\"labels\":{\"b\":1.5},\"mount\":[{\"x\":[{\"readonly\":true}]}],\"sysctl\":[{\"a\":16}]}");
+                .isEqualTo(
+                        "{\"labels\":{\"b\":1.5},\"mount\":[{\"x\":[{\"readonly\":true}]}],\"sysctl\":[{\"a\":16}]}");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"{\"Job\": {\"ID\": \"é\", \"Version\": 3}}", "\ufeff{\"id\":\r\n\"é\", \"Novel\": []}"})
     void aJsonJobNeedsNoWrapper(String json) {
-        assertThat(JobFile.parseJson(Source.decode("j.json", json.getBytes(UTF_8))).job().id()).isEqualTo("é");
+        assertThat(JobFile.parseJson(Source.decode("j.json", json.getBytes(UTF_8)))
+                        .job()
+                        .id())
+                .isEqualTo("é");
     }
 
     @Test
@@ -193,11 +200,15 @@ class JobFileTest {
                 ("\ufeff" + hcl.replace("\n", "\r\n").strip()).getBytes(UTF_8),
                 hcl.replace("é", "e\u0301").getBytes(UTF_8),
                 hcl.getBytes(StandardCharsets.UTF_16))) {
-            assertThat(JobFile.parseHcl(Source.decode("j", saved), options).job()).isEqualTo(Jobs.parse(hcl).job());
+            assertThat(JobFile.parseHcl(Source.decode("j", saved), options).job())
+                    .isEqualTo(Jobs.parse(hcl).job());
         }
     }
 
-    record Pool(String description, Map<String, String> meta, @Nullable JobType jobType) {}
+    record Pool(
+            String description,
+            Map<String, String> meta,
+            @Nullable JobType jobType) {}
 
     @Test
     void otherSpecificationsBindToTheirRecords() {

@@ -78,12 +78,13 @@ final class JobReference {
             if (!component.has(NotInHcl.class)) {
                 Default fallback = component.annotation(Default.class);
                 boolean shown = fallback != null && !fallback.value().equals(Default.BLOCK);
-                rows.add("| %s | %s | %s | `%s` | %s |\n".formatted(
-                        component.has(Label.class) ? "(label)" : "`" + HclNames.of(component) + "`",
-                        describe(component.type()),
-                        shown ? "`" + fallback.value() + "`" : "",
-                        component.jsonName(),
-                        notes(component, javadoc.getOrDefault(component.name(), ""))));
+                rows.add("| %s | %s | %s | `%s` | %s |\n"
+                        .formatted(
+                                component.has(Label.class) ? "(label)" : "`" + HclNames.of(component) + "`",
+                                describe(component.type()),
+                                shown ? "`" + fallback.value() + "`" : "",
+                                component.jsonName(),
+                                notes(component, javadoc.getOrDefault(component.name(), ""))));
             }
         }
         String table = "\n| Field | Type | Default | JSON | Notes |\n|---|---|---|---|---|\n" + String.join("", rows);
@@ -93,13 +94,17 @@ final class JobReference {
     private String describe(ValueType type) {
         Optional<String> title = blockOf(type).map(titles::get);
         if (title.isPresent()) {
-            return "[%s](#%s)".formatted(type.isCollection() ? "blocks" : "block", title.get().replace(' ', '-'));
+            return "[%s](#%s)"
+                    .formatted(
+                            type.isCollection() ? "blocks" : "block",
+                            title.get().replace(' ', '-'));
         }
         return switch (type.kind()) {
             case BOOLEAN -> "bool";
             case INT, LONG -> "number";
             case LIST -> "list(" + describe(type.element()) + ")";
-            case MAP -> type.element().kind() == Kind.TREE ? "free-form block" : "map(" + describe(type.element()) + ")";
+            case MAP ->
+                type.element().kind() == Kind.TREE ? "free-form block" : "map(" + describe(type.element()) + ")";
             default -> type.kind().name().toLowerCase(Locale.ROOT);
         };
     }
@@ -128,10 +133,11 @@ final class JobReference {
 
     /** The text of each parameter by its name, and the description under the empty name. */
     private static Map<String, String> javadoc(Class<?> record) throws IOException {
-        String source = Files.readString(SOURCES.resolve(record.getNestHost().getName().replace('.', '/') + ".java"));
+        String source =
+                Files.readString(SOURCES.resolve(record.getNestHost().getName().replace('.', '/') + ".java"));
         int start = source.lastIndexOf("/**", source.indexOf("record " + record.getSimpleName() + "("));
         String comment = source.substring(start + "/**".length(), source.indexOf("*/", start))
-                .replaceAll("\\s*\\n\\s*\\*\\s*", " ")
+                .replaceAll("\\n *\\*?", " ")
                 .replaceAll("\\{@code ((?:[^{}]|\\{[^{}]*})*)}", "`$1`")
                 .replaceAll(" +", " ");
         Map<String, String> parts = new HashMap<>();

@@ -16,7 +16,8 @@ final class Jobs {
     }
 
     static JobFile parse(String hcl, Variables variables) {
-        return JobFile.parseHcl(Source.of("web.hcl", hcl), new JobFile.Options(variables, FileAccess.refused("no files here")));
+        return JobFile.parseHcl(
+                Source.of("web.hcl", hcl), new JobFile.Options(variables, FileAccess.refused("no files here")));
     }
 
     /**
@@ -37,7 +38,10 @@ final class Jobs {
                     }
                   }
                 }
-                """.formatted(level.equals("job") ? lines : "", level.equals("group") ? lines : "", level.equals("task") ? lines : "");
+                """.formatted(
+                        level.equals("job") ? lines : "",
+                        level.equals("group") ? lines : "",
+                        level.equals("task") ? lines : "");
     }
 
     static Job admitted(String level, String extra) {

@@ -35,7 +35,8 @@ class PlanTest {
             true  | task  | logs { disabled = true }
             """)
     void onlySomeChangesReplaceAllocations(boolean replaces, String level, String hcl) {
-        assertThat(Replacement.replacesAllocation(BEFORE, Jobs.admitted(level, hcl), "g")).isEqualTo(replaces);
+        assertThat(Replacement.replacesAllocation(BEFORE, Jobs.admitted(level, hcl), "g"))
+                .isEqualTo(replaces);
     }
 
     @Test

@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 
 /** Makes jobs from the model's own components, so that a new field is covered with no change here. */
 final class RandomJobs {
-    private static final List<String> WORDS = List.of("web", "a b", "é😀", "${attr.x}", "%{", "\"q\"\\", "l1\nl2", "80");
+    private static final List<String> WORDS =
+            List.of("web", "a b", "é😀", "${attr.x}", "%{", "\"q\"\\", "l1\nl2", "80");
 
     private final Random random;
     private final boolean complete;
@@ -85,7 +86,8 @@ final class RandomJobs {
             case DURATION -> Duration.ofMillis(750L * ((complete ? 1 : 0) + random.nextInt(3)));
             case BYTES -> Bytes.ofUtf8(pick(WORDS));
             case RECORD -> record(type.javaType());
-            case LIST -> Stream.generate(() -> value(type.element())).limit(size()).toList();
+            case LIST ->
+                Stream.generate(() -> value(type.element())).limit(size()).toList();
             case MAP -> map(type.element());
             case TREE -> pick(List.<Object>of("x", 7L, 1.5, true, List.of("a", 1L), List.of(Map.of("k", "v"))));
             default -> throw new AssertionError("jobs have no " + type.kind());
@@ -114,16 +116,23 @@ final class RandomJobs {
     private Object asFilesHaveIt(Object record) {
         return switch (record) {
             case Job job -> job.name().isEmpty() ? job.withName(job.id()) : job;
-            case Periodic periodic -> periodic.withSpecType(periodic.expressions().isEmpty() ? "" : "cron");
+            case Periodic periodic ->
+                periodic.withSpecType(periodic.expressions().isEmpty() ? "" : "cron");
             case Scaling scaling -> scaling.withType("horizontal").withMax(9L);
             case Network network -> {
                 Map<Boolean, List<Port>> ports =
                         network.ports().stream().collect(Collectors.partitioningBy(port -> port.value() > 0));
                 yield network.withReservedPorts(ports.get(true)).withDynamicPorts(ports.get(false));
             }
-            case Task task -> task.withIdentity(task.identity() == null ? null : task.identity().withName(""))
-                    .withIdentities(task.identities().stream().map(named -> named.withName("n" + unique++)).toList())
-                    .withScalingPolicies(task.scalingPolicies().stream().map(policy -> policy.withType("vertical_cpu")).toList());
+            case Task task ->
+                task.withIdentity(
+                                task.identity() == null ? null : task.identity().withName(""))
+                        .withIdentities(task.identities().stream()
+                                .map(named -> named.withName("n" + unique++))
+                                .toList())
+                        .withScalingPolicies(task.scalingPolicies().stream()
+                                .map(policy -> policy.withType("vertical_cpu"))
+                                .toList());
             default -> record;
         };
     }

@@ -30,7 +30,8 @@ public final class Durations {
                 int end = skip(rest, unit, false);
                 BigDecimal scale = BigDecimal.valueOf(nanosIn(rest.substring(unit, end)));
                 BigDecimal amount = new BigDecimal(rest.substring(start, unit));
-                nanos = Math.addExact(nanos, amount.multiply(scale).toBigInteger().longValueExact());
+                nanos = Math.addExact(
+                        nanos, amount.multiply(scale).toBigInteger().longValueExact());
                 start = end;
             } while (start < rest.length());
             return Duration.ofNanos(negative ? -nanos : nanos);

@@ -1,6 +1,7 @@
 package dev.caravan.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
@@ -99,6 +100,4 @@ public record Id(long high, long low) implements Comparable<Id> {
     public String toString() {
         return new UUID(high, low).toString();
     }
-
-
 }

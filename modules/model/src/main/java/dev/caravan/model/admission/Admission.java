@@ -1,6 +1,5 @@
 package dev.caravan.model.admission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.job.Identity;
@@ -11,11 +10,9 @@ import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.schema.Defaults;
 import dev.caravan.model.schema.Stage;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +32,8 @@ public final class Admission {
     /** Takes any job, even one from a builder that has nulls for its collections. */
     public static Job admit(Job submitted) {
         Job job = Canonical.of(submitted);
-        List<TaskGroup> groups = job.taskGroups().stream().map(group -> admit(job, group)).toList();
+        List<TaskGroup> groups =
+                job.taskGroups().stream().map(group -> admit(job, group)).toList();
         Job admitted = job.withTaskGroups(groups).withReschedule(null).withMigrate(null);
         return Defaults.fill(admitted, Stage.ADMITTED).withUpdate(Policies.summary(job));
     }
@@ -45,7 +43,9 @@ public final class Admission {
         TaskGroup meshed = ExposedChecks.addTo(Sidecars.addTo(group));
         Scaling scaling = meshed.scaling();
         return ImpliedConstraints.addTo(meshed.withScaling(scaling == null ? null : admit(scaling))
-                .withTasks(meshed.tasks().stream().map(task -> admit(job, group, task)).toList()));
+                .withTasks(meshed.tasks().stream()
+                        .map(task -> admit(job, group, task))
+                        .toList()));
     }
 
     private static Task admit(Job job, TaskGroup group, Task task) {
@@ -53,16 +53,15 @@ public final class Admission {
                 .filter(Identity::isDefault)
                 .findFirst()
                 .orElseGet(() -> requireNonNullElse(task.identity(), Defaults.empty(Identity.class)));
-        return task.with(admitted -> admitted
-                .identity(admit(identity.withName(Identity.DEFAULT_NAME).withAudience(DEFAULT_AUDIENCE)))
+        return task.with(admitted -> admitted.identity(
+                        admit(identity.withName(Identity.DEFAULT_NAME).withAudience(DEFAULT_AUDIENCE)))
                 .identities(task.identities().stream()
                         .filter(other -> !other.isDefault())
                         .map(Admission::admit)
                         .toList())
                 .services(admit(job, group, task.name(), task.services()))
-                .scalingPolicies(task.scalingPolicies().stream()
-                        .map(Admission::admit)
-                        .toList()));
+                .scalingPolicies(
+                        task.scalingPolicies().stream().map(Admission::admit).toList()));
     }
 
     private static Identity admit(Identity identity) {
@@ -70,7 +69,9 @@ public final class Admission {
     }
 
     private static List<Service> admit(Job job, TaskGroup group, String task, List<Service> services) {
-        return services.stream().map(service -> Services.admit(job, group, task, service)).toList();
+        return services.stream()
+                .map(service -> Services.admit(job, group, task, service))
+                .toList();
     }
 
     /** The API derives these on the way out, and a client may send them back. */

@@ -37,14 +37,16 @@ final class Canonical {
                 .name(job.name().isEmpty() ? job.id() : job.name())
                 .priority(Objects.equals(job.priority(), 0) ? null : job.priority())
                 .update(Policies.jobUpdate(job.update(), type)));
-        List<TaskGroup> groups = job.taskGroups().stream().map(group -> of(named, type, group)).toList();
+        List<TaskGroup> groups =
+                job.taskGroups().stream().map(group -> of(named, type, group)).toList();
         return Defaults.fill(named.withTaskGroups(groups), Stage.CANONICAL);
     }
 
     private static TaskGroup of(Job job, JobType type, TaskGroup submitted) {
         TaskGroup group = withScalingDefaults(Policies.inherit(job, type, submitted));
         return group.withServices(of(job, group, "", group.services()))
-                .withTasks(group.tasks().stream().map(task -> of(job, group, task)).toList());
+                .withTasks(
+                        group.tasks().stream().map(task -> of(job, group, task)).toList());
     }
 
     /** The count and the policy's minimum each stand in for the other. */
@@ -53,7 +55,9 @@ final class Canonical {
         if (scaling == null) {
             return group;
         }
-        long min = scaling.min() != null ? scaling.min() : requireNonNullElse(group.count(), 1).longValue();
+        long min = scaling.min() != null
+                ? scaling.min()
+                : requireNonNullElse(group.count(), 1).longValue();
         int count = requireNonNullElse(group.count(), Math.clamp(min, Integer.MIN_VALUE, Integer.MAX_VALUE));
         return group.withCount(count).withScaling(scaling.withMin(min));
     }
@@ -73,7 +77,9 @@ final class Canonical {
     }
 
     private static List<Service> of(Job job, TaskGroup group, String task, List<Service> services) {
-        return services.stream().map(service -> Services.canonical(job, group, task, service)).toList();
+        return services.stream()
+                .map(service -> Services.canonical(job, group, task, service))
+                .toList();
     }
 
     static Resources of(@Nullable Resources submitted) {
@@ -83,8 +89,10 @@ final class Canonical {
     }
 
     private static Template of(Template template) {
-        boolean needsSignal = template.changeSignal().isEmpty() && template.changeMode().equals("signal");
-        return template.withChangeSignal(needsSignal ? "SIGHUP" : template.changeSignal().toUpperCase(Locale.ROOT));
+        boolean needsSignal =
+                template.changeSignal().isEmpty() && template.changeMode().equals("signal");
+        return template.withChangeSignal(
+                needsSignal ? "SIGHUP" : template.changeSignal().toUpperCase(Locale.ROOT));
     }
 
     private static Artifact of(Artifact artifact) {
@@ -97,11 +105,14 @@ final class Canonical {
     }
 
     private static @Nullable Vault of(@Nullable Vault vault) {
-        return vault == null ? null : vault.withChangeSignal(vault.changeSignal().toUpperCase(Locale.ROOT));
+        return vault == null
+                ? null
+                : vault.withChangeSignal(vault.changeSignal().toUpperCase(Locale.ROOT));
     }
 
     private static @Nullable CsiPlugin of(@Nullable CsiPlugin plugin) {
-        boolean unset = plugin != null && requireNonNullElse(plugin.healthTimeout(), Duration.ZERO).isZero();
+        boolean unset = plugin != null
+                && requireNonNullElse(plugin.healthTimeout(), Duration.ZERO).isZero();
         return plugin != null && unset ? plugin.withHealthTimeout(DEFAULT_PLUGIN_HEALTH_TIMEOUT) : plugin;
     }
 }

@@ -17,7 +17,8 @@ final class DynamicPorts {
         if (group.networks().isEmpty() || labels.isEmpty()) {
             return group;
         }
-        Set<String> taken = new HashSet<>(group.ports().stream().map(Port::label).toList());
+        Set<String> taken =
+                new HashSet<>(group.ports().stream().map(Port::label).toList());
         List<Network> networks = new ArrayList<>(group.networks());
         List<Port> ports = new ArrayList<>(networks.getFirst().dynamicPorts());
         for (String label : labels) {

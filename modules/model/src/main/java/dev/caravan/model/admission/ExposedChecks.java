@@ -38,7 +38,10 @@ final class ExposedChecks {
         Connect connect = service.connect();
         SidecarService sidecar = connect == null ? null : connect.sidecarService();
         OptionalInt localPort = group.localPort(service.portLabel());
-        if (connect == null || sidecar == null || localPort.isEmpty() || service.checks().stream().noneMatch(Check::expose)) {
+        if (connect == null
+                || sidecar == null
+                || localPort.isEmpty()
+                || service.checks().stream().noneMatch(Check::expose)) {
             return service;
         }
         Proxy proxy = requireNonNullElse(sidecar.proxy(), Defaults.empty(Proxy.class));
@@ -66,7 +69,9 @@ final class ExposedChecks {
 
     /** The same for the same check, so that submitting a job again changes nothing. */
     private static String portLabel(Service service, Check check) {
-        byte[] identity = String.join("\0", check.name(), check.type(), check.path()).getBytes(UTF_8);
-        return "svc_" + service.name() + "_ck_" + UUID.nameUUIDFromBytes(identity).toString().substring(0, HASH_DIGITS);
+        byte[] identity =
+                String.join("\0", check.name(), check.type(), check.path()).getBytes(UTF_8);
+        return "svc_" + service.name() + "_ck_"
+                + UUID.nameUUIDFromBytes(identity).toString().substring(0, HASH_DIGITS);
     }
 }

@@ -25,7 +25,8 @@ final class ImpliedConstraints {
     private static final Constraint VAULT = atLeast("vault.version", "0.6.1");
     private static final Constraint SERVICE_DISCOVERY = new Constraint("${attr.nomad.service_discovery}", "true", "=");
     private static final Constraint TRANSPARENT_PROXY = atLeast("plugins.cni.version.consul-cni", "1.4.2");
-    private static final List<String> BRIDGE_PLUGINS = List.of("bridge", "firewall", "host-local", "loopback", "portmap");
+    private static final List<String> BRIDGE_PLUGINS =
+            List.of("bridge", "firewall", "host-local", "loopback", "portmap");
 
     private ImpliedConstraints() {}
 
@@ -38,7 +39,8 @@ final class ImpliedConstraints {
         group.tasks().stream()
                 .flatMap(task -> task.secrets().stream())
                 .filter(Secret::usesPlugin)
-                .map(secret -> new Constraint("${attr.plugins.secrets." + secret.provider() + ".version}", "", "is_set"))
+                .map(secret ->
+                        new Constraint("${attr.plugins.secrets." + secret.provider() + ".version}", "", "is_set"))
                 .forEach(plugin -> add(constraints, plugin));
         signals(group).filter(signals -> !constraints.contains(signals)).ifPresent(constraints::add);
         if (!group.allServices().stream().allMatch(Service::usesConsul)) {

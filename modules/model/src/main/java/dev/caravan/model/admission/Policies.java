@@ -64,7 +64,8 @@ final class Policies {
             return none;
         }
         // A stagger of zero would read as no block at all.
-        UpdateStrategy kept = Defaults.fill(update.stagger().isZero() ? Defaults.empty(UpdateStrategy.class) : update, Stage.CANONICAL);
+        UpdateStrategy kept = Defaults.fill(
+                update.stagger().isZero() ? Defaults.empty(UpdateStrategy.class) : update, Stage.CANONICAL);
         return none.withStagger(kept.stagger()).withMaxParallel(update.maxParallel());
     }
 }

@@ -57,7 +57,9 @@ final class Services {
                 .withTaskName(taskName(group, task, canonical))
                 .withCheckRestart(null);
         return service.withIdentity(identity(service))
-                .withChecks(service.checks().stream().map(check -> admit(service, check)).toList());
+                .withChecks(service.checks().stream()
+                        .map(check -> admit(service, check))
+                        .toList());
     }
 
     private static String namespace(Job job, TaskGroup group, String task, Service service) {
@@ -79,7 +81,8 @@ final class Services {
         if (connect == null || !connect.isNative() || !task.isEmpty()) {
             return task;
         }
-        List<Task> candidates = group.tasks().stream().filter(own -> !Sidecars.isEnvoy(own)).toList();
+        List<Task> candidates =
+                group.tasks().stream().filter(own -> !Sidecars.isEnvoy(own)).toList();
         return candidates.size() == 1 ? candidates.getFirst().name() : "";
     }
 

@@ -104,7 +104,9 @@ final class Sidecars {
 
     /** In a network of its own, Envoy cannot bind the node's address, which it would by default. */
     private GatewayProxy bind(GatewayProxy proxy, Map<String, Integer> listeners) {
-        if (usesHostNetwork() || proxy.envoyGatewayNoDefaultBind() || !proxy.envoyGatewayBindAddresses().isEmpty()) {
+        if (usesHostNetwork()
+                || proxy.envoyGatewayNoDefaultBind()
+                || !proxy.envoyGatewayBindAddresses().isEmpty()) {
             return proxy;
         }
         Map<String, GatewayProxy.BindAddress> addresses = new HashMap<>();
@@ -138,32 +140,34 @@ final class Sidecars {
             config.put("network_mode", "host");
         }
         List<String> drivers = group.tasks().stream().map(Task::driver).toList();
-        return Defaults.empty(Task.class).with(task -> task.name(name)
-                .kind(kind)
-                .driver(drivers.contains("podman") && !drivers.contains("docker") ? "podman" : "docker")
-                .config(config)
-                .constraints(ENVOY_CONSTRAINTS)
-                .resources(Defaults.empty(Resources.class).withCpu(250).withMemoryMb(128))
-                .logConfig(new LogConfig(2, 2, false, null))
-                .lifecycle(sidecar ? new Lifecycle("prestart", true) : null)
-                .shutdownDelay(Duration.ofSeconds(5))
-                .restartPolicy(group.restartPolicy()));
+        return Defaults.empty(Task.class)
+                .with(task -> task.name(name)
+                        .kind(kind)
+                        .driver(drivers.contains("podman") && !drivers.contains("docker") ? "podman" : "docker")
+                        .config(config)
+                        .constraints(ENVOY_CONSTRAINTS)
+                        .resources(Defaults.empty(Resources.class).withCpu(250).withMemoryMb(128))
+                        .logConfig(new LogConfig(2, 2, false, null))
+                        .lifecycle(sidecar ? new Lifecycle("prestart", true) : null)
+                        .shutdownDelay(Duration.ofSeconds(5))
+                        .restartPolicy(group.restartPolicy()));
     }
 
     private static Task change(Task task, SidecarTask changes) {
         boolean otherDriver = !changes.driver().isEmpty() && !changes.driver().equals(task.driver());
-        Task changed = Defaults.empty(Task.class).with(own -> own.name(changes.name())
-                .driver(changes.driver())
-                .user(changes.user())
-                .env(merge(task.env(), changes.env()))
-                .meta(merge(task.meta(), changes.meta()))
-                .resources(changes.resources())
-                .logConfig(changes.logConfig())
-                .killTimeout(changes.killTimeout())
-                .killSignal(changes.killSignal())
-                .shutdownDelay(changes.shutdownDelay())
-                .volumeMounts(changes.volumeMounts())
-                .identities(changes.identities()));
+        Task changed = Defaults.empty(Task.class)
+                .with(own -> own.name(changes.name())
+                        .driver(changes.driver())
+                        .user(changes.user())
+                        .env(merge(task.env(), changes.env()))
+                        .meta(merge(task.meta(), changes.meta()))
+                        .resources(changes.resources())
+                        .logConfig(changes.logConfig())
+                        .killTimeout(changes.killTimeout())
+                        .killSignal(changes.killSignal())
+                        .shutdownDelay(changes.shutdownDelay())
+                        .volumeMounts(changes.volumeMounts())
+                        .identities(changes.identities()));
         return Defaults.inherit(changed, task)
                 .withConfig(otherDriver ? changes.config() : merge(task.config(), changes.config()));
     }

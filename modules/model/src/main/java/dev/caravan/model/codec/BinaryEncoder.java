@@ -50,7 +50,8 @@ final class BinaryEncoder extends Encoder {
 
     @Override
     void writeId(Id id) {
-        out.writeBinary(idBytes.putLong(0, id.high()).putLong(Long.BYTES, id.low()).array());
+        out.writeBinary(
+                idBytes.putLong(0, id.high()).putLong(Long.BYTES, id.low()).array());
     }
 
     @Override

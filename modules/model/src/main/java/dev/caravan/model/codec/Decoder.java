@@ -221,7 +221,8 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
         expectObject();
         String tag = requireNonNullElse(nextField(), "");
         if (!(WireNames.vocabulary(type.javaType()).find(tag) instanceof Class<?> member)) {
-            throw refuse("\"" + tag + "\" is no known kind of " + type.javaType().getSimpleName());
+            throw refuse(
+                    "\"" + tag + "\" is no known kind of " + type.javaType().getSimpleName());
         }
         Object record = readRecord(RecordShape.of(member));
         expect(nextField() == null, "the end of the object");

@@ -52,7 +52,8 @@ final class JsonDecoder extends Decoder {
 
     @Override
     Bytes readBytes() {
-        return Bytes.copyOf(Base64.getDecoder().decode(readString().replace("\n", "").replace("\r", "")));
+        return Bytes.copyOf(
+                Base64.getDecoder().decode(readString().replace("\n", "").replace("\r", "")));
     }
 
     /** An escape can spell half a surrogate pair, which UTF-8 cannot hold. */

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  * @param prerelease empty for a release
  */
 record Version(List<Long> segments, String prerelease) {
-    private static final Pattern SYNTAX =
-            Pattern.compile("v?(?<numbers>[0-9][0-9.]*+)(?:(?<dash>-?)(?<pre>[0-9A-Za-z~.-]++))?(?:\\+[0-9A-Za-z~.-]++)?");
+    private static final Pattern SYNTAX = Pattern.compile(
+            "v?(?<numbers>[0-9][0-9.]*+)(?:(?<dash>-?)(?<pre>[0-9A-Za-z~.-]++))?(?:\\+[0-9A-Za-z~.-]++)?");
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
 
     /** Reads a version; unless {@code strict}, a pre-release needs no dash before it, as in {@code 1.2beta}. */
@@ -28,8 +28,8 @@ record Version(List<Long> segments, String prerelease) {
         if (!numbers.stream().allMatch(Version::isNumber)) {
             return Optional.empty();
         }
-        return Optional.of(
-                new Version(numbers.stream().map(Long::valueOf).toList(), requireNonNullElse(matcher.group("pre"), "")));
+        return Optional.of(new Version(
+                numbers.stream().map(Long::valueOf).toList(), requireNonNullElse(matcher.group("pre"), "")));
     }
 
     private static boolean isNumber(String text) {

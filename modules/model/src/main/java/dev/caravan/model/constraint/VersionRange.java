@@ -20,8 +20,10 @@ record VersionRange(List<Bound> bounds, boolean semver) {
         List<Bound> bounds = new ArrayList<>();
         for (String part : text.split(",", -1)) {
             String bound = part.strip();
-            String comparison = COMPARISONS.stream().filter(bound::startsWith).findFirst().orElseThrow();
-            Optional<Version> version = Version.parse(bound.substring(comparison.length()).strip(), semver);
+            String comparison =
+                    COMPARISONS.stream().filter(bound::startsWith).findFirst().orElseThrow();
+            Optional<Version> version =
+                    Version.parse(bound.substring(comparison.length()).strip(), semver);
             if (version.isEmpty() || (semver && comparison.equals("~>"))) {
                 throw new IllegalArgumentException("invalid %s constraint \"%s\": write bounds such as \">= 1.2, < 2\""
                         .formatted(semver ? "semver" : "version", text));

@@ -151,7 +151,8 @@ final class BlockDiff {
     }
 
     /** Compares a list as a set, and a free-form map leaf by leaf. */
-    private void compareValues(Component component, @Nullable Object before, @Nullable Object after, boolean replacing) {
+    private void compareValues(
+            Component component, @Nullable Object before, @Nullable Object after, boolean replacing) {
         String name = component.jsonName();
         List<FieldDiff> leaves = component.type().kind() == Kind.MAP
                 ? Flat.compare("", before, after)

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One value, before and after, as text. A duration is in nanoseconds, and what is absent is empty. */
 public record FieldDiff(
-        Change type, String name, @Json("Old") String before, @Json("New") String after, List<String> annotations) {
+        Change type,
+        String name,
+        @Json("Old") String before,
+        @Json("New") String after,
+        List<String> annotations) {
 
     static FieldDiff of(String name, @Nullable String before, @Nullable String after) {
         Change type = Change.between(before, after);

@@ -18,7 +18,9 @@ final class Flat {
         Map<String, String> current = leaves(name, after);
         Set<String> names = new TreeSet<>(old.keySet());
         names.addAll(current.keySet());
-        return names.stream().map(leaf -> FieldDiff.of(leaf, old.get(leaf), current.get(leaf))).toList();
+        return names.stream()
+                .map(leaf -> FieldDiff.of(leaf, old.get(leaf), current.get(leaf)))
+                .toList();
     }
 
     static @Nullable String text(@Nullable Object value) {
@@ -40,7 +42,8 @@ final class Flat {
 
     private static void collect(String name, @Nullable Object tree, Map<String, String> leaves) {
         if (tree instanceof Map<?, ?> map && !map.isEmpty()) {
-            map.forEach((key, value) -> collect(name.isEmpty() ? key.toString() : name + "[" + key + "]", value, leaves));
+            map.forEach(
+                    (key, value) -> collect(name.isEmpty() ? key.toString() : name + "[" + key + "]", value, leaves));
         } else if (tree instanceof List<?> list && !list.isEmpty()) {
             for (int i = 0; i < list.size(); i++) {
                 collect(name + "[" + i + "]", list.get(i), leaves);

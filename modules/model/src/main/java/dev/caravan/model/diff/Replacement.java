@@ -5,7 +5,6 @@ import dev.caravan.model.codec.RecordShape;
 import dev.caravan.model.codec.ValueType;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.schema.Defaults;
 import dev.caravan.model.schema.HclNames;
 import dev.caravan.model.schema.ReplacesAllocation;
 import java.util.Collection;

@@ -45,7 +45,8 @@ record Versions<T>(@Nullable T before, @Nullable T after) {
 
     private static <C> void takePairs(List<C> old, List<C> current, Function<C, ?> key, List<Versions<C>> pairs) {
         Map<Object, Deque<C>> waiting = new LinkedHashMap<>();
-        old.forEach(element -> waiting.computeIfAbsent(key.apply(element), _ -> new ArrayDeque<>()).add(element));
+        old.forEach(element -> waiting.computeIfAbsent(key.apply(element), _ -> new ArrayDeque<>())
+                .add(element));
         List<C> unpaired = new ArrayList<>();
         for (C element : current) {
             Deque<C> partners = waiting.get(key.apply(element));

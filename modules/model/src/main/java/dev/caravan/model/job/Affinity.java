@@ -11,7 +11,10 @@ import dev.caravan.model.schema.Stage;
 public record Affinity(
         @Hcl("attribute") String lTarget,
         @Hcl("value") String rTarget,
-        @Hcl("operator") @Default(value = "=", at = Stage.PARSED) @OneOf(Operator.class) String operand,
+
+        @Hcl("operator") @Default(value = "=", at = Stage.PARSED) @OneOf(Operator.class)
+        String operand,
+
         @Default("50") @Range(min = -100, max = 100) Integer weight) {
 
     public Operator operator() {

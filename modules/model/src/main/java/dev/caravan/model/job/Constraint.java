@@ -13,7 +13,9 @@ import dev.caravan.model.schema.Stage;
 public record Constraint(
         @Hcl("attribute") String lTarget,
         @Hcl("value") String rTarget,
-        @Hcl("operator") @Default(value = "=", at = Stage.PARSED) @OneOf(Operator.class) String operand) {
+
+        @Hcl("operator") @Default(value = "=", at = Stage.PARSED) @OneOf(Operator.class)
+        String operand) {
 
     public Operator operator() {
         return WireNames.require(Operator.class, operand);

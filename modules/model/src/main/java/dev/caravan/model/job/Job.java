@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to run, as the user declared it. Its status, version and indexes are kept outside.
  *
- * @param id names the job in its namespace; the block's label unless set
+ * @param id names the job in its namespace; an {@code id} attribute overrides it
  * @param name shown to people; the block's label unless set
  * @param datacenters where the job may run; {@code *} matches any run of characters
  * @param priority orders evaluations and decides preemption; the server sets the upper limit

@@ -9,7 +9,8 @@ import dev.caravan.model.schema.Required;
  *
  * @param sidecar keep the task running for as long as the main tasks do
  */
-public record Lifecycle(@Required(toParse = true) @OneOf(Hook.class) String hook, boolean sidecar) {
+public record Lifecycle(
+        @Required(toParse = true) @OneOf(Hook.class) String hook, boolean sidecar) {
     /** When the task starts. */
     public enum Hook {
         PRESTART,

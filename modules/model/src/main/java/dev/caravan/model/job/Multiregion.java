@@ -15,7 +15,9 @@ public record Multiregion(@Default(Default.BLOCK) Strategy strategy, List<Region
      *
      * @param maxParallel how many regions deploy at a time; 0 for all
      */
-    public record Strategy(@Default("0") @Range Integer maxParallel, @OneOf(OnFailure.class) String onFailure) {}
+    public record Strategy(
+            @Default("0") @Range Integer maxParallel,
+            @OneOf(OnFailure.class) String onFailure) {}
 
     /** Which regions fail with a failed one, if not it and those after it. */
     public enum OnFailure {

@@ -25,7 +25,10 @@ public record Network(
         @Hcl("port") @DiffName("Static Port") @OmitEmpty List<Port> reservedPorts,
         @Hcl("port") @DiffName("Dynamic Port") @OmitEmpty List<Port> dynamicPorts,
         @OmitEmpty @Nullable Dns dns,
-        @Json("CNI") @DiffName("CNIConfig") @OmitEmpty @Nullable Cni cni,
+
+        @Json("CNI") @DiffName("CNIConfig") @OmitEmpty @Nullable
+        Cni cni,
+
         @Json("MBits") @OmitEmpty @Nullable Integer mbits,
         @OmitEmpty String device,
         @Json("CIDR") @OmitEmpty String cidr,

@@ -4,7 +4,9 @@ import dev.caravan.model.codec.Json;
 
 /** How a constraint or an affinity compares an attribute with a value. */
 public enum Operator {
-    @Json(value = "=", aliases = {"==", "is"})
+    @Json(
+            value = "=",
+            aliases = {"==", "is"})
     EQUAL,
     @Json(value = "!=", aliases = "not")
     NOT_EQUAL,

@@ -8,7 +8,9 @@ import java.util.List;
 
 /** Makes a batch job a pattern from which {@code job dispatch} launches children. */
 public record ParameterizedJob(
-        @Default(value = "optional", at = Stage.ADMITTED) @OneOf(Payload.class) String payload,
+        @Default(value = "optional", at = Stage.ADMITTED) @OneOf(Payload.class)
+        String payload,
+
         List<String> metaRequired,
         List<String> metaOptional) {
 

@@ -26,10 +26,19 @@ public record Resources(
         @Json("CPU") Integer cpu,
         @Default("0") @Range Integer cores,
         @Hcl("memory") @Default("300") @Range(min = 10) Integer memoryMb,
-        @Hcl("memory_max") @Default(value = "0", at = Stage.ADMITTED) @Range(min = -1) Integer memoryMaxMb,
-        @Hcl("secrets") @Default(value = "0", at = Stage.ADMITTED) @Range Integer secretsMb,
-        @Hcl("disk") @Default(value = "0", at = Stage.ADMITTED) Integer diskMb,
-        @Json("IOPS") @Default(value = "0", at = Stage.ADMITTED) Integer iops,
+
+        @Hcl("memory_max") @Default(value = "0", at = Stage.ADMITTED) @Range(min = -1)
+        Integer memoryMaxMb,
+
+        @Hcl("secrets") @Default(value = "0", at = Stage.ADMITTED) @Range
+        Integer secretsMb,
+
+        @Hcl("disk") @Default(value = "0", at = Stage.ADMITTED)
+        Integer diskMb,
+
+        @Json("IOPS") @Default(value = "0", at = Stage.ADMITTED)
+        Integer iops,
+
         List<Network> networks,
         List<Device> devices,
         @Json("NUMA") @Nullable Numa numa)

@@ -6,7 +6,6 @@ import dev.caravan.model.schema.Identifies;
 import dev.caravan.model.schema.NotInHcl;
 import dev.caravan.model.schema.OneOf;
 import dev.caravan.model.schema.Range;
-import dev.caravan.model.schema.Required;
 import dev.caravan.model.schema.Stage;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
@@ -20,7 +19,9 @@ import java.util.Map;
  */
 @RecordBuilder
 public record Scaling(
-        @Default(value = "horizontal", at = Stage.PARSED) @Identifies @OneOf(Type.class) String type,
+        @Default(value = "horizontal", at = Stage.PARSED) @Identifies @OneOf(Type.class)
+        String type,
+
         @Default("true") Boolean enabled,
         @Range Long min,
         @Default(value = "-1", at = Stage.ADMITTED) Long max,

@@ -78,7 +78,9 @@ public record Service(
     }
 
     /** An instance's share of Consul's DNS answers, by the state of its checks. */
-    public record Weights(@Default("1") @Range(min = 1) int passing, @Default("1") @Range(min = 1) int warning) {}
+    public record Weights(
+            @Default("1") @Range(min = 1) int passing,
+            @Default("1") @Range(min = 1) int warning) {}
 
     public boolean usesConsul() {
         return provider.equals("consul");

@@ -52,7 +52,10 @@ public record Task(
         @ReplacesAllocation List<Secret> secrets,
         @ReplacesAllocation @Nullable Vault vault,
         @ReplacesAllocation @Nullable Consul consul,
-        @Json("CSIPluginConfig") @Hcl("csi_plugin") @ReplacesAllocation @Nullable CsiPlugin csiPluginConfig,
+
+        @Json("CSIPluginConfig") @Hcl("csi_plugin") @ReplacesAllocation @Nullable
+        CsiPlugin csiPluginConfig,
+
         List<Action> actions,
         List<Scaling> scalingPolicies,
         @Nullable Schedule schedule,

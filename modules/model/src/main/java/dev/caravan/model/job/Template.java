@@ -6,7 +6,6 @@ import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Identifies;
 import dev.caravan.model.schema.OneOf;
-import dev.caravan.model.schema.Range;
 import dev.caravan.model.schema.Required;
 import dev.caravan.model.schema.Stage;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -27,7 +26,10 @@ public record Template(
         @Hcl("source") String sourcePath,
         @Hcl("data") String embeddedTmpl,
         @Hcl("destination") @Required @Identifies String destPath,
-        @Default(value = "restart", at = Stage.PARSED) @OneOf(ChangeMode.class) String changeMode,
+
+        @Default(value = "restart", at = Stage.PARSED) @OneOf(ChangeMode.class)
+        String changeMode,
+
         String changeSignal,
         @Nullable ChangeScript changeScript,
         @Default(value = "5s", at = Stage.PARSED) Duration splay,
@@ -38,7 +40,10 @@ public record Template(
         @Hcl("right_delimiter") @Default("}}") String rightDelim,
         @Hcl("env") @Default("false") Boolean envvars,
         @Default("false") Boolean once,
-        @Hcl("error_on_missing_key") @Default(value = "false", at = Stage.PARSED) Boolean errMissingKey,
+
+        @Hcl("error_on_missing_key") @Default(value = "false", at = Stage.PARSED)
+        Boolean errMissingKey,
+
         @Json("Wait") @Hcl("wait") @Nullable Wait waitConfig,
         @Default("0s") Duration vaultGrace)
         implements TemplateBuilder.With {

@@ -20,7 +20,10 @@ public record Vault(
         @Default(value = "true", at = Stage.PARSED) Boolean env,
         @Default(value = "false", at = Stage.PARSED) Boolean disableFile,
         @Default("false") Boolean allowTokenExpiration,
-        @Default(value = "restart", at = Stage.PARSED) @OneOf(ChangeMode.class) String changeMode,
+
+        @Default(value = "restart", at = Stage.PARSED) @OneOf(ChangeMode.class)
+        String changeMode,
+
         @Default("SIGHUP") String changeSignal,
         @OmitEmpty List<String> policies)
         implements VaultBuilder.With {}

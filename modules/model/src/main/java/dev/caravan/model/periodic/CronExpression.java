@@ -47,7 +47,8 @@ public final class CronExpression {
      */
     public static CronExpression parse(String text) {
         String plain = text.strip().toLowerCase(Locale.ROOT);
-        List<String> fields = new ArrayList<>(List.of(SHORTHANDS.getOrDefault(plain, plain).split("\\s+")));
+        List<String> fields =
+                new ArrayList<>(List.of(SHORTHANDS.getOrDefault(plain, plain).split("\\s+")));
         if (fields.size() == 5) {
             fields.add("*");
         }

@@ -17,7 +17,8 @@ enum CronField {
     DAY_OF_WEEK(0, 7),
     YEAR(1970, 2099);
 
-    private static final Pattern PART = Pattern.compile("(?:[*?]|(?<from>\\w+)(?:-(?<to>\\w+))?)(?:/(?<step>\\d{1,4}))?");
+    private static final Pattern PART =
+            Pattern.compile("(?:[*?]|(?<from>\\w+)(?:-(?<to>\\w+))?)(?:/(?<step>\\d{1,4}))?");
 
     private final int min;
     private final int max;
@@ -61,7 +62,8 @@ enum CronField {
         }
         Enum<?>[] names = this == MONTH ? Month.values() : this == DAY_OF_WEEK ? DayOfWeek.values() : new Enum<?>[0];
         for (Enum<?> name : names) {
-            if (text.equalsIgnoreCase(name.name()) || text.equalsIgnoreCase(name.name().substring(0, 3))) {
+            if (text.equalsIgnoreCase(name.name())
+                    || text.equalsIgnoreCase(name.name().substring(0, 3))) {
                 return name.ordinal() + 1;
             }
         }

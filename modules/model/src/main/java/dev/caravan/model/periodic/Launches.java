@@ -31,7 +31,8 @@ public final class Launches {
         if (!periodic.enabled()) {
             return new Launches(List.of(), ZoneOffset.UTC);
         }
-        return new Launches(periodic.expressions().stream().map(CronExpression::parse).toList(), zoneOf(periodic));
+        return new Launches(
+                periodic.expressions().stream().map(CronExpression::parse).toList(), zoneOf(periodic));
     }
 
     /**

@@ -70,7 +70,9 @@ public final class Defaults {
         @Nullable Object[] values = shape.values(record);
         for (Rule rule : RULES.get(record.getClass())) {
             int index = rule.component().index();
-            if (stage != null && rule.stage().compareTo(stage) <= 0 && isLeftOut(rule.component().type(), values[index])) {
+            if (stage != null
+                    && rule.stage().compareTo(stage) <= 0
+                    && isLeftOut(rule.component().type(), values[index])) {
                 values[index] = rule.value();
             }
         }

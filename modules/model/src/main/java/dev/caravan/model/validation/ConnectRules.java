@@ -16,21 +16,32 @@ final class ConnectRules {
 
     static void check(TaskGroup group, Place place) {
         Set<String> listeners = new HashSet<>();
-        place.each("services", group.services(), (service, inService) -> inService.in("connect", service.connect(), (connect, at) -> {
-            check(group, service, connect, at);
-            checkChecks(group, service, connect, inService);
-            for (Upstream upstream : service.sidecarProxy().map(Proxy::upstreams).orElse(List.of())) {
-                String address = upstream.localBindAddress() + ":" + upstream.localBindPort() + upstream.localBindSocketPath();
-                at.errorIf(!listeners.add(address), "", "two upstreams of the group use the same address, " + address);
-            }
-        }));
+        place.each(
+                "services",
+                group.services(),
+                (service, inService) -> inService.in("connect", service.connect(), (connect, at) -> {
+                    check(group, service, connect, at);
+                    checkChecks(group, service, connect, inService);
+                    for (Upstream upstream :
+                            service.sidecarProxy().map(Proxy::upstreams).orElse(List.of())) {
+                        String address = upstream.localBindAddress() + ":" + upstream.localBindPort()
+                                + upstream.localBindSocketPath();
+                        at.errorIf(
+                                !listeners.add(address),
+                                "",
+                                "two upstreams of the group use the same address, " + address);
+                    }
+                }));
     }
 
     private static void check(TaskGroup group, Service service, Connect connect, Place place) {
         boolean sidecar = connect.sidecarService() != null;
         boolean gateway = connect.gateway() != null;
         place.errorIf(
-                Stream.of(sidecar, gateway, connect.isNative()).filter(chosen -> chosen).count() != 1,
+                Stream.of(sidecar, gateway, connect.isNative())
+                                .filter(chosen -> chosen)
+                                .count()
+                        != 1,
                 "",
                 "Connect needs exactly one of sidecar_service, gateway and native = true");
         place.errorIf(
@@ -44,13 +55,16 @@ final class ConnectRules {
                 gateway && !ownNetwork && !mode.equals("host"),
                 "",
                 "a gateway needs one network, with mode \"bridge\", \"host\" or \"cni/*\"");
-        place.in("gateway", connect.gateway(), (kinds, at) -> at.errorIf(
-                Stream.of(kinds.ingress() != null, kinds.terminating() != null, kinds.mesh() != null)
-                                .filter(chosen -> chosen)
-                                .count()
-                        != 1,
-                "",
-                "a gateway needs exactly one of ingress, terminating and mesh"));
+        place.in(
+                "gateway",
+                connect.gateway(),
+                (kinds, at) -> at.errorIf(
+                        Stream.of(kinds.ingress() != null, kinds.terminating() != null, kinds.mesh() != null)
+                                        .filter(chosen -> chosen)
+                                        .count()
+                                != 1,
+                        "",
+                        "a gateway needs exactly one of ingress, terminating and mesh"));
     }
 
     private static void checkChecks(TaskGroup group, Service service, Connect connect, Place place) {
@@ -62,7 +76,9 @@ final class ConnectRules {
                     "a tcp check cannot reach the port of a Connect service");
             at.errorIf(check.expose() && !sidecar, "expose", "only a service with a sidecar can expose a check");
             at.errorIf(
-                    check.expose() && sidecar && group.localPort(service.portLabel()).isEmpty(),
+                    check.expose()
+                            && sidecar
+                            && group.localPort(service.portLabel()).isEmpty(),
                     "expose",
                     "to expose a check, the service's port must be a number, or a port with a fixed number");
         });

@@ -35,12 +35,12 @@ final class DeclaredRules {
         switch (value) {
             case Record inner -> place.in(component.name(), inner, DeclaredRules::check);
             case List<?> list when repeated -> place.each(component.name(), (List<Record>) list, DeclaredRules::check);
-            case Map<?, ?> map when repeated ->
-                place.each(component.name(), (Map<String, Record>) map, DeclaredRules::check);
+            case Map<?, ?> map
+            when repeated -> place.each(component.name(), (Map<String, Record>) map, DeclaredRules::check);
             case Number number -> checkRange(component, number.longValue(), place);
             case String word when !word.isEmpty() -> checkWord(component, word, place);
-            case Duration duration when duration.isNegative() ->
-                place.error(component.name(), HclNames.of(component) + " cannot be negative");
+            case Duration duration
+            when duration.isNegative() -> place.error(component.name(), HclNames.of(component) + " cannot be negative");
             default -> {}
         }
     }
@@ -60,7 +60,9 @@ final class DeclaredRules {
         OneOf oneOf = component.annotation(OneOf.class);
         if (oneOf != null && WireNames.parse(oneOf.value(), word).isEmpty()) {
             String choices = String.join(", ", WireNames.all(oneOf.value()));
-            place.error(component.name(), "invalid %s \"%s\": use one of %s".formatted(HclNames.of(component), word, choices));
+            place.error(
+                    component.name(),
+                    "invalid %s \"%s\": use one of %s".formatted(HclNames.of(component), word, choices));
         }
     }
 }

@@ -7,7 +7,8 @@ import java.util.Map;
 
 /** What is put into a task's folder: templates, artifacts and the dispatch payload. */
 final class FileRules {
-    private static final Map<String, Integer> CHECKSUM_DIGITS = Map.of("md5", 32, "sha1", 40, "sha256", 64, "sha512", 128);
+    private static final Map<String, Integer> CHECKSUM_DIGITS =
+            Map.of("md5", 32, "sha1", 40, "sha256", 64, "sha512", 128);
 
     private FileRules() {}
 
@@ -15,8 +16,10 @@ final class FileRules {
         place.distinct("templates", task.templates(), Template::destPath, "destination");
         place.each("templates", task.templates(), FileRules::check);
         place.each("artifacts", task.artifacts(), FileRules::check);
-        place.in("dispatchPayload", task.dispatchPayload(), (payload, at) ->
-                checkInside("local/" + payload.file(), "file", "file", at));
+        place.in(
+                "dispatchPayload",
+                task.dispatchPayload(),
+                (payload, at) -> checkInside("local/" + payload.file(), "file", "file", at));
     }
 
     /** Paths are taken from the task's folder, one below the allocation's. The node checks again, after interpolation. */
@@ -32,7 +35,8 @@ final class FileRules {
     }
 
     private static void check(Template template, Place place) {
-        place.errorIf(template.sourcePath().isEmpty() && template.embeddedTmpl().isEmpty(), "", "missing source or data");
+        place.errorIf(
+                template.sourcePath().isEmpty() && template.embeddedTmpl().isEmpty(), "", "missing source or data");
         checkInside(template.destPath(), "destPath", "destination", place);
         place.errorIf(
                 !template.perms().matches("0*[0-7]{1,4}"),
@@ -47,10 +51,13 @@ final class FileRules {
                 "changeMode",
                 "a signal cannot give a task new env variables; use change_mode \"restart\"");
         place.warnIf(!template.vaultGrace().isZero(), "vaultGrace", "vault_grace is deprecated and has no effect");
-        place.in("waitConfig", template.waitConfig(), (wait, at) -> at.errorIf(
-                wait.min() != null && wait.max() != null && wait.min().compareTo(wait.max()) > 0,
-                "min",
-                "min cannot be greater than max"));
+        place.in(
+                "waitConfig",
+                template.waitConfig(),
+                (wait, at) -> at.errorIf(
+                        wait.min() != null && wait.max() != null && wait.min().compareTo(wait.max()) > 0,
+                        "min",
+                        "min cannot be greater than max"));
     }
 
     private static void check(Artifact artifact, Place place) {

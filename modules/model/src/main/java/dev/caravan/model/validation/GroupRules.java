@@ -45,18 +45,22 @@ final class GroupRules {
             at.in("cni", network.cni(), GroupRules::check);
             checkPorts(network, taken, at);
         });
-        place.each("tasks", group.tasks(), (task, inTask) -> inTask.in("resources", task.resources(), (resources, at) -> {
-            Set<String> takenHere = new HashSet<>(taken);
-            at.each("networks", resources.networks(), (network, inNetwork) -> {
-                inNetwork.warn("", "a task's network is deprecated; move the block to the group");
-                checkPorts(network, takenHere, inNetwork);
-            });
-        }));
+        place.each(
+                "tasks",
+                group.tasks(),
+                (task, inTask) -> inTask.in("resources", task.resources(), (resources, at) -> {
+                    Set<String> takenHere = new HashSet<>(taken);
+                    at.each("networks", resources.networks(), (network, inNetwork) -> {
+                        inNetwork.warn("", "a task's network is deprecated; move the block to the group");
+                        checkPorts(network, takenHere, inNetwork);
+                    });
+                }));
     }
 
     private static void check(Network.Cni cni, Place place) {
-        cni.args().forEach((key, value) ->
-                place.errorIf((key + value).contains(";"), "args", "CNI argument " + key + " cannot contain \";\""));
+        cni.args()
+                .forEach((key, value) -> place.errorIf(
+                        (key + value).contains(";"), "args", "CNI argument " + key + " cannot contain \";\""));
     }
 
     private static void checkPorts(Network network, Set<String> taken, Place place) {
@@ -84,7 +88,8 @@ final class GroupRules {
         }
         String access = volume.accessMode();
         if (volume.type().equals("host")) {
-            place.errorIf(access.startsWith("multi-node"), "accessMode", "a host volume's access mode cannot be " + access);
+            place.errorIf(
+                    access.startsWith("multi-node"), "accessMode", "a host volume's access mode cannot be " + access);
             place.errorIf(volume.mountOptions() != null, "mountOptions", "a host volume cannot have mount options");
         } else if (volume.type().equals("csi")) {
             place.errorIf(access.isEmpty(), "accessMode", "a CSI volume needs an access mode (access_mode)");
@@ -93,7 +98,9 @@ final class GroupRules {
                     "attachmentMode",
                     "a CSI volume needs an attachment mode (attachment_mode)");
             place.errorIf(
-                    access.endsWith("reader-only") && !volume.readOnly(), "readOnly", access + " needs read_only = true");
+                    access.endsWith("reader-only") && !volume.readOnly(),
+                    "readOnly",
+                    access + " needs read_only = true");
             boolean oneUser = access.equals("single-node-writer") || access.equals("single-node-reader-only");
             place.errorIf(
                     oneUser && group.count() > 1 && !volume.perAlloc(),

@@ -39,8 +39,10 @@ public final class JobValidator {
         PlacementRules.check(type, admitted.constraints(), admitted.affinities(), admitted.spreads(), place);
         place.in("periodic", admitted.periodic(), (periodic, at) -> check(periodic, type, at));
         place.in("parameterizedJob", admitted.parameterizedJob(), (dispatch, at) -> check(dispatch, type, at));
-        place.in("multiregion", admitted.multiregion(), (multiregion, at) ->
-                at.distinct("regions", multiregion.regions(), Multiregion.Region::name, "name"));
+        place.in(
+                "multiregion",
+                admitted.multiregion(),
+                (multiregion, at) -> at.distinct("regions", multiregion.regions(), Multiregion.Region::name, "name"));
         place.errorIf(admitted.taskGroups().isEmpty(), "", "missing job task groups: a job needs at least one group");
         place.distinct("taskGroups", admitted.taskGroups(), TaskGroup::name, "name");
         place.each("taskGroups", admitted.taskGroups(), (group, at) -> GroupRules.check(type, group, settings, at));
@@ -66,10 +68,13 @@ public final class JobValidator {
                 settings.maxCount() > 0 && total > settings.maxCount(),
                 "",
                 "total count was greater than configured job_max_count: " + total + " > " + settings.maxCount());
-        place.in("ui", job.ui(), (ui, at) -> at.errorIf(
-                ui.description().length() > MAX_DESCRIPTION_LENGTH,
-                "description",
-                "description cannot be longer than " + MAX_DESCRIPTION_LENGTH + " characters"));
+        place.in(
+                "ui",
+                job.ui(),
+                (ui, at) -> at.errorIf(
+                        ui.description().length() > MAX_DESCRIPTION_LENGTH,
+                        "description",
+                        "description cannot be longer than " + MAX_DESCRIPTION_LENGTH + " characters"));
     }
 
     private static void check(Periodic periodic, JobType type, Place place) {
@@ -97,7 +102,9 @@ public final class JobValidator {
 
     private static void check(ParameterizedJob dispatch, JobType type, Place place) {
         place.errorIf(!type.isBatch(), "", "only batch and sysbatch jobs can be parameterized");
-        List<String> both = dispatch.metaRequired().stream().filter(dispatch.metaOptional()::contains).toList();
+        List<String> both = dispatch.metaRequired().stream()
+                .filter(dispatch.metaOptional()::contains)
+                .toList();
         place.errorIf(!both.isEmpty(), "metaOptional", "meta keys cannot be both required and optional: " + both);
     }
 

@@ -17,14 +17,22 @@ final class NotBuilt {
             driver("exec"),
             driver("java"),
             inTask("artifacts", task -> !task.artifacts().isEmpty()),
-            inGroup("bridge and CNI networks", group -> !group.networks().stream().allMatch(Network::usesHostNetwork)),
+            inGroup(
+                    "bridge and CNI networks",
+                    group -> !group.networks().stream().allMatch(Network::usesHostNetwork)),
             inGroup("host volumes", group -> hasVolume(group, "host")),
             inGroup("CSI volumes", group -> hasVolume(group, "csi")),
             inTask("CSI plugins", task -> task.csiPluginConfig() != null),
             inGroup("Consul", group -> group.allServices().stream().anyMatch(Service::usesConsul)),
-            inGroup("Consul Connect", group -> group.services().stream().anyMatch(service -> service.connect() != null)),
+            inGroup(
+                    "Consul Connect",
+                    group -> group.services().stream().anyMatch(service -> service.connect() != null)),
             inTask("Vault", task -> task.vault() != null),
-            inTask("workload identity", task -> task.identity().env() || task.identity().file() || !task.identities().isEmpty()),
+            inTask(
+                    "workload identity",
+                    task -> task.identity().env()
+                            || task.identity().file()
+                            || !task.identities().isEmpty()),
             inTask("devices", task -> !task.resources().devices().isEmpty()),
             inTask("NUMA scheduling", task -> task.resources().numa() != null),
             inTask("task schedules", task -> task.schedule() != null),
@@ -55,6 +63,7 @@ final class NotBuilt {
     }
 
     private static boolean hasVolume(TaskGroup group, String type) {
-        return group.volumes().values().stream().anyMatch(volume -> volume.type().equals(type));
+        return group.volumes().values().stream()
+                .anyMatch(volume -> volume.type().equals(type));
     }
 }

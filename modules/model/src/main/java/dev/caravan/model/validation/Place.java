@@ -78,8 +78,11 @@ final class Place {
     /** Refuses each block whose key is that of an earlier one. */
     <T extends Record> void distinct(String component, List<T> blocks, Function<T, ?> key, String what) {
         Set<Object> seen = new HashSet<>();
-        each(component, blocks, (inner, place) -> place.errorIf(
-                !seen.add(key.apply(inner)), "", "duplicate: an earlier block has the same " + what));
+        each(
+                component,
+                blocks,
+                (inner, place) -> place.errorIf(
+                        !seen.add(key.apply(inner)), "", "duplicate: an earlier block has the same " + what));
     }
 
     static String quote(String text) {

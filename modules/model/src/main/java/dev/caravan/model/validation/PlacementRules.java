@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 /** Constraints, affinities and spreads. */
 final class PlacementRules {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}]*)}");
-    private static final Pattern NODE_PROPERTY = Pattern.compile(
-            "(attr|meta|device)\\..+|node\\.(unique\\.id|unique\\.name|datacenter|class|pool|region)");
+    private static final Pattern NODE_PROPERTY =
+            Pattern.compile("(attr|meta|device)\\..+|node\\.(unique\\.id|unique\\.name|datacenter|class|pool|region)");
 
     private PlacementRules() {}
 
@@ -37,10 +37,15 @@ final class PlacementRules {
     /** A task or a device is not placed by itself, so it cannot be kept apart from others. */
     static void checkWithinGroup(JobType type, List<Constraint> constraints, List<Affinity> affinities, Place place) {
         check(type, constraints, affinities, List.of(), place);
-        place.each("constraints", constraints, (constraint, at) -> at.errorIf(
-                operator(constraint.operand()).filter(Operator::isDistinct).isPresent(),
-                "operand",
-                constraint.operand() + " belongs in a job or a group"));
+        place.each(
+                "constraints",
+                constraints,
+                (constraint, at) -> at.errorIf(
+                        operator(constraint.operand())
+                                .filter(Operator::isDistinct)
+                                .isPresent(),
+                        "operand",
+                        constraint.operand() + " belongs in a job or a group"));
     }
 
     private static Optional<Operator> operator(String operand) {
@@ -52,10 +57,11 @@ final class PlacementRules {
             String value = constraint.rTarget();
             switch (operator) {
                 case DISTINCT_HOSTS -> {}
-                case DISTINCT_PROPERTY -> place.errorIf(
-                        !value.matches("|0*[1-9][0-9]{0,8}"),
-                        "rTarget",
-                        "distinct_property allows a count of 1 or more, not " + Place.quote(value));
+                case DISTINCT_PROPERTY ->
+                    place.errorIf(
+                            !value.matches("|0*[1-9][0-9]{0,8}"),
+                            "rTarget",
+                            "distinct_property allows a count of 1 or more, not " + Place.quote(value));
                 case IS_SET, IS_NOT_SET ->
                     place.errorIf(!value.isEmpty(), "rTarget", constraint.operand() + " takes no value");
                 default -> checkValue(operator, value, place);
@@ -90,7 +96,8 @@ final class PlacementRules {
         place.errorIf(attribute.isEmpty(), "lTarget", "missing attribute");
         Matcher reference = REFERENCE.matcher(attribute);
         place.errorIf(
-                reference.matches() && !NODE_PROPERTY.matcher(reference.group(1)).matches(),
+                reference.matches()
+                        && !NODE_PROPERTY.matcher(reference.group(1)).matches(),
                 "lTarget",
                 "unsupported attribute " + Place.quote(attribute) + ": use ${attr.*}, ${meta.*}, or ${node.*} with"
                         + " unique.id, unique.name, datacenter, class or pool");
@@ -98,7 +105,8 @@ final class PlacementRules {
 
     private static void check(Spread spread, Place place) {
         place.distinct("spreadTarget", spread.spreadTarget(), SpreadTarget::value, "value");
-        long sum = spread.spreadTarget().stream().mapToLong(SpreadTarget::percent).sum();
+        long sum =
+                spread.spreadTarget().stream().mapToLong(SpreadTarget::percent).sum();
         place.errorIf(sum > 100, "", "the targets' percentages add up to " + sum + ", which is more than 100");
     }
 }

@@ -44,7 +44,8 @@ final class PolicyRules {
         });
         place.in("restartPolicy", group.restartPolicy(), PolicyRules::check);
         place.in("disconnect", group.disconnect(), (disconnect, at) -> check(type, disconnect, at));
-        warnIfSet(group.stopAfterClientDisconnect() != null, "stopAfterClientDisconnect", "stop_on_client_after", place);
+        warnIfSet(
+                group.stopAfterClientDisconnect() != null, "stopAfterClientDisconnect", "stop_on_client_after", place);
         warnIfSet(group.maxClientDisconnect() != null, "maxClientDisconnect", "lost_after", place);
         warnIfSet(group.preventRescheduleOnLost(), "preventRescheduleOnLost", "replace", place);
     }
@@ -63,7 +64,8 @@ final class PolicyRules {
                 named("min_healthy_time", update.minHealthyTime()) + " must be less than "
                         + named("healthy_deadline", update.healthyDeadline()));
         place.errorIf(
-                !update.progressDeadline().isZero() && update.healthyDeadline().compareTo(update.progressDeadline()) >= 0,
+                !update.progressDeadline().isZero()
+                        && update.healthyDeadline().compareTo(update.progressDeadline()) >= 0,
                 "progressDeadline",
                 named("healthy_deadline", update.healthyDeadline()) + " must be less than "
                         + named("progress_deadline", update.progressDeadline()));
@@ -96,7 +98,8 @@ final class PolicyRules {
         place.errorIf(
                 policy.unlimited() && policy.attempts() > 0,
                 "attempts",
-                "attempts = " + policy.attempts() + " with unlimited = true is ambiguous; set one of them to 0 or false");
+                "attempts = " + policy.attempts()
+                        + " with unlimited = true is ambiguous; set one of them to 0 or false");
         place.errorIf(
                 !policy.delayFunction().equals("constant") && policy.maxDelay().compareTo(policy.delay()) < 0,
                 "maxDelay",
@@ -132,7 +135,8 @@ final class PolicyRules {
     }
 
     private static void check(JobType type, Disconnect disconnect, Place place) {
-        boolean stops = requireNonNullElse(disconnect.stopOnClientAfter(), Duration.ZERO).isPositive();
+        boolean stops = requireNonNullElse(disconnect.stopOnClientAfter(), Duration.ZERO)
+                .isPositive();
         place.errorIf(
                 stops && disconnect.lostAfter().isPositive(),
                 "stopOnClientAfter",

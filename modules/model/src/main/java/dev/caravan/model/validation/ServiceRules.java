@@ -35,7 +35,8 @@ final class ServiceRules {
     }
 
     static void check(TaskGroup group, Place place) {
-        long providers = group.allServices().stream().map(Service::provider).distinct().count();
+        long providers =
+                group.allServices().stream().map(Service::provider).distinct().count();
         place.errorIf(providers > 1, "", "all services of a group must use the same provider");
         new ServiceRules(group, null).check(group.services(), place);
         place.each("tasks", group.tasks(), (task, at) -> new ServiceRules(group, task).check(task.services(), at));
@@ -52,7 +53,9 @@ final class ServiceRules {
 
     private void check(Service service, Place place) {
         place.errorIf(
-                !DNS_LABEL.matcher(INTERPOLATION.matcher(service.name()).replaceAll("x")).matches(),
+                !DNS_LABEL
+                        .matcher(INTERPOLATION.matcher(service.name()).replaceAll("x"))
+                        .matches(),
                 "name",
                 "the name must be valid per RFC 1123: up to 63 letters, digits and inner dashes");
         place.errorIf(
@@ -94,8 +97,11 @@ final class ServiceRules {
 
     /** Nomad lets a group's service through with a port that is not there, so for those this is only a warning. */
     private void checkPort(String label, String addressMode, Place place) {
-        boolean byNumber = Port.isNumber(label) && (task == null || addressMode.equals("driver") || addressMode.startsWith("alloc"));
-        List<String> labels = Stream.concat(group.ports().stream(), taskPorts()).map(Port::label).toList();
+        boolean byNumber = Port.isNumber(label)
+                && (task == null || addressMode.equals("driver") || addressMode.startsWith("alloc"));
+        List<String> labels = Stream.concat(group.ports().stream(), taskPorts())
+                .map(Port::label)
+                .toList();
         if (label.isEmpty() || byNumber || labels.contains(label) || label.contains("${")) {
             return;
         }
@@ -125,7 +131,8 @@ final class ServiceRules {
         }
         CheckRestart restart = check.checkRestart();
         if (restart != null) {
-            place.errorIf(check.onUpdate().equals("ignore"), "onUpdate", "on_update \"ignore\" rules out check_restart");
+            place.errorIf(
+                    check.onUpdate().equals("ignore"), "onUpdate", "on_update \"ignore\" rules out check_restart");
             place.errorIf(
                     check.onUpdate().equals("ignore_warnings") && !restart.ignoreWarnings(),
                     "onUpdate",
@@ -174,8 +181,11 @@ final class ServiceRules {
         CheckRestart restart = check.checkRestart();
         String consulOnly = " is only for the provider \"consul\"";
         place.errorIf(
-                List.of("grpc", "script").contains(check.type()), "type", "type " + Place.quote(check.type()) + consulOnly);
-        place.errorIf(check.onUpdate().equals("ignore_warnings"), "onUpdate", "on_update \"ignore_warnings\"" + consulOnly);
+                List.of("grpc", "script").contains(check.type()),
+                "type",
+                "type " + Place.quote(check.type()) + consulOnly);
+        place.errorIf(
+                check.onUpdate().equals("ignore_warnings"), "onUpdate", "on_update \"ignore_warnings\"" + consulOnly);
         place.errorIf(restart != null && restart.ignoreWarnings(), "checkRestart", "ignore_warnings" + consulOnly);
         place.errorIf(check.addressMode().equals("driver"), "addressMode", "address_mode \"driver\"" + consulOnly);
         place.errorIf(!check.tlsServerName().isEmpty(), "tlsServerName", "tls_server_name" + consulOnly);

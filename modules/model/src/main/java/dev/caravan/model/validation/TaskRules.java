@@ -41,7 +41,8 @@ final class TaskRules {
     private static void checkName(String name, Place place) {
         place.errorIf(name.contains("/") || name.contains("\\"), "name", "a task's name cannot include slashes");
         place.errorIf(name.contains("\0"), "name", "the name contains a null character");
-        place.errorIf(List.of("alloc", ".", "..").contains(name), "name", "a task cannot be named " + Place.quote(name));
+        place.errorIf(
+                List.of("alloc", ".", "..").contains(name), "name", "a task cannot be named " + Place.quote(name));
     }
 
     private static void checkPlainName(String name, Place place) {
@@ -60,17 +61,23 @@ final class TaskRules {
                         + group.ephemeralDisk().sizeMb() + " MB)");
         place.warnIf(task.logConfig().enabled() != null, "logConfig.enabled", "logs.enabled is ignored; use disabled");
         UpdateStrategy update = group.update();
-        if (update != null && update.maxParallel() > 0 && update.progressDeadline().isPositive()) {
+        if (update != null
+                && update.maxParallel() > 0
+                && update.progressDeadline().isPositive()) {
             place.errorIf(
                     task.killTimeout().compareTo(update.progressDeadline()) > 0,
                     "killTimeout",
                     PolicyRules.named("kill_timeout", task.killTimeout()) + " cannot be longer than the group's "
                             + PolicyRules.named("progress_deadline", update.progressDeadline()));
         }
-        place.each("volumeMounts", task.volumeMounts(), (mount, at) -> at.errorIf(
-                !mount.volume().isEmpty() && !group.volumes().containsKey(mount.volume()),
-                "volume",
-                "undefined volume " + Place.quote(mount.volume()) + "; the group has " + group.volumes().keySet()));
+        place.each(
+                "volumeMounts",
+                task.volumeMounts(),
+                (mount, at) -> at.errorIf(
+                        !mount.volume().isEmpty() && !group.volumes().containsKey(mount.volume()),
+                        "volume",
+                        "undefined volume " + Place.quote(mount.volume()) + "; the group has "
+                                + group.volumes().keySet()));
     }
 
     private static void check(Resources resources, JobValidator.Settings settings, Place place) {
@@ -94,8 +101,11 @@ final class TaskRules {
                 "memory oversubscription is not enabled in the scheduler's configuration, so memory_max is ignored");
         place.warnIf(resources.iops() != 0, "iops", "iops is deprecated and has no effect");
         place.warnIf(resources.diskMb() != 0, "diskMb", "disk is deprecated and ignored; use ephemeral_disk");
-        place.each("devices", resources.devices(), (device, at) ->
-                PlacementRules.checkWithinGroup(JobType.SERVICE, device.constraints(), device.affinities(), at));
+        place.each(
+                "devices",
+                resources.devices(),
+                (device, at) -> PlacementRules.checkWithinGroup(
+                        JobType.SERVICE, device.constraints(), device.affinities(), at));
     }
 
     private static void check(Identity identity, Place place) {
@@ -114,7 +124,9 @@ final class TaskRules {
         }
         warnOfWeakness(identity, place);
         place.warnIf(
-                identity.env() && identity.ttl().isPositive() && !identity.changeMode().equals("restart"),
+                identity.env()
+                        && identity.ttl().isPositive()
+                        && !identity.changeMode().equals("restart"),
                 "env",
                 "without change_mode = \"restart\", the task's environment keeps a token that expires");
     }

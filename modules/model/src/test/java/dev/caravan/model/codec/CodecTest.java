@@ -87,12 +87,14 @@ class CodecTest {
     @Test
     void storageKeepsEverything() {
         Outer outer = full("hidden", "secret");
-        assertThat(BinaryCodec.read(Outer.class, BinaryCodec.write(Outer.class, outer))).isEqualTo(outer);
+        assertThat(BinaryCodec.read(Outer.class, BinaryCodec.write(Outer.class, outer)))
+                .isEqualTo(outer);
     }
 
     @Test
     void namesAreReadInAnyCaseAndOlderSpellings() {
-        Outer outer = JsonCodec.read(Outer.class, "{\"memorymb\":3,\"Other\":{\"a\":[1]},\"path\":[\"x\"],\"Paths\":null}");
+        Outer outer =
+                JsonCodec.read(Outer.class, "{\"memorymb\":3,\"Other\":{\"a\":[1]},\"path\":[\"x\"],\"Paths\":null}");
         assertThat(outer.inner().memoryMb()).isEqualTo(3);
         assertThat(outer.paths()).containsExactly("x");
     }
@@ -105,7 +107,8 @@ class CodecTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "null", "[]", "{", "{} {}", "{\"JobID\":\"x\"}", "{\"MemoryMB\":1e30}", "{\"TTL\":\"5\"}"})
+    @ValueSource(
+            strings = {"", "null", "[]", "{", "{} {}", "{\"JobID\":\"x\"}", "{\"MemoryMB\":1e30}", "{\"TTL\":\"5\"}"})
     void badJsonIsRefused(String json) {
         assertThatThrownBy(() -> JsonCodec.read(Outer.class, json)).isInstanceOf(CodecException.class);
     }
@@ -122,7 +125,8 @@ class CodecTest {
     @Test
     void manyValuesShareOneDocument() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        List<Order> orders = IntStream.range(0, 5000).<Order>mapToObj(Order.Walk::new).toList();
+        List<Order> orders =
+                IntStream.range(0, 5000).<Order>mapToObj(Order.Walk::new).toList();
         try (BinaryCodec.Writer writer = BinaryCodec.writer(bytes)) {
             orders.forEach(order -> writer.write(Order.class, order));
         }
@@ -149,7 +153,8 @@ class CodecTest {
     void aSharedRecordIsStillOneObjectAfterStorage() {
         Spec one = new Spec("a");
         Users users = new Users(List.of(one, new Spec("a"), one));
-        List<Spec> read = BinaryCodec.read(Users.class, BinaryCodec.write(Users.class, users)).specs();
+        List<Spec> read = BinaryCodec.read(Users.class, BinaryCodec.write(Users.class, users))
+                .specs();
         assertThat(read.get(0)).isSameAs(read.get(2)).isNotSameAs(read.get(1)).isEqualTo(one);
     }
 

@@ -35,6 +35,8 @@ class ConditionTest {
             unknown       | semver           | >= 0          | false
             """)
     void anAttributeIsComparedAsInNomad(String value, String operator, String wanted, boolean met) {
-        assertThat(Condition.compile(WireNames.require(Operator.class, operator), wanted).test(value)).isEqualTo(met);
+        assertThat(Condition.compile(WireNames.require(Operator.class, operator), wanted)
+                        .test(value))
+                .isEqualTo(met);
     }
 }

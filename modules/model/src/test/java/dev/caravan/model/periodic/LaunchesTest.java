@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchesTest {
     private static Optional<Instant> next(String cron, String zone, String after) {
-        return Launches.of(new Periodic(true, List.of(cron), "", false, zone, "cron")).nextAfter(Instant.parse(after));
+        return Launches.of(new Periodic(true, List.of(cron), "", false, zone, "cron"))
+                .nextAfter(Instant.parse(after));
     }
 
     @ParameterizedTest

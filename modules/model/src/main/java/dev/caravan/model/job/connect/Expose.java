@@ -9,7 +9,9 @@ import dev.caravan.model.schema.Range;
 import java.util.List;
 
 /** HTTP paths that can be reached from outside the mesh. */
-public record Expose(@Json(value = "Paths", aliases = "Path") @Hcl("path") @DiffName("Paths") List<ExposedPath> paths) {
+public record Expose(
+        @Json(value = "Paths", aliases = "Path") @Hcl("path") @DiffName("Paths")
+        List<ExposedPath> paths) {
     /** One such path. */
     public record ExposedPath(
             String path,

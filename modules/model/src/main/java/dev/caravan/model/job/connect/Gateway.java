@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs the service as a gateway: into the mesh, out of it, or between datacenters. */
 @RecordBuilder
 public record Gateway(
-        @Nullable GatewayProxy proxy, @Nullable Ingress ingress, @Nullable Terminating terminating, @Nullable Mesh mesh)
-        implements GatewayBuilder.With {
+        @Nullable GatewayProxy proxy,
+        @Nullable Ingress ingress,
+        @Nullable Terminating terminating,
+        @Nullable Mesh mesh) implements GatewayBuilder.With {
 
     /** A gateway from the mesh to services outside it. */
     public record Terminating(@Hcl("service") @Required List<LinkedService> services) {}

@@ -16,7 +16,10 @@ public record Proxy(
         String localServiceAddress,
         @Range(max = Port.MAX) int localServicePort,
         @Hcl("upstreams") @DiffName("ConsulUpstreams") List<Upstream> upstreams,
-        @Json(value = "Expose", aliases = "ExposeConfig") @Nullable Expose expose,
+
+        @Json(value = "Expose", aliases = "ExposeConfig") @Nullable
+        Expose expose,
+
         @Nullable TransparentProxy transparentProxy,
         Map<String, Object> config)
         implements ProxyBuilder.With {}

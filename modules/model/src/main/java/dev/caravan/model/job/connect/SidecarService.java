@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 public record SidecarService(
         List<String> tags,
         @ReplacesAllocation String port,
-        @DiffName("ConsulProxy") @ReplacesAllocation @Nullable Proxy proxy,
+
+        @DiffName("ConsulProxy") @ReplacesAllocation @Nullable
+        Proxy proxy,
+
         @Json("DisableDefaultTCPCheck") boolean disableDefaultTcpCheck,
         Map<String, String> meta)
         implements SidecarServiceBuilder.With {}
