@@ -1,0 +1,140 @@
+package dev.caravan.agent.config;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.caravan.node.fingerprint.Cidr;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.node.NodeResources;
+import dev.caravan.model.node.NumberRanges;
+import java.util.Optional;
+import dev.caravan.model.node.ReservedResources;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.caravan.model.job.Template;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The {@code client} and {@code plugin} blocks of an agent that runs tasks.
+ *
+ * @param servers RPC addresses, each {@code host:port}
+ */
+public record ClientSection(List<String> servers, NodeConfig node) {
+    private static final int DEFAULT_RPC_PORT = 4647;
+    private static final int MAX_PORT = 65_535;
+
+    /** {@code base} has the defaults, and what the top level of the configuration says. */
+    static ClientSection read(Settings root, NodeConfig base, AddressTemplate templates) {
+        Settings client = root.block("client");
+        var plugins = new TreeMap<String, Map<String, Object>>();
+        root.block("plugin").labelled().forEach((name, plugin) -> plugins.put(name, plugin.any("config")));
+        NodeConfig node = base.with()
+                .nodeClass(client.text("node_class", ""))
+                .nodePool(client.parsed("node_pool", ClientSection::poolName, base.nodePool()))
+                .stateFolder(requireNonNullElse(client.absolutePath("state_dir"), base.stateFolder()))
+                .allocFolder(requireNonNullElse(client.absolutePath("alloc_dir"), base.allocFolder()))
+                .meta(client.map("meta"))
+                .options(client.map("options"))
+                .plugins(plugins)
+                .capacity(capacity(client))
+                .networking(networking(client, base.networking(), templates))
+                .collecting(collecting(client, base.collecting()))
+                .templating(templating(client.block("template"), base.templating()))
+                .maxKillTimeout(client.duration("max_kill_timeout", base.maxKillTimeout()))
+                .cgroupParent(client.text("cgroup_parent", base.cgroupParent()))
+                .useHostUuid(!client.flag("no_host_uuid", true))
+                .build();
+        client.accept("cpu_disable_dmidecode", "nomad_service_discovery");
+        // A node never gives up on its servers, and retries within seconds.
+        client.block("server_join").accept("retry_interval", "retry_max");
+        List<String> servers = Stream.concat(addresses(client, "servers", templates), addresses(client.block("server_join"), "retry_join", templates))
+                .distinct()
+                .toList();
+        return new ClientSection(servers, node);
+    }
+
+    private static Stream<String> addresses(Settings block, String key, AddressTemplate templates) {
+        var addresses = new ArrayList<String>();
+        for (String text : block.list(key)) {
+            try {
+                if (text.contains("provider=")) throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
+                addresses.add(HostPort.parse(templates.expand(text), DEFAULT_RPC_PORT).toString());
+            } catch (IllegalArgumentException e) {
+                block.reject(key, "is not valid: " + e.getMessage());
+            }
+        }
+        return addresses.stream();
+    }
+
+    private static String poolName(String name) {
+        if (name.equals("all")) throw new IllegalArgumentException("a node is not allowed to register in node pool \"all\"");
+        if (name.matches("[a-zA-Z0-9_-]{1,128}")) return name;
+        throw new IllegalArgumentException("a pool's name has up to 128 letters, digits, dashes and underscores");
+    }
+
+    private static NodeConfig.Capacity capacity(Settings client) {
+        Settings reserved = client.block("reserved");
+        return new NodeConfig.Capacity(
+                client.number("cpu_total_compute", 0),
+                client.number("memory_total_mb", 0),
+                client.number("disk_free_mb", client.number("disk_total_mb", 0)),
+                cores(client, "reservable_cores"),
+                new ReservedResources(
+                        new ReservedResources.Cpu(reserved.number("cpu", 0), cores(reserved, "cores")),
+                        new NodeResources.Memory(reserved.number("memory", 0)),
+                        new NodeResources.Disk(reserved.number("disk", 0)),
+                        new ReservedResources.Networks(ports(reserved))),
+                client.number("node_max_allocs", 0));
+    }
+
+    private static List<Integer> cores(Settings block, String key) {
+        return block.parsed(key, NumberRanges::parse, new BitSet()).stream().boxed().toList();
+    }
+
+    private static String ports(Settings block) {
+        block.parsed("reserved_ports", NumberRanges::parse, new BitSet());
+        return block.text("reserved_ports", "");
+    }
+
+    private static NodeConfig.Networking networking(Settings client, NodeConfig.Networking defaults, AddressTemplate templates) {
+        var hostNetworks = new ArrayList<NodeProfile.HostNetwork>();
+        client.block("host_network").labelled().forEach((name, network) -> {
+            network.parsed("cidr", text -> Optional.of(Cidr.parse(text)), Optional.empty());
+            hostNetworks.add(new NodeProfile.HostNetwork(name, network.text("cidr", ""), network.parsed("interface", templates::expand, ""), ports(network)));
+        });
+        String family = client.text("preferred_address_family", "");
+        if (!Set.of("", "ipv4", "ipv6").contains(family)) client.reject("preferred_address_family", "must be \"ipv4\" or \"ipv6\"");
+        int min = client.number("min_dynamic_port", defaults.minDynamicPort(), 1, MAX_PORT);
+        int max = client.number("max_dynamic_port", defaults.maxDynamicPort(), 1, MAX_PORT);
+        if (min > max) client.reject("min_dynamic_port", "(" + min + ") is above max_dynamic_port (" + max + ")");
+        return new NodeConfig.Networking(client.parsed("network_interface", templates::expand, ""), family, client.number("network_speed", 0), min, max, hostNetworks);
+    }
+
+    private static NodeConfig.Collecting collecting(Settings client, NodeConfig.Collecting defaults) {
+        return new NodeConfig.Collecting(
+                client.duration("gc_interval", defaults.interval()),
+                client.number("gc_max_allocs", defaults.maxAllocations()),
+                client.decimal("gc_disk_usage_threshold", defaults.diskPercent()),
+                client.decimal("gc_inode_usage_threshold", defaults.inodePercent()));
+    }
+
+    private static NodeConfig.Templating templating(Settings template, NodeConfig.Templating defaults) {
+        List<String> denied = Stream.of("function_denylist", "function_blacklist")
+                .filter(template::has)
+                .findFirst()
+                .map(template::list)
+                .orElse(defaults.deniedFunctions());
+        return new NodeConfig.Templating(!template.flag("disable_file_sandbox", false), denied, span(template.block("wait")), span(template.block("wait_bounds")));
+    }
+
+    private static Template.Wait span(Settings block) {
+        Duration min = block.duration("min").orElse(null);
+        Duration max = block.duration("max").orElse(null);
+        if (min != null && max != null && min.compareTo(max) > 0) block.reject("min", "is above max");
+        return new Template.Wait(min, max);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.caravan.agent.config;
+
+import dev.caravan.model.Durations;
+import java.util.function.Function;
+import java.util.Map;
+import dev.caravan.node.config.NodeConfig;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.TreeMap;
+
+import dev.caravan.server.ServerSettings;
+
+/** The settings that have an effect, under the names that Nomad's API gives them. */
+final class ConfigDescription {
+    private ConfigDescription() {}
+
+    static Map<String, Object> of(AgentConfig config) {
+        ServerSection server = config.server();
+        ClientSection client = config.client();
+        var all = new TreeMap<String, Object>();
+        all.put("NodeName", config.name());
+        all.put("Region", config.region());
+        all.put("Datacenter", config.datacenter());
+        all.put("DevMode", config.devMode());
+        all.put("DataDir", config.temporary() ? "" : config.dataFolder().toString());
+        all.put("Files", config.files().stream().map(Path::toString).toList());
+        all.put("BindAddr", config.rpc().bind().host());
+        all.put("Addresses", perListener(config, listener -> listener.bind().host()));
+        all.put("AdvertiseAddrs", perListener(config, listener -> listener.advertised().toString()));
+        all.put("Ports", perListener(config, listener -> listener.bind().port()));
+        all.put("HTTPAPIResponseHeaders", config.httpResponseHeaders());
+        all.put("LogLevel", config.log().level().name());
+        all.put("LogJson", config.log().json());
+        all.put("LogFile", Objects.toString(config.log().file(), ""));
+        all.put("DisableUpdateCheck", true);
+        all.put("ACL", Map.of("Enabled", false));
+        all.put("TLSConfig", new TreeMap<>(Map.of("EnableHTTP", false, "EnableRPC", false)));
+        all.put("Version", new TreeMap<>(Map.of("Version", config.version(), "Revision", "", "VersionMetadata", "", "VersionPrerelease", "")));
+        all.put("Server", server == null ? Map.of("Enabled", false) : server(server));
+        all.put("Client", client == null ? Map.of("Enabled", false) : client(client));
+        return all;
+    }
+
+    private static Map<String, Object> perListener(AgentConfig config, Function<Listener, Object> value) {
+        return new TreeMap<>(Map.of("HTTP", value.apply(config.http()), "RPC", value.apply(config.rpc()), "Serf", value.apply(config.serf())));
+    }
+
+    private static Map<String, Object> server(ServerSection server) {
+        ServerSettings settings = server.settings();
+        var all = new TreeMap<String, Object>();
+        all.put("Enabled", true);
+        all.put("BootstrapExpect", server.bootstrapExpect());
+        all.put("DataDir", server.folder().toString());
+        all.put("NumSchedulers", settings.schedules() ? 1 : 0);
+        all.put("DefaultSchedulerConfig", settings.scheduler());
+        all.put("EnableEventBroker", true);
+        all.put("EventBufferSize", settings.eventBufferSize());
+        all.put("HeartbeatGrace", settings.heartbeats().grace());
+        all.put("MinHeartbeatTTL", settings.heartbeats().minTtl());
+        all.put("FailoverHeartbeatTTL", settings.heartbeats().failoverTtl());
+        all.put("MaxHeartbeatsPerSecond", settings.heartbeats().maxPerSecond());
+        all.put("JobDefaultPriority", settings.jobs().defaultPriority());
+        all.put("JobMaxPriority", settings.jobs().maxPriority());
+        all.put("JobMaxCount", settings.jobs().maxCount());
+        all.put("JobTrackedVersions", settings.jobs().trackedVersions());
+        all.put("JobGCInterval", Durations.format(settings.retention().interval()));
+        all.put("JobGCThreshold", Durations.format(settings.retention().jobs()));
+        all.put("EvalGCThreshold", Durations.format(settings.retention().evaluations()));
+        all.put("BatchEvalGCThreshold", Durations.format(settings.retention().batchEvaluations()));
+        all.put("DeploymentGCThreshold", Durations.format(settings.retention().deployments()));
+        all.put("NodeGCThreshold", Durations.format(settings.retention().nodes()));
+        return all;
+    }
+
+    private static Map<String, Object> client(ClientSection client) {
+        NodeConfig node = client.node();
+        var all = new TreeMap<String, Object>();
+        all.put("Enabled", true);
+        all.put("Servers", client.servers());
+        all.put("StateDir", node.stateFolder().toString());
+        all.put("AllocDir", node.allocFolder().toString());
+        all.put("NodeClass", node.nodeClass());
+        all.put("NodePool", node.nodePool());
+        all.put("NodeMaxAllocs", node.capacity().maxAllocations());
+        all.put("Meta", node.meta());
+        all.put("Options", node.options());
+        all.put("CpuCompute", node.capacity().cpuMhz());
+        all.put("MemoryMB", node.capacity().memoryMb());
+        all.put("NetworkInterface", node.networking().device());
+        all.put("HostNetworks", node.networking().hostNetworks());
+        all.put("MinDynamicPort", node.networking().minDynamicPort());
+        all.put("MaxDynamicPort", node.networking().maxDynamicPort());
+        all.put("MaxKillTimeout", Durations.format(node.maxKillTimeout()));
+        all.put("CgroupParent", node.cgroupParent());
+        all.put("GCInterval", node.collecting().interval());
+        all.put("GCMaxAllocs", node.collecting().maxAllocations());
+        all.put("GCDiskUsageThreshold", node.collecting().diskPercent());
+        all.put("GCInodeUsageThreshold", node.collecting().inodePercent());
+        return all;
+    }
+}

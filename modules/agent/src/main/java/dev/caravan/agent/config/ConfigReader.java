@@ -1,0 +1,135 @@
+package dev.caravan.agent.config;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.time.Duration;
+import java.util.List;
+import dev.caravan.agent.logging.LogLevel;
+import dev.caravan.agent.logging.LogOptions;
+import dev.caravan.node.fingerprint.MachineFingerprint;
+import dev.caravan.node.config.NodeConfig;
+import java.nio.file.Path;
+import dev.caravan.hcl.source.Source;
+import java.util.stream.Stream;
+import java.util.concurrent.ThreadLocalRandom;
+import static java.util.Objects.requireNonNullElse;
+
+/** Merges {@code -dev}'s settings, the files and the flags, in that order, and checks the whole. */
+final class ConfigReader {
+    private static final String DEV_SETTINGS = """
+            bind_addr = "127.0.0.1"
+            server { enabled = true }
+            client {
+              enabled                  = true
+              network_interface        = "lo"
+              gc_interval              = "10m"
+              gc_disk_usage_threshold  = 99
+              gc_inode_usage_threshold = 99
+            }
+            """;
+
+    private final List<String> mistakes = new ArrayList<>();
+    private final Settings root = new Settings(mistakes);
+    private final AddressTemplate templates = AddressTemplate.ofThisMachine();
+
+    private ConfigReader() {}
+
+    static AgentConfig read(List<String> arguments, String version) throws ConfigException {
+        Schema schema = Schema.load();
+        AgentFlags flags = AgentFlags.parse(arguments, schema);
+        var reader = new ConfigReader();
+        var files = new ConfigFiles(schema, reader.root, reader.mistakes);
+        if (flags.isDev()) files.load(Source.of("-dev", DEV_SETTINGS));
+        flags.values("config").forEach(path -> files.load(Path.of(path)));
+        flags.applyTo(reader.root, schema, reader.mistakes);
+        reader.throwIfMistaken();
+        AgentConfig config = reader.bind(flags, files.loaded(), version);
+        reader.throwIfMistaken();
+        return config;
+    }
+
+    private AgentConfig bind(AgentFlags flags, List<Path> files, String version) {
+        refuseWhatWouldBeUnsafe();
+        boolean isServer = hasRole("server");
+        boolean isClient = hasRole("client");
+        if (!isServer && !isClient) mistakes.add("Must specify either server, client or dev mode for the agent.");
+        if (!isClient) root.block("plugin").acceptAll();
+
+        Path configured = root.absolutePath("data_dir");
+        boolean ownFolders = (!isServer || root.block("server").has("data_dir"))
+                && (!isClient || (root.block("client").has("state_dir") && root.block("client").has("alloc_dir")));
+        if (configured == null && !flags.isDev() && !ownFolders) mistakes.add("Must specify the \"data_dir\" setting or the -data-dir flag.");
+        Path dataFolder = configured != null ? configured : temporaryFolder();
+
+        String name = root.text("name", MachineFingerprint.hostname());
+        String region = root.text("region", "global");
+        String datacenter = root.text("datacenter", "dc1");
+        if (datacenter.contains("*")) root.reject("datacenter", "must not contain \"*\"");
+        Listener http = Listener.read(root, "http", 4646, templates);
+        NodeConfig node = NodeConfig.defaults(dataFolder).with()
+                .name(name).region(region).datacenter(datacenter).version(version)
+                .httpAddress(http.advertised().toString()).devMode(flags.isDev())
+                .build();
+        // Caravan never calls home.
+        root.accept("disable_update_check", "disable_anonymous_signature");
+        return new AgentConfig(
+                name, region, datacenter, version, flags.isDev(), dataFolder, configured == null,
+                http,
+                Listener.read(root, "rpc", 4647, templates),
+                Listener.read(root, "serf", 4648, templates),
+                root.map("http_api_response_headers"),
+                logOptions(),
+                isServer ? ServerSection.read(root.block("server"), dataFolder, region) : null,
+                isClient ? ClientSection.read(root, node, templates) : null,
+                flags.values("job").stream().map(Path::of).toList(),
+                files,
+                warnings(flags));
+    }
+
+    private boolean hasRole(String role) {
+        boolean enabled = root.block(role).flag("enabled", false);
+        if (!enabled) root.block(role).acceptAll();
+        return enabled;
+    }
+
+    private void refuseWhatWouldBeUnsafe() {
+        if (root.block("acl").flag("enabled", false)) {
+            root.block("acl").reject("enabled", "is on, but Caravan has no ACLs yet, and its API would be open to everyone");
+        }
+        for (String protocol : List.of("http", "rpc")) {
+            if (root.block("tls").flag(protocol, false)) {
+                root.block("tls").reject(protocol, "is on, but Caravan has no TLS yet, and would talk in the clear");
+            }
+        }
+    }
+
+    private LogOptions logOptions() {
+        LogLevel level = root.parsed("log_level",
+                text -> LogLevel.named(text).orElseThrow(() -> new IllegalArgumentException(
+                        "\"" + text + "\" is not one of " + Arrays.toString(LogLevel.values()))),
+                LogLevel.INFO);
+        String file = root.text("log_file", "");
+        return new LogOptions(
+                level,
+                root.flag("log_json", false),
+                file.isEmpty() ? null : Path.of(file.endsWith("/") ? file + "nomad.log" : file),
+                root.number("log_rotate_bytes", 0),
+                root.duration("log_rotate_duration", Duration.ofHours(24)),
+                root.number("log_rotate_max_files", 0));
+    }
+
+    /** Call it last, when every setting that has an effect has been read. */
+    private List<String> warnings(AgentFlags flags) {
+        List<String> idle = Stream.concat(flags.idle(), root.unread()).toList();
+        return idle.isEmpty() ? List.of() : List.of("These settings have no effect in Caravan yet: " + String.join(", ", idle));
+    }
+
+    private static Path temporaryFolder() {
+        String unique = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), Character.MAX_RADIX);
+        return Path.of(requireNonNullElse(System.getenv("TMPDIR"), "/tmp"), "caravan-" + unique).toAbsolutePath();
+    }
+
+    private void throwIfMistaken() throws ConfigException {
+        if (!mistakes.isEmpty()) throw new ConfigException(mistakes.stream().distinct().toList());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.caravan.agent.config;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.server.ServerSettings;
+
+/** The {@code server} block of an agent that is a server. */
+public record ServerSection(Path folder, int bootstrapExpect, ServerSettings settings) {
+    private static final Pattern SIZE = Pattern.compile("([0-9]{1,9}(?:\\.[0-9]+)?) ?(?:([KMG])(I?))?B?");
+
+    static ServerSection read(Settings server, Path dataFolder, String region) {
+        ServerSettings defaults = ServerSettings.DEFAULT;
+        ServerSettings settings = defaults.with()
+                .region(region)
+                .scheduler(scheduler(server.block("default_scheduler_config"), defaults.scheduler()))
+                .schedules(server.number("num_schedulers", 1) > 0)
+                .heartbeats(heartbeats(server, defaults.heartbeats()))
+                .retention(retention(server, defaults.retention()))
+                .jobs(jobLimits(server, defaults.jobs()))
+                .eventBufferSize(server.number("event_buffer_size", defaults.eventBufferSize()))
+                .build();
+        int expected = server.number("bootstrap_expect", 1);
+        // Each would elect itself, and the user would have several clusters without knowing.
+        if (expected > 1) server.reject("bootstrap_expect", "is " + expected + ", but Caravan runs only one server so far");
+        return new ServerSection(requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server")), expected, settings);
+    }
+
+    private static SchedulerConfiguration scheduler(Settings block, SchedulerConfiguration defaults) {
+        Settings preemption = block.block("preemption_config");
+        SchedulerConfiguration.Preemption preempts = defaults.preemptionConfig();
+        return defaults.with()
+                .schedulerAlgorithm(block.parsed("scheduler_algorithm", ServerSection::algorithm, defaults.schedulerAlgorithm()))
+                .memoryOversubscriptionEnabled(block.flag("memory_oversubscription_enabled", false))
+                .rejectJobRegistration(block.flag("reject_job_registration", false))
+                .pauseEvalBroker(block.flag("pause_eval_broker", false))
+                .preemptionConfig(new SchedulerConfiguration.Preemption(
+                        preemption.flag("system_scheduler_enabled", preempts.systemSchedulerEnabled()),
+                        preemption.flag("sysbatch_scheduler_enabled", preempts.sysBatchSchedulerEnabled()),
+                        preemption.flag("batch_scheduler_enabled", preempts.batchSchedulerEnabled()),
+                        preemption.flag("service_scheduler_enabled", preempts.serviceSchedulerEnabled())))
+                .build();
+    }
+
+    private static SchedulerConfiguration.Algorithm algorithm(String name) {
+        return switch (name) {
+            case "binpack" -> SchedulerConfiguration.Algorithm.BINPACK;
+            case "spread" -> SchedulerConfiguration.Algorithm.SPREAD;
+            default -> throw new IllegalArgumentException("it must be \"binpack\" or \"spread\"");
+        };
+    }
+
+    private static ServerSettings.HeartbeatTiming heartbeats(Settings server, ServerSettings.HeartbeatTiming defaults) {
+        double rate = server.decimal("max_heartbeats_per_second", 0);
+        return new ServerSettings.HeartbeatTiming(
+                server.duration("min_heartbeat_ttl", defaults.minTtl()),
+                server.duration("heartbeat_grace", defaults.grace()),
+                rate > 0 ? rate : defaults.maxPerSecond(),
+                server.duration("failover_heartbeat_ttl", defaults.failoverTtl()));
+    }
+
+    private static ServerSettings.Retention retention(Settings server, ServerSettings.Retention defaults) {
+        return new ServerSettings.Retention(
+                server.duration("job_gc_interval", defaults.interval()),
+                server.duration("job_gc_threshold").orElse(defaults.jobs()),
+                server.duration("eval_gc_threshold").orElse(defaults.evaluations()),
+                server.duration("batch_eval_gc_threshold").orElse(defaults.batchEvaluations()),
+                server.duration("deployment_gc_threshold").orElse(defaults.deployments()),
+                server.duration("node_gc_threshold").orElse(defaults.nodes()));
+    }
+
+    private static ServerSettings.JobLimits jobLimits(Settings server, ServerSettings.JobLimits defaults) {
+        int maxPriority = server.number("job_max_priority", defaults.maxPriority(), defaults.maxPriority(), Short.MAX_VALUE - 1);
+        int maxCount = server.number("job_max_count", defaults.maxCount());
+        return new ServerSettings.JobLimits(
+                server.number("job_default_priority", defaults.defaultPriority(), defaults.defaultPriority(), maxPriority),
+                maxPriority,
+                maxCount == 0 ? Integer.MAX_VALUE : maxCount,
+                server.number("job_tracked_versions", defaults.trackedVersions(), 1, Integer.MAX_VALUE),
+                server.parsed("job_max_source_size", ServerSection::bytes, defaults.maxSourceBytes()));
+    }
+
+    private static long bytes(String text) {
+        Matcher size = SIZE.matcher(text.toUpperCase(Locale.ROOT));
+        if (!size.matches()) throw new IllegalArgumentException("\"" + text + "\" is not a size such as 1MB");
+        int power = size.group(2) == null ? 0 : "KMG".indexOf(size.group(2)) + 1;
+        return (long) (Double.parseDouble(size.group(1)) * Math.pow("I".equals(size.group(3)) ? 1024 : 1000, power));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.caravan.agent.logging;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+/**
+ * Where and how the agent logs. It always logs to its standard output too.
+ *
+ * @param rotateBytes 0 for no limit
+ * @param keptFiles how many rotated files stay; 0 for all
+ */
+public record LogOptions(
+        LogLevel level, boolean json, @Nullable Path file, long rotateBytes, Duration rotateAfter, int keptFiles) {}

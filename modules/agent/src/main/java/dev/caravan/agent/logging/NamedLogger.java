@@ -1,0 +1,82 @@
+package dev.caravan.agent.logging;
+
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+
+import org.slf4j.Marker;
+import org.slf4j.event.Level;
+import org.slf4j.helpers.LegacyAbstractLogger;
+import org.slf4j.helpers.MessageFormatter;
+
+/**
+ * The logger of one class. Libraries tell of routine in more words than an operator wants, so only their errors show;
+ * their warnings count as debugging, and their information as tracing.
+ */
+final class NamedLogger extends LegacyAbstractLogger {
+    private static final String OURS = "dev.caravan.";
+
+    private final transient Logging logging;
+    private final boolean library;
+    private final String module;
+
+    NamedLogger(String name, Logging logging) {
+        this.name = name;
+        this.logging = logging;
+        library = !name.startsWith(OURS);
+        int end = name.lastIndexOf('.');
+        module = library || end < OURS.length() ? name : name.substring(OURS.length(), end);
+    }
+
+    @Override
+    public boolean isTraceEnabled() {
+        return shows(Level.TRACE);
+    }
+
+    @Override
+    public boolean isDebugEnabled() {
+        return shows(Level.DEBUG);
+    }
+
+    @Override
+    public boolean isInfoEnabled() {
+        return shows(Level.INFO);
+    }
+
+    @Override
+    public boolean isWarnEnabled() {
+        return shows(Level.WARN);
+    }
+
+    @Override
+    public boolean isErrorEnabled() {
+        return shows(Level.ERROR);
+    }
+
+    @Override
+    protected String getFullyQualifiedCallerName() {
+        return NamedLogger.class.getName();
+    }
+
+    @Override
+    protected void handleNormalizedLoggingCall(
+            Level level, @Nullable Marker marker, @Nullable String pattern, Object @Nullable [] arguments, @Nullable Throwable failure) {
+        String message = String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments));
+        logging.write(new LogLine(OffsetDateTime.now(ZoneId.systemDefault()), weigh(level), module, message, failure));
+    }
+
+    private boolean shows(Level level) {
+        LogLevel weight = weigh(level);
+        return weight != LogLevel.OFF && weight.compareTo(logging.level()) >= 0;
+    }
+
+    private LogLevel weigh(Level level) {
+        return switch (level) {
+            case ERROR -> LogLevel.ERROR;
+            case WARN -> library ? LogLevel.DEBUG : LogLevel.WARN;
+            case INFO -> library ? LogLevel.TRACE : LogLevel.INFO;
+            case DEBUG -> library ? LogLevel.OFF : LogLevel.DEBUG;
+            case TRACE -> library ? LogLevel.OFF : LogLevel.TRACE;
+        };
+    }
+}

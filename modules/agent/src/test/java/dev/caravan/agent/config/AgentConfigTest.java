@@ -1,0 +1,111 @@
+package dev.caravan.agent.config;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class AgentConfigTest {
+    private static final String SERVER = "data_dir = \"/var/lib/caravan\"\nserver { enabled = true }\n";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void laterFilesWinAndFlagsWinOverThem() throws Exception {
+        write("conf/10.hcl", SERVER + "name = \"base\"\nclient {\n enabled = true\n servers = [\"a\"]\n meta { x = 1, y = 1 } }");
+        write("conf/20.json", "\uFEFF{\"datacenter\": \"json\", \"client\": [{\"servers\": [\"[::1]:9\"], \"meta\": {\"y\": \"2\"}}]}");
+        write("conf/README.md", "Not configuration {");
+        Path last = write("last.conf", "name = \"last\"\r\ndatacenter = \"\"\r\n\"client\" = { meta { z = \"3\" } }");
+
+        AgentConfig config = load("-config", folder + "/conf", "--node=flag", "-meta", "z=a=b", "-config=" + last);
+
+        assertThat(List.of(config.name(), config.datacenter())).containsExactly("flag", "json");
+        assertThat(config.client().servers()).containsExactly("a:4647", "[::1]:9");
+        assertThat(config.client().node().meta()).isEqualTo(Map.of("x", "1", "y", "2", "z", "a=b"));
+        assertThat(config.client().node().allocFolder()).hasToString("/var/lib/caravan/alloc");
+        assertThat(config.warnings()).isEmpty();
+    }
+
+    @Test
+    void devModeNeedsNothingElseAndLeavesNothingBehind() throws Exception {
+        AgentConfig config = load("-dev", "-job", "a.hcl", "-job=b.hcl");
+
+        assertThat(config.http().advertised()).hasToString("127.0.0.1:4646");
+        assertThat(config.jobFiles()).containsExactly(Path.of("a.hcl"), Path.of("b.hcl"));
+        assertThat(JsonCodec.writeString(config.describe())).contains("\"DevMode\":true", "\"HTTP\":4646");
+        try (var _ = DataFolder.create(config)) {
+            assertThat(config.server().folder()).isDirectory();
+        }
+        assertThat(config.dataFolder()).doesNotExist();
+    }
+
+    @Test
+    void settingsThatDoNothingAreNamedButTheirValuesAreNot() throws Exception {
+        Path file = write("a.hcl", SERVER + "consul { token = \"hush\" }\nacl { enabled = false }\nclient { cni_path = \"/x\" }");
+
+        assertThat(load("-config=" + file, "-vault-address=http://v").warnings())
+                .containsExactly("These settings have no effect in Caravan yet: consul.token, vault.address");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            server { bootstrap_expekt = 1 }                | a.hcl:3:10        | Did you mean "bootstrap_expect"?
+            server { heartbeat_grace = "soon" }            | a.hcl:3           | soon
+            server {                                       | a.hcl:3           | closing brace
+            data_dir = "here"                              | data_dir          | absolute
+            ports { http = 70000 }                         | ports.http        | 65535
+            log_level = "loud"                             | log_level         | DEBUG
+            acl { enabled = true } acl { enabled = false } | acl.enabled       | no ACLs
+            tls { rpc = true }                             | tls.rpc           | no TLS
+            bind_addr = "{{ GetWeather }}"                 | bind_addr         | GetWeather
+            client { enabled = true, node_pool = "all" }   | client.node_pool  | not allowed
+            client { enabled = true, host_network "x" { cidr = "10/8" } } | client.host_network.x.cidr | 10/8
+            """)
+    void mistakeIsNamedWithItsPlace(String text, String place, String cause) throws IOException {
+        List<String> paths = List.of(write("a.hcl", SERVER + text).toString());
+
+        assertThatThrownBy(() -> AgentConfig.validate(paths)).hasMessageContainingAll(place, cause);
+    }
+
+    @Test
+    void badCommandLinesSayWhatIsWrong() {
+        assertThatThrownBy(() -> load()).hasMessageContaining("server, client or dev");
+        assertThatThrownBy(() -> load("-server")).hasMessageContaining("data_dir");
+        assertThatThrownBy(() -> load("-dev", "-confg=x")).hasMessageContaining("\"config\"?");
+        assertThatThrownBy(() -> load("-dev", "-config")).hasMessageContaining("needs an argument");
+        assertThatThrownBy(() -> load("-dev", "-config=missing.hcl")).hasMessageContaining("missing.hcl");
+        assertThatThrownBy(() -> load("-dev", "-bootstrap-expect=many")).hasMessageContaining("-bootstrap-expect");
+    }
+
+    @Test
+    void addressTemplatesPickFromTheMachinesAddresses() {
+        var templates = new AddressTemplate(() -> List.of(
+                new AddressTemplate.Address("lo", InetAddress.ofLiteral("127.0.0.1"), 8, true, false),
+                new AddressTemplate.Address("docker0", InetAddress.ofLiteral("172.17.0.1"), 16, true, false),
+                new AddressTemplate.Address("eth0", InetAddress.ofLiteral("10.1.2.3"), 24, true, true)));
+
+        assertThat(templates.expand("127.0.0.1 {{ GetPrivateIP }}")).isEqualTo("127.0.0.1 10.1.2.3");
+        assertThat(templates.expand("{{ GetInterfaceIP `docker0` }}:80")).isEqualTo("172.17.0.1:80");
+        assertThat(templates.expand("{{ GetAllInterfaces | include \"network\" \"10.0.0.0/8\" | attr \"name\" }}")).isEqualTo("eth0");
+        assertThatThrownBy(() -> templates.expand("{{ GetPublicIP }}")).hasMessageContaining("no address");
+    }
+
+    private static AgentConfig load(String... arguments) throws ConfigException {
+        return AgentConfig.fromArguments(List.of(arguments), "1.2.3");
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return Files.writeString(folder.resolve(name), text);
+    }
+}
