@@ -9,7 +9,9 @@ public record Cidr(InetAddress network, int prefixBits) {
         String[] parts = text.split("/", -1);
         try {
             InetAddress network = InetAddress.ofLiteral(parts[0]);
-            int bits = parts.length == 2 ? Integer.parseInt(parts[1]) : -1;
+            // Java would read "10" as 0.0.0.10.
+            boolean whole = parts[0].contains(":") || parts[0].split("\\.", -1).length == 4;
+            int bits = whole && parts.length == 2 ? Integer.parseInt(parts[1]) : -1;
             if (bits >= 0 && bits <= network.getAddress().length * Byte.SIZE) return new Cidr(network, bits);
         } catch (IllegalArgumentException _) {
             // Reported below.
