@@ -1,30 +1,31 @@
 package dev.caravan.node;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.session.Answer;
-import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.alloc.Intent;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.session.Answer;
+import dev.caravan.model.session.NodeMessage;
+import dev.caravan.model.session.Query;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.node.session.Servers;
+import dev.caravan.protocol.MessageStream;
+import dev.caravan.protocol.RpcServer;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.caravan.model.Id;
-import dev.caravan.model.alloc.Intent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.protocol.MessageStream;
-import dev.caravan.model.session.NodeMessage;
-import dev.caravan.model.node.NodeProfile;
-import java.util.function.Predicate;
-import dev.caravan.model.session.Query;
-import dev.caravan.protocol.RpcServer;
-import dev.caravan.model.session.ServerMessage;
-import dev.caravan.node.session.Servers;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Predicate;
 
 /** The server's half of the session, with no scheduler: tests say what to assign and what queries answer. */
 final class FakeServer implements AutoCloseable {
@@ -74,13 +75,15 @@ final class FakeServer implements AutoCloseable {
         reportsToLose++;
     }
 
-    synchronized AllocReport awaitReport(Allocation allocation, Predicate<AllocReport> condition) throws InterruptedException {
+    synchronized AllocReport awaitReport(Allocation allocation, Predicate<AllocReport> condition)
+            throws InterruptedException {
         while (!reports.containsKey(allocation.id()) || !condition.test(reports.get(allocation.id()))) wait();
         return reports.get(allocation.id());
     }
 
     AllocReport awaitStatus(Allocation allocation, ClientStatus status) throws InterruptedException {
-        AllocReport report = awaitReport(allocation, found -> found.status() == status || found.status().hasEnded());
+        AllocReport report = awaitReport(
+                allocation, found -> found.status() == status || found.status().hasEnded());
         assertThat(report.status()).as("%s", report).isEqualTo(status);
         return report;
     }
@@ -97,7 +100,7 @@ final class FakeServer implements AutoCloseable {
 
     private synchronized void handle(MessageStream stream, NodeMessage message) throws IOException {
         switch (message) {
-            case NodeMessage.Register(var registered, _) -> register(stream, registered);
+            case NodeMessage.Register registration -> register(stream, registration.profile());
             case NodeMessage.Heartbeat() -> send(alive());
             case NodeMessage.Reports(long sequence, var batch) -> {
                 if (reportsToLose > 0) {

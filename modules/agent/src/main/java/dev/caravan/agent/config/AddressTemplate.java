@@ -1,25 +1,26 @@
 package dev.caravan.agent.config;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.node.fingerprint.Cidr;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import dev.caravan.node.fingerprint.HostNetworks;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.net.NetworkInterface;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
-import java.net.SocketException;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The templates that pick an address in a configuration, such as {@code {{ GetInterfaceIP "eth0" }}}. They are
@@ -28,8 +29,16 @@ import static java.util.Objects.requireNonNullElse;
 final class AddressTemplate {
     private static final Pattern ACTION = Pattern.compile("\\{\\{-?(.*?)-?}}", Pattern.DOTALL);
     private static final Pattern TOKEN = Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*)\"|`([^`]*)`|(\\||[^\\s|]+)");
-    private static final List<Cidr> PRIVATE = Stream.of("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10",
-                    "192.0.2.0/24", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24", "fc00::/7")
+    private static final List<Cidr> PRIVATE = Stream.of(
+                    "10.0.0.0/8",
+                    "172.16.0.0/12",
+                    "192.168.0.0/16",
+                    "100.64.0.0/10",
+                    "192.0.2.0/24",
+                    "198.18.0.0/15",
+                    "198.51.100.0/24",
+                    "203.0.113.0/24",
+                    "fc00::/7")
             .map(Cidr::parse)
             .toList();
 
@@ -57,25 +66,36 @@ final class AddressTemplate {
     /** @throws IllegalArgumentException if a pipeline is not understood, or finds no address */
     String expand(String text) {
         if (!text.contains("{{")) return text;
-        return ACTION.matcher(text).replaceAll(action -> Matcher.quoteReplacement(evaluate(action.group(1)))).strip();
+        return ACTION.matcher(text)
+                .replaceAll(action -> Matcher.quoteReplacement(evaluate(action.group(1))))
+                .strip();
     }
 
     private String evaluate(String pipeline) {
         List<List<String>> stages = new ArrayList<>(List.of(new ArrayList<>()));
         TOKEN.matcher(pipeline).results().forEach(token -> {
             if ("|".equals(token.group(3))) stages.add(new ArrayList<>());
-            else stages.getLast().add(token.group(1) != null ? token.group(1).replaceAll("\\\\(.)", "$1") : requireNonNullElse(token.group(2), token.group()).replace("`", ""));
+            else
+                stages.getLast()
+                        .add(
+                                token.group(1) != null
+                                        ? token.group(1).replaceAll("\\\\(.)", "$1")
+                                        : requireNonNullElse(token.group(2), token.group())
+                                                .replace("`", ""));
         });
         List<Address> addresses = machine.get();
         String result = "";
         for (List<String> stage : stages) {
             String function = argument(stage, 0);
             addresses = select(stage, addresses.stream()).toList();
-            if (function.equals("attr") || function.endsWith("IP")) result = show(addresses.stream().limit(1), function.equals("attr") ? argument(stage, 1) : "address", "");
+            if (function.equals("attr") || function.endsWith("IP"))
+                result =
+                        show(addresses.stream().limit(1), function.equals("attr") ? argument(stage, 1) : "address", "");
             else if (function.equals("join")) result = show(addresses.stream(), argument(stage, 1), argument(stage, 2));
             else if (function.endsWith("IPs")) result = show(addresses.stream(), "address", " ");
         }
-        if (result.isEmpty()) throw new IllegalArgumentException("{{" + pipeline + "}} finds no address on this machine");
+        if (result.isEmpty())
+            throw new IllegalArgumentException("{{" + pipeline + "}} finds no address on this machine");
         return result;
     }
 
@@ -83,12 +103,23 @@ final class AddressTemplate {
         return switch (stage.getFirst()) {
             case "GetAllInterfaces", "attr", "join", "unique" -> addresses;
             case "GetDefaultInterfaces" -> addresses.filter(Address::onDefaultRoute);
-            case "GetPrivateIP", "GetPrivateIPs", "GetPrivateInterfaces" -> usable(addresses).filter(Address::isPrivate);
-            case "GetPublicIP", "GetPublicIPs", "GetPublicInterfaces" -> usable(addresses).filter(address -> !address.isPrivate());
-            case "GetInterfaceIP", "GetInterfaceIPs" -> addresses.filter(matching("name", argument(stage, 1))).filter(address -> !address.ip.isLinkLocalAddress());
+            case "GetPrivateIP", "GetPrivateIPs", "GetPrivateInterfaces" ->
+                usable(addresses).filter(Address::isPrivate);
+            case "GetPublicIP", "GetPublicIPs", "GetPublicInterfaces" ->
+                usable(addresses).filter(address -> !address.isPrivate());
+            case "GetInterfaceIP", "GetInterfaceIPs" ->
+                addresses
+                        .filter(matching("name", argument(stage, 1)))
+                        .filter(address -> !address.ip.isLinkLocalAddress());
             case "include" -> addresses.filter(matching(argument(stage, 1), argument(stage, 2)));
-            case "exclude" -> addresses.filter(matching(argument(stage, 1), argument(stage, 2)).negate());
-            case "sort" -> addresses.sorted(Arrays.stream(argument(stage, 1).split(",", -1)).map(AddressTemplate::order).reduce(Comparator::thenComparing).orElseThrow());
+            case "exclude" ->
+                addresses.filter(
+                        matching(argument(stage, 1), argument(stage, 2)).negate());
+            case "sort" ->
+                addresses.sorted(Arrays.stream(argument(stage, 1).split(",", -1))
+                        .map(AddressTemplate::order)
+                        .reduce(Comparator::thenComparing)
+                        .orElseThrow());
             case "limit" -> addresses.limit(Integer.parseInt(argument(stage, 1)));
             case "offset" -> addresses.skip(Integer.parseInt(argument(stage, 1)));
             default -> throw unknown("function", stage.getFirst());
@@ -96,16 +127,27 @@ final class AddressTemplate {
     }
 
     private static Stream<Address> usable(Stream<Address> addresses) {
-        return addresses.filter(address -> address.up && address.isForwardable()).sorted(order("default"));
+        return addresses
+                .filter(address -> address.up && address.isForwardable())
+                .sorted(order("default"));
     }
 
     private static Predicate<Address> matching(String selector, String wanted) {
         return switch (selector) {
-            case "name" -> address -> Pattern.compile(wanted).matcher(address.device).find();
-            case "address" -> address -> Pattern.compile(wanted).matcher(HostNetworks.text(address.ip)).find();
-            case "network" -> address -> Arrays.stream(wanted.split("\\|", -1)).anyMatch(block -> Cidr.parse(block).contains(address.ip));
-            case "type" -> address -> wanted.toLowerCase(Locale.ROOT).contains(address.ip instanceof Inet4Address ? "ipv4" : "ipv6");
-            case "flag", "flags" -> address -> Arrays.stream(wanted.split("\\|", -1)).allMatch(flag -> has(address, flag));
+            case "name" ->
+                address -> Pattern.compile(wanted).matcher(address.device).find();
+            case "address" ->
+                address -> Pattern.compile(wanted)
+                        .matcher(HostNetworks.text(address.ip))
+                        .find();
+            case "network" ->
+                address -> Arrays.stream(wanted.split("\\|", -1))
+                        .anyMatch(block -> Cidr.parse(block).contains(address.ip));
+            case "type" ->
+                address ->
+                        wanted.toLowerCase(Locale.ROOT).contains(address.ip instanceof Inet4Address ? "ipv4" : "ipv6");
+            case "flag", "flags" ->
+                address -> Arrays.stream(wanted.split("\\|", -1)).allMatch(flag -> has(address, flag));
             default -> throw unknown("selector", selector);
         };
     }
@@ -135,12 +177,15 @@ final class AddressTemplate {
 
     private static String show(Stream<Address> addresses, String attribute, String separator) {
         if (!attribute.equals("address") && !attribute.equals("name")) throw unknown("attribute", attribute);
-        return addresses.map(address -> attribute.equals("name") ? address.device : HostNetworks.text(address.ip)).collect(Collectors.joining(separator));
+        return addresses
+                .map(address -> attribute.equals("name") ? address.device : HostNetworks.text(address.ip))
+                .collect(Collectors.joining(separator));
     }
 
     private static String argument(List<String> stage, int index) {
         if (index < stage.size()) return stage.get(index);
-        throw new IllegalArgumentException("an address template lacks a word after \"" + String.join(" ", stage) + "\"");
+        throw new IllegalArgumentException(
+                "an address template lacks a word after \"" + String.join(" ", stage) + "\"");
     }
 
     private static IllegalArgumentException unknown(String what, String name) {
@@ -152,9 +197,16 @@ final class AddressTemplate {
         try {
             String main = HostNetworks.defaultInterface().getName();
             var all = new ArrayList<Address>();
-            for (NetworkInterface device : NetworkInterface.networkInterfaces().sorted(Comparator.comparing(NetworkInterface::getIndex)).toList()) {
+            for (NetworkInterface device : NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparing(NetworkInterface::getIndex))
+                    .toList()) {
                 for (InterfaceAddress address : device.getInterfaceAddresses()) {
-                    all.add(new Address(device.getName(), address.getAddress(), address.getNetworkPrefixLength(), device.isUp(), device.getName().equals(main)));
+                    all.add(new Address(
+                            device.getName(),
+                            address.getAddress(),
+                            address.getNetworkPrefixLength(),
+                            device.isUp(),
+                            device.getName().equals(main)));
                 }
             }
             all.sort(order("type"));

@@ -1,10 +1,10 @@
 package dev.caravan.agent.config;
 
-import java.util.List;
 import dev.caravan.agent.logging.LogOptions;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * What an agent is to be, from its files and flags.
@@ -42,7 +42,8 @@ public record AgentConfig(
 
     /** For {@code config validate}: checks these files and folders as an agent would, and returns the warnings. */
     public static List<String> validate(List<String> paths) throws ConfigException {
-        return fromArguments(paths.stream().map("-config="::concat).toList(), "").warnings();
+        return fromArguments(paths.stream().map("-config="::concat).toList(), "")
+                .warnings();
     }
 
     /** The {@code config} object of {@code /v1/agent/self}. It holds no secret. */

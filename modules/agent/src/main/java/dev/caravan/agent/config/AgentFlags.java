@@ -1,15 +1,16 @@
 package dev.caravan.agent.config;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.caravan.hcl.source.Spelling;
+import dev.caravan.hcl.value.Value;
+import dev.caravan.hcl.value.ValueException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import dev.caravan.hcl.source.Spelling;
 import java.util.stream.Stream;
-import dev.caravan.hcl.value.Value;
-import dev.caravan.hcl.value.ValueException;
-import static java.util.Objects.requireNonNull;
 
 /** The command line of {@code agent}. Most flags stand for a key of the configuration, and win over every file. */
 public final class AgentFlags {
@@ -75,9 +76,16 @@ public final class AgentFlags {
         for (Flag flag : all(Schema.load())) {
             String spelled = "-" + flag.name + (flag.value.isEmpty() ? "" : "=<" + flag.value + ">");
             if (flag.help.isEmpty()) idle.append("  ").append(spelled).append('\n');
-            else text.append("  ").append(spelled).append("\n    ").append(flag.help).append("\n\n");
+            else
+                text.append("  ")
+                        .append(spelled)
+                        .append("\n    ")
+                        .append(flag.help)
+                        .append("\n\n");
         }
-        return text + "Nomad's other flags are accepted, and warn that they do nothing yet (-acl-enabled is refused):\n\n" + idle;
+        return text
+                + "Nomad's other flags are accepted, and warn that they do nothing yet (-acl-enabled is refused):\n\n"
+                + idle;
     }
 
     static AgentFlags parse(List<String> arguments, Schema schema) throws ConfigException {
@@ -85,12 +93,18 @@ public final class AgentFlags {
         List<Flag> known = all(schema);
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
-            if (!argument.startsWith("-")) throw refusal("The agent takes no arguments, but got \"" + argument + "\". Did you mean -config=" + argument + "?");
+            if (!argument.startsWith("-"))
+                throw refusal("The agent takes no arguments, but got \"" + argument + "\". Did you mean -config="
+                        + argument + "?");
             String[] parts = argument.replaceFirst("^--?", "").split("=", 2);
-            Flag flag = known.stream().filter(each -> each.name.equals(parts[0])).findFirst()
+            Flag flag = known.stream()
+                    .filter(each -> each.name.equals(parts[0]))
+                    .findFirst()
                     .orElseThrow(() -> refusal("flag provided but not defined: -" + parts[0] + "."
-                            + Spelling.didYouMean(parts[0], known.stream().map(Flag::name).toList())));
-            if (parts.length == 1 && !flag.value.isEmpty() && !rest.hasNext()) throw refusal("flag needs an argument: -" + flag.name);
+                            + Spelling.didYouMean(
+                                    parts[0], known.stream().map(Flag::name).toList())));
+            if (parts.length == 1 && !flag.value.isEmpty() && !rest.hasNext())
+                throw refusal("flag needs an argument: -" + flag.name);
             String value = parts.length == 2 ? parts[1] : flag.value.isEmpty() ? "true" : rest.next();
             flags.given.add(new Given(flag, flag.value.isEmpty() ? truth(flag, value) : value));
         }
@@ -98,25 +112,34 @@ public final class AgentFlags {
     }
 
     List<String> values(String name) {
-        return given.stream().filter(each -> each.flag.name.equals(name)).map(Given::value).toList();
+        return given.stream()
+                .filter(each -> each.flag.name.equals(name))
+                .map(Given::value)
+                .toList();
     }
 
     boolean isDev() {
-        return Stream.of("dev", "dev-connect", "dev-consul", "dev-vault").anyMatch(name -> values(name).contains("true"));
+        return Stream.of("dev", "dev-connect", "dev-consul", "dev-vault")
+                .anyMatch(name -> values(name).contains("true"));
     }
 
     /** The flags that stand for no setting and do nothing. */
     Stream<String> idle() {
-        return given.stream().map(Given::flag).filter(flag -> flag.key.isEmpty() && flag.help.isEmpty()).map(flag -> "-" + flag.name);
+        return given.stream()
+                .map(Given::flag)
+                .filter(flag -> flag.key.isEmpty() && flag.help.isEmpty())
+                .map(flag -> "-" + flag.name);
     }
 
     void applyTo(Settings settings, Schema schema, List<String> mistakes) {
         for (Given each : given) {
             String origin = "flag -" + each.flag.name;
             try {
-                if (!each.flag.key.isEmpty()) apply(List.of(each.flag.key.split("\\.", -1)), each.value, settings, schema, origin);
+                if (!each.flag.key.isEmpty())
+                    apply(List.of(each.flag.key.split("\\.", -1)), each.value, settings, schema, origin);
             } catch (ValueException | IllegalArgumentException e) {
-                mistakes.add(origin + ": \"" + each.value + "\" is not valid: " + (e instanceof ValueException v ? v.reason() : e.getMessage()));
+                mistakes.add(origin + ": \"" + each.value + "\" is not valid: "
+                        + (e instanceof ValueException v ? v.reason() : e.getMessage()));
             }
         }
         if (!values("retry-join").isEmpty()) {
@@ -130,7 +153,11 @@ public final class AgentFlags {
         for (String name : path.subList(0, path.size() - 1)) block = block.block(name);
         ValueKind kind = schema.kindOf(path);
         switch (kind) {
-            case LIST -> block.put(path.getLast(), Arrays.stream(value.split(",", -1)).map(String::strip).toList(), origin);
+            case LIST ->
+                block.put(
+                        path.getLast(),
+                        Arrays.stream(value.split(",", -1)).map(String::strip).toList(),
+                        origin);
             case MAP -> {
                 String[] pair = value.split("=", 2);
                 if (pair.length != 2) throw new IllegalArgumentException("it must have the form key=value");

@@ -1,22 +1,23 @@
 package dev.caravan.agent.config;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.caravan.node.fingerprint.Cidr;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.node.config.NodeConfig;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.node.NumberRanges;
-import java.util.Optional;
 import dev.caravan.model.node.ReservedResources;
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.fingerprint.Cidr;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.caravan.model.job.Template;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /**
  * The {@code client} and {@code plugin} blocks of an agent that runs tasks.
@@ -51,7 +52,9 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         client.accept("cpu_disable_dmidecode", "nomad_service_discovery");
         // A node never gives up on its servers, and retries within seconds.
         client.block("server_join").accept("retry_interval", "retry_max");
-        List<String> servers = Stream.concat(addresses(client, "servers", templates), addresses(client.block("server_join"), "retry_join", templates))
+        List<String> servers = Stream.concat(
+                        addresses(client, "servers", templates),
+                        addresses(client.block("server_join"), "retry_join", templates))
                 .distinct()
                 .toList();
         return new ClientSection(servers, node);
@@ -61,8 +64,10 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         var addresses = new ArrayList<String>();
         for (String text : block.list(key)) {
             try {
-                if (text.contains("provider=")) throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
-                addresses.add(HostPort.parse(templates.expand(text), DEFAULT_RPC_PORT).toString());
+                if (text.contains("provider="))
+                    throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
+                addresses.add(
+                        HostPort.parse(templates.expand(text), DEFAULT_RPC_PORT).toString());
             } catch (IllegalArgumentException e) {
                 block.reject(key, "is not valid: " + e.getMessage());
             }
@@ -71,7 +76,8 @@ public record ClientSection(List<String> servers, NodeConfig node) {
     }
 
     private static String poolName(String name) {
-        if (name.equals("all")) throw new IllegalArgumentException("a node is not allowed to register in node pool \"all\"");
+        if (name.equals("all"))
+            throw new IllegalArgumentException("a node is not allowed to register in node pool \"all\"");
         if (name.matches("[a-zA-Z0-9_-]{1,128}")) return name;
         throw new IllegalArgumentException("a pool's name has up to 128 letters, digits, dashes and underscores");
     }
@@ -92,7 +98,9 @@ public record ClientSection(List<String> servers, NodeConfig node) {
     }
 
     private static List<Integer> cores(Settings block, String key) {
-        return block.parsed(key, NumberRanges::parse, new BitSet()).stream().boxed().toList();
+        return block.parsed(key, NumberRanges::parse, new BitSet()).stream()
+                .boxed()
+                .toList();
     }
 
     private static String ports(Settings block) {
@@ -100,18 +108,30 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         return block.text("reserved_ports", "");
     }
 
-    private static NodeConfig.Networking networking(Settings client, NodeConfig.Networking defaults, AddressTemplate templates) {
+    private static NodeConfig.Networking networking(
+            Settings client, NodeConfig.Networking defaults, AddressTemplate templates) {
         var hostNetworks = new ArrayList<NodeProfile.HostNetwork>();
         client.block("host_network").labelled().forEach((name, network) -> {
             network.parsed("cidr", text -> Optional.of(Cidr.parse(text)), Optional.empty());
-            hostNetworks.add(new NodeProfile.HostNetwork(name, network.text("cidr", ""), network.parsed("interface", templates::expand, ""), ports(network)));
+            hostNetworks.add(new NodeProfile.HostNetwork(
+                    name,
+                    network.text("cidr", ""),
+                    network.parsed("interface", templates::expand, ""),
+                    ports(network)));
         });
         String family = client.text("preferred_address_family", "");
-        if (!Set.of("", "ipv4", "ipv6").contains(family)) client.reject("preferred_address_family", "must be \"ipv4\" or \"ipv6\"");
+        if (!Set.of("", "ipv4", "ipv6").contains(family))
+            client.reject("preferred_address_family", "must be \"ipv4\" or \"ipv6\"");
         int min = client.number("min_dynamic_port", defaults.minDynamicPort(), 1, MAX_PORT);
         int max = client.number("max_dynamic_port", defaults.maxDynamicPort(), 1, MAX_PORT);
         if (min > max) client.reject("min_dynamic_port", "(" + min + ") is above max_dynamic_port (" + max + ")");
-        return new NodeConfig.Networking(client.parsed("network_interface", templates::expand, ""), family, client.number("network_speed", 0), min, max, hostNetworks);
+        return new NodeConfig.Networking(
+                client.parsed("network_interface", templates::expand, ""),
+                family,
+                client.number("network_speed", 0),
+                min,
+                max,
+                hostNetworks);
     }
 
     private static NodeConfig.Collecting collecting(Settings client, NodeConfig.Collecting defaults) {
@@ -128,7 +148,11 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .findFirst()
                 .map(template::list)
                 .orElse(defaults.deniedFunctions());
-        return new NodeConfig.Templating(!template.flag("disable_file_sandbox", false), denied, span(template.block("wait")), span(template.block("wait_bounds")));
+        return new NodeConfig.Templating(
+                !template.flag("disable_file_sandbox", false),
+                denied,
+                span(template.block("wait")),
+                span(template.block("wait_bounds")));
     }
 
     private static Template.Wait span(Settings block) {

@@ -1,14 +1,13 @@
 package dev.caravan.agent.config;
 
 import dev.caravan.model.Durations;
-import java.util.function.Function;
-import java.util.Map;
 import dev.caravan.node.config.NodeConfig;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.TreeMap;
-
 import dev.caravan.server.ServerSettings;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The settings that have an effect, under the names that Nomad's API gives them. */
 final class ConfigDescription {
@@ -26,7 +25,9 @@ final class ConfigDescription {
         all.put("Files", config.files().stream().map(Path::toString).toList());
         all.put("BindAddr", config.rpc().bind().host());
         all.put("Addresses", perListener(config, listener -> listener.bind().host()));
-        all.put("AdvertiseAddrs", perListener(config, listener -> listener.advertised().toString()));
+        all.put(
+                "AdvertiseAddrs",
+                perListener(config, listener -> listener.advertised().toString()));
         all.put("Ports", perListener(config, listener -> listener.bind().port()));
         all.put("HTTPAPIResponseHeaders", config.httpResponseHeaders());
         all.put("LogLevel", config.log().level().name());
@@ -35,14 +36,23 @@ final class ConfigDescription {
         all.put("DisableUpdateCheck", true);
         all.put("ACL", Map.of("Enabled", false));
         all.put("TLSConfig", new TreeMap<>(Map.of("EnableHTTP", false, "EnableRPC", false)));
-        all.put("Version", new TreeMap<>(Map.of("Version", config.version(), "Revision", "", "VersionMetadata", "", "VersionPrerelease", "")));
+        all.put(
+                "Version",
+                new TreeMap<>(Map.of(
+                        "Version", config.version(), "Revision", "", "VersionMetadata", "", "VersionPrerelease", "")));
         all.put("Server", server == null ? Map.of("Enabled", false) : server(server));
         all.put("Client", client == null ? Map.of("Enabled", false) : client(client));
         return all;
     }
 
     private static Map<String, Object> perListener(AgentConfig config, Function<Listener, Object> value) {
-        return new TreeMap<>(Map.of("HTTP", value.apply(config.http()), "RPC", value.apply(config.rpc()), "Serf", value.apply(config.serf())));
+        return new TreeMap<>(Map.of(
+                "HTTP",
+                value.apply(config.http()),
+                "RPC",
+                value.apply(config.rpc()),
+                "Serf",
+                value.apply(config.serf())));
     }
 
     private static Map<String, Object> server(ServerSection server) {

@@ -1,19 +1,19 @@
 package dev.caravan.agent.config;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
 import dev.caravan.hcl.config.ConfigParser;
 import dev.caravan.hcl.config.ConfigValue;
-import java.nio.file.Files;
 import dev.caravan.hcl.source.HclException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import dev.caravan.hcl.source.Source;
 import dev.caravan.hcl.source.Spelling;
-import java.util.stream.Stream;
 import dev.caravan.hcl.value.Value;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads configuration files and folders into {@link Settings}, later ones over earlier ones. */
 final class ConfigFiles {
@@ -74,11 +74,15 @@ final class ConfigFiles {
             entry.value().sections().forEach(section -> mergeMap(key, "", section, into));
         } else if (kind != null) {
             if (kind == ValueKind.ANY) entry.value().sections();
-            into.put(key, convert(entry.value(), kind, into.nameOf(key)), entry.keyRange().toString());
+            into.put(
+                    key,
+                    convert(entry.value(), kind, into.nameOf(key)),
+                    entry.keyRange().toString());
         } else if (inner != null) {
             entry.value().sections().forEach(section -> merge(section, inner, into.block(key)));
         } else {
-            throw new HclException(entry.keyRange(),
+            throw new HclException(
+                    entry.keyRange(),
                     "There is no setting \"" + into.nameOf(key) + "\"." + Spelling.didYouMean(key, block.names()));
         }
     }
@@ -86,8 +90,14 @@ final class ConfigFiles {
     /** A map inside a map stands for dotted keys. */
     private void mergeMap(String key, String outer, ConfigValue.Section section, Settings into) {
         for (ConfigValue.Entry entry : section.entries()) {
-            if (entry.value() instanceof ConfigValue.Section nested) mergeMap(key, outer + entry.key() + ".", nested, into);
-            else into.putEntry(key, outer + entry.key(), entry.value().as(Value::asString), entry.keyRange().toString());
+            if (entry.value() instanceof ConfigValue.Section nested)
+                mergeMap(key, outer + entry.key() + ".", nested, into);
+            else
+                into.putEntry(
+                        key,
+                        outer + entry.key(),
+                        entry.value().as(Value::asString),
+                        entry.keyRange().toString());
         }
     }
 

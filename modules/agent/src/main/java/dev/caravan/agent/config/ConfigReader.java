@@ -1,18 +1,19 @@
 package dev.caravan.agent.config;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.time.Duration;
-import java.util.List;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.agent.logging.LogLevel;
 import dev.caravan.agent.logging.LogOptions;
-import dev.caravan.node.fingerprint.MachineFingerprint;
-import dev.caravan.node.config.NodeConfig;
-import java.nio.file.Path;
 import dev.caravan.hcl.source.Source;
-import java.util.stream.Stream;
+import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.fingerprint.MachineFingerprint;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /** Merges {@code -dev}'s settings, the files and the flags, in that order, and checks the whole. */
 final class ConfigReader {
@@ -57,8 +58,11 @@ final class ConfigReader {
 
         Path configured = root.absolutePath("data_dir");
         boolean ownFolders = (!isServer || root.block("server").has("data_dir"))
-                && (!isClient || (root.block("client").has("state_dir") && root.block("client").has("alloc_dir")));
-        if (configured == null && !flags.isDev() && !ownFolders) mistakes.add("Must specify the \"data_dir\" setting or the -data-dir flag.");
+                && (!isClient
+                        || (root.block("client").has("state_dir")
+                                && root.block("client").has("alloc_dir")));
+        if (configured == null && !flags.isDev() && !ownFolders)
+            mistakes.add("Must specify the \"data_dir\" setting or the -data-dir flag.");
         Path dataFolder = configured != null ? configured : temporaryFolder();
 
         String name = root.text("name", MachineFingerprint.hostname());
@@ -66,14 +70,25 @@ final class ConfigReader {
         String datacenter = root.text("datacenter", "dc1");
         if (datacenter.contains("*")) root.reject("datacenter", "must not contain \"*\"");
         Listener http = Listener.read(root, "http", 4646, templates);
-        NodeConfig node = NodeConfig.defaults(dataFolder).with()
-                .name(name).region(region).datacenter(datacenter).version(version)
-                .httpAddress(http.advertised().toString()).devMode(flags.isDev())
+        NodeConfig node = NodeConfig.defaults(dataFolder)
+                .with()
+                .name(name)
+                .region(region)
+                .datacenter(datacenter)
+                .version(version)
+                .httpAddress(http.advertised().toString())
+                .devMode(flags.isDev())
                 .build();
         // Caravan never calls home.
         root.accept("disable_update_check", "disable_anonymous_signature");
         return new AgentConfig(
-                name, region, datacenter, version, flags.isDev(), dataFolder, configured == null,
+                name,
+                region,
+                datacenter,
+                version,
+                flags.isDev(),
+                dataFolder,
+                configured == null,
                 http,
                 Listener.read(root, "rpc", 4647, templates),
                 Listener.read(root, "serf", 4648, templates),
@@ -94,7 +109,8 @@ final class ConfigReader {
 
     private void refuseWhatWouldBeUnsafe() {
         if (root.block("acl").flag("enabled", false)) {
-            root.block("acl").reject("enabled", "is on, but Caravan has no ACLs yet, and its API would be open to everyone");
+            root.block("acl")
+                    .reject("enabled", "is on, but Caravan has no ACLs yet, and its API would be open to everyone");
         }
         for (String protocol : List.of("http", "rpc")) {
             if (root.block("tls").flag(protocol, false)) {
@@ -104,9 +120,11 @@ final class ConfigReader {
     }
 
     private LogOptions logOptions() {
-        LogLevel level = root.parsed("log_level",
-                text -> LogLevel.named(text).orElseThrow(() -> new IllegalArgumentException(
-                        "\"" + text + "\" is not one of " + Arrays.toString(LogLevel.values()))),
+        LogLevel level = root.parsed(
+                "log_level",
+                text -> LogLevel.named(text)
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "\"" + text + "\" is not one of " + Arrays.toString(LogLevel.values()))),
                 LogLevel.INFO);
         String file = root.text("log_file", "");
         return new LogOptions(
@@ -121,15 +139,19 @@ final class ConfigReader {
     /** Call it last, when every setting that has an effect has been read. */
     private List<String> warnings(AgentFlags flags) {
         List<String> idle = Stream.concat(flags.idle(), root.unread()).toList();
-        return idle.isEmpty() ? List.of() : List.of("These settings have no effect in Caravan yet: " + String.join(", ", idle));
+        return idle.isEmpty()
+                ? List.of()
+                : List.of("These settings have no effect in Caravan yet: " + String.join(", ", idle));
     }
 
     private static Path temporaryFolder() {
         String unique = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), Character.MAX_RADIX);
-        return Path.of(requireNonNullElse(System.getenv("TMPDIR"), "/tmp"), "caravan-" + unique).toAbsolutePath();
+        return Path.of(requireNonNullElse(System.getenv("TMPDIR"), "/tmp"), "caravan-" + unique)
+                .toAbsolutePath();
     }
 
     private void throwIfMistaken() throws ConfigException {
-        if (!mistakes.isEmpty()) throw new ConfigException(mistakes.stream().distinct().toList());
+        if (!mistakes.isEmpty())
+            throw new ConfigException(mistakes.stream().distinct().toList());
     }
 }

@@ -1,17 +1,18 @@
 package dev.caravan.agent.config;
 
-import java.nio.file.attribute.BasicFileAttributes;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.SimpleFileVisitor;
-import static java.util.Objects.requireNonNullElse;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /** Makes an agent's data folder, and on closing deletes it if it is a temporary one. Close it last. */
 public final class DataFolder implements AutoCloseable {
@@ -28,16 +29,21 @@ public final class DataFolder implements AutoCloseable {
         Path path = config.dataFolder();
         try {
             if (config.temporary()) {
-                Files.setPosixFilePermissions(Files.createDirectory(path), PosixFilePermissions.fromString("rwx--x--x"));
+                Files.setPosixFilePermissions(
+                        Files.createDirectory(path), PosixFilePermissions.fromString("rwx--x--x"));
             } else if (!Files.isDirectory(path)) {
-                Files.setPosixFilePermissions(Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
             }
             ServerSection server = config.server();
             if (server != null && !Files.isDirectory(server.folder())) {
-                Files.setPosixFilePermissions(Files.createDirectories(server.folder()), PosixFilePermissions.fromString("rwx------"));
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(server.folder()), PosixFilePermissions.fromString("rwx------"));
             }
         } catch (FileSystemException e) {
-            String reason = e instanceof FileAlreadyExistsException ? "a file is in the way" : requireNonNullElse(e.getReason(), "permission denied");
+            String reason = e instanceof FileAlreadyExistsException
+                    ? "a file is in the way"
+                    : requireNonNullElse(e.getReason(), "permission denied");
             throw new IOException("cannot make the data folder " + e.getFile() + ": " + reason, e);
         }
         return new DataFolder(path, config.temporary());

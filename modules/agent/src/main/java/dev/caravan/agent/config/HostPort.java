@@ -14,7 +14,8 @@ public record HostPort(String host, int port) {
         if (text.matches("[0-9a-fA-F.]*(:[0-9a-fA-F.]*){2,}(%.+)?")) return new HostPort(text, defaultPort);
         Matcher form = FORM.matcher(text);
         int port = form.matches() && form.group(3) != null ? Integer.parseInt(form.group(3)) : defaultPort;
-        if (!form.matches() || port > MAX_PORT) throw new IllegalArgumentException("\"" + text + "\" is not of the form host or host:port");
+        if (!form.matches() || port > MAX_PORT)
+            throw new IllegalArgumentException("\"" + text + "\" is not of the form host or host:port");
         return new HostPort(form.group(1) != null ? form.group(1) : form.group(2), port);
     }
 

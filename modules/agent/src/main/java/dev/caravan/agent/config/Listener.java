@@ -1,9 +1,9 @@
 package dev.caravan.agent.config;
 
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Where one of the agent's protocols listens, and the address that others are told.
@@ -20,13 +20,15 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
     /** {@code protocol} is the key in the blocks ports, addresses and advertise. */
     static Listener read(Settings root, String protocol, int defaultPort, AddressTemplate templates) {
         int port = root.block("ports").number(protocol, defaultPort, 0, MAX_PORT);
-        Function<String, List<HostPort>> hosts = text -> Arrays.stream(templates.expand(text).strip().split("\\s+", -1))
-                .map(host -> new HostPort(HostPort.parse(host, port).host(), port))
-                .distinct()
-                .toList();
+        Function<String, List<HostPort>> hosts =
+                text -> Arrays.stream(templates.expand(text).strip().split("\\s+", -1))
+                        .map(host -> new HostPort(HostPort.parse(host, port).host(), port))
+                        .distinct()
+                        .toList();
         List<HostPort> common = root.parsed("bind_addr", hosts, List.of(new HostPort("0.0.0.0", port)));
         List<HostPort> binds = root.block("addresses").parsed(protocol, hosts, common);
-        if (binds.size() > 1 && !protocol.equals("http")) root.block("addresses").reject(protocol, "must be a single address");
+        if (binds.size() > 1 && !protocol.equals("http"))
+            root.block("addresses").reject(protocol, "must be a single address");
         Optional<HostPort> advertised = root.block("advertise")
                 .parsed(protocol, text -> Optional.of(HostPort.parse(templates.expand(text), port)), Optional.empty());
         return new Listener(binds, advertised.orElseGet(() -> reachable(binds.getFirst(), templates)));

@@ -1,16 +1,17 @@
 package dev.caravan.agent.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of one block, from keys.txt. */
 final class Schema {
@@ -35,11 +36,13 @@ final class Schema {
         return root;
     }
 
-    @Nullable ValueKind key(String name) {
+    @Nullable
+    ValueKind key(String name) {
         return keys.get(name);
     }
 
-    @Nullable Schema block(String name) {
+    @Nullable
+    Schema block(String name) {
         return blocks.getOrDefault(name, blocks.get(LABEL));
     }
 

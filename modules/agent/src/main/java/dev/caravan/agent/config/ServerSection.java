@@ -1,13 +1,13 @@
 package dev.caravan.agent.config;
 
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.caravan.model.eval.SchedulerConfiguration;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.server.ServerSettings;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The {@code server} block of an agent that is a server. */
 public record ServerSection(Path folder, int bootstrapExpect, ServerSettings settings) {
@@ -26,15 +26,18 @@ public record ServerSection(Path folder, int bootstrapExpect, ServerSettings set
                 .build();
         int expected = server.number("bootstrap_expect", 1);
         // Each would elect itself, and the user would have several clusters without knowing.
-        if (expected > 1) server.reject("bootstrap_expect", "is " + expected + ", but Caravan runs only one server so far");
-        return new ServerSection(requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server")), expected, settings);
+        if (expected > 1)
+            server.reject("bootstrap_expect", "is " + expected + ", but Caravan runs only one server so far");
+        return new ServerSection(
+                requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server")), expected, settings);
     }
 
     private static SchedulerConfiguration scheduler(Settings block, SchedulerConfiguration defaults) {
         Settings preemption = block.block("preemption_config");
         SchedulerConfiguration.Preemption preempts = defaults.preemptionConfig();
         return defaults.with()
-                .schedulerAlgorithm(block.parsed("scheduler_algorithm", ServerSection::algorithm, defaults.schedulerAlgorithm()))
+                .schedulerAlgorithm(
+                        block.parsed("scheduler_algorithm", ServerSection::algorithm, defaults.schedulerAlgorithm()))
                 .memoryOversubscriptionEnabled(block.flag("memory_oversubscription_enabled", false))
                 .rejectJobRegistration(block.flag("reject_job_registration", false))
                 .pauseEvalBroker(block.flag("pause_eval_broker", false))
@@ -74,10 +77,12 @@ public record ServerSection(Path folder, int bootstrapExpect, ServerSettings set
     }
 
     private static ServerSettings.JobLimits jobLimits(Settings server, ServerSettings.JobLimits defaults) {
-        int maxPriority = server.number("job_max_priority", defaults.maxPriority(), defaults.maxPriority(), Short.MAX_VALUE - 1);
+        int maxPriority =
+                server.number("job_max_priority", defaults.maxPriority(), defaults.maxPriority(), Short.MAX_VALUE - 1);
         int maxCount = server.number("job_max_count", defaults.maxCount());
         return new ServerSettings.JobLimits(
-                server.number("job_default_priority", defaults.defaultPriority(), defaults.defaultPriority(), maxPriority),
+                server.number(
+                        "job_default_priority", defaults.defaultPriority(), defaults.defaultPriority(), maxPriority),
                 maxPriority,
                 maxCount == 0 ? Integer.MAX_VALUE : maxCount,
                 server.number("job_tracked_versions", defaults.trackedVersions(), 1, Integer.MAX_VALUE),

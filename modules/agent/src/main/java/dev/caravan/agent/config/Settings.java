@@ -1,17 +1,17 @@
 package dev.caravan.agent.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Function;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One block of the merged configuration, with values of the types that the schema gives. It notes which are read, so
@@ -20,7 +20,8 @@ import java.util.TreeMap;
 final class Settings {
     private static final Set<String> APPENDING = Set.of("servers", "retry_join", "start_join");
     /** As in Nomad, no later file turns these off again. */
-    private static final Set<String> LATCHING = Set.of("server.enabled", "client.enabled", "acl.enabled", "tls.http", "tls.rpc");
+    private static final Set<String> LATCHING =
+            Set.of("server.enabled", "client.enabled", "acl.enabled", "tls.http", "tls.rpc");
 
     /** {@code origin} is a place in a file, or a flag. */
     private record Setting(Object value, String origin) {}
@@ -60,7 +61,9 @@ final class Settings {
         if (earlier != null && (value.equals("") || (value.equals(false) && LATCHING.contains(nameOf(key))))) return;
         boolean append = earlier != null && APPENDING.contains(key);
         Object merged = earlier != null && append
-                ? Stream.concat(((List<?>) earlier.value).stream(), ((List<?>) value).stream()).distinct().toList()
+                ? Stream.concat(((List<?>) earlier.value).stream(), ((List<?>) value).stream())
+                        .distinct()
+                        .toList()
                 : value;
         values.put(key, new Setting(merged, origin));
     }
@@ -89,7 +92,11 @@ final class Settings {
     int number(String key, int fallback, int least, int most) {
         long number = get(key, Long.class).orElse((long) fallback);
         if (number >= least && number <= most) return (int) number;
-        reject(key, most == Integer.MAX_VALUE && number < least ? "must be at least " + least : "must be between " + least + " and " + most);
+        reject(
+                key,
+                most == Integer.MAX_VALUE && number < least
+                        ? "must be at least " + least
+                        : "must be between " + least + " and " + most);
         return fallback;
     }
 
@@ -109,7 +116,10 @@ final class Settings {
     }
 
     List<String> list(String key) {
-        return get(key, Object.class).stream().flatMap(list -> ((List<?>) list).stream()).map(String::valueOf).toList();
+        return get(key, Object.class).stream()
+                .flatMap(list -> ((List<?>) list).stream())
+                .map(String::valueOf)
+                .toList();
     }
 
     Map<String, String> map(String key) {
@@ -140,7 +150,8 @@ final class Settings {
     }
 
     /** Null if it is not set. */
-    @Nullable Path absolutePath(String key) {
+    @Nullable
+    Path absolutePath(String key) {
         String text = text(key, "");
         if (text.isEmpty()) return null;
         if (text.startsWith("/") && text.indexOf(0) < 0) return Path.of(text).normalize();
@@ -167,7 +178,8 @@ final class Settings {
     /** The names of the settings that were given and never read. A flag that is off asks for nothing. */
     Stream<String> unread() {
         Stream<String> own = values.entrySet().stream()
-                .filter(entry -> !read.contains(entry.getKey()) && !entry.getValue().value.equals(false))
+                .filter(entry -> !read.contains(entry.getKey())
+                        && !entry.getValue().value.equals(false))
                 .map(entry -> nameOf(entry.getKey()));
         return Stream.concat(own, blocks.values().stream().flatMap(Settings::unread));
     }

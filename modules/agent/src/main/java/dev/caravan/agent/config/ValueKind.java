@@ -1,14 +1,19 @@
 package dev.caravan.agent.config;
 
-import dev.caravan.model.Durations;
 import dev.caravan.hcl.value.Mapping;
 import dev.caravan.hcl.value.Sequence;
-import java.util.TreeMap;
 import dev.caravan.hcl.value.Value;
+import dev.caravan.model.Durations;
+import java.util.TreeMap;
 
 /** The types that a setting can have. */
 enum ValueKind {
-    TEXT, FLAG, NUMBER, DECIMAL, DURATION, LIST,
+    TEXT,
+    FLAG,
+    NUMBER,
+    DECIMAL,
+    DURATION,
+    LIST,
     /** A block of strings, which merges key by key. */
     MAP,
     /** A block that somebody else checks, or nobody. */

@@ -1,7 +1,5 @@
 package dev.caravan.agent.logging;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.Objects.requireNonNull;
 
 import java.util.logging.Handler;
@@ -9,6 +7,8 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.SimpleFormatter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sends what gRPC and the JDK write to {@code java.util.logging} to our log, in place of standard error. */
 public final class JdkLogBridge {

@@ -1,18 +1,19 @@
 package dev.caravan.agent.logging;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
-import java.io.FileOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** The {@code log_file}. When it is too large or too old it is renamed to {@code NAME-TIMESTAMP.EXTENSION}. */
 final class LogFile implements AutoCloseable {
@@ -59,7 +60,8 @@ final class LogFile implements AutoCloseable {
     }
 
     private void prune() throws IOException {
-        Predicate<String> rotated = Pattern.compile(Pattern.quote(stem) + "-[0-9]+" + Pattern.quote(extension)).asMatchPredicate();
+        Predicate<String> rotated = Pattern.compile(Pattern.quote(stem) + "-[0-9]+" + Pattern.quote(extension))
+                .asMatchPredicate();
         try (Stream<Path> files = Files.list(requireNonNull(file.getParent()))) {
             List<Path> old = files.filter(found -> rotated.test(String.valueOf(found.getFileName())))
                     .sorted(Comparator.reverseOrder())

@@ -1,24 +1,32 @@
 package dev.caravan.agent.logging;
 
-import java.time.format.DateTimeFormatter;
 import dev.caravan.model.codec.JsonCodec;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 
 /** One entry of the log. {@code module} is the part of Caravan or the library that it comes from. */
-record LogLine(OffsetDateTime time, LogLevel level, String module, String message, @Nullable Throwable failure) {
-    private static final DateTimeFormatter TEXT_TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXX", Locale.ROOT);
-    private static final DateTimeFormatter JSON_TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX", Locale.ROOT);
+record LogLine(
+        OffsetDateTime time,
+        LogLevel level,
+        String module,
+        String message,
+        @Nullable Throwable failure) {
+    private static final DateTimeFormatter TEXT_TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXX", Locale.ROOT);
+    private static final DateTimeFormatter JSON_TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX", Locale.ROOT);
 
     /** Further lines of a message are indented, so that a job's text cannot pass for an entry. */
     String text() {
         String tag = "[" + level + "]" + (level.name().length() < "DEBUG".length() ? "  " : " ");
         String body = failure == null ? message : message + "\n" + stackTrace(failure);
-        return TEXT_TIME.format(time) + " " + tag + module + ": " + body.replace("\r", "").replace("\n", "\n    ") + "\n";
+        return TEXT_TIME.format(time) + " " + tag + module + ": "
+                + body.replace("\r", "").replace("\n", "\n    ") + "\n";
     }
 
     String json() {

@@ -1,8 +1,8 @@
 package dev.caravan.agent.logging;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * Where and how the agent logs. It always logs to its standard output too.

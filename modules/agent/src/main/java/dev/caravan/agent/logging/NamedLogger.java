@@ -1,9 +1,8 @@
 package dev.caravan.agent.logging;
 
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
 import org.slf4j.helpers.LegacyAbstractLogger;
@@ -60,7 +59,11 @@ final class NamedLogger extends LegacyAbstractLogger {
 
     @Override
     protected void handleNormalizedLoggingCall(
-            Level level, @Nullable Marker marker, @Nullable String pattern, Object @Nullable [] arguments, @Nullable Throwable failure) {
+            Level level,
+            @Nullable Marker marker,
+            @Nullable String pattern,
+            Object @Nullable [] arguments,
+            @Nullable Throwable failure) {
         String message = String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments));
         logging.write(new LogLine(OffsetDateTime.now(ZoneId.systemDefault()), weigh(level), module, message, failure));
     }

@@ -1,18 +1,19 @@
 package dev.caravan.agent.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.caravan.model.codec.JsonCodec;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AgentConfigTest {
     private static final String SERVER = "data_dir = \"/var/lib/caravan\"\nserver { enabled = true }\n";
@@ -22,8 +23,12 @@ class AgentConfigTest {
 
     @Test
     void laterFilesWinAndFlagsWinOverThem() throws Exception {
-        write("conf/10.hcl", SERVER + "name = \"base\"\nclient {\n enabled = true\n servers = [\"a\"]\n meta { x = 1, y = 1 } }");
-        write("conf/20.json", "\uFEFF{\"datacenter\": \"json\", \"client\": [{\"servers\": [\"[::1]:9\"], \"meta\": {\"y\": \"2\"}}]}");
+        write(
+                "conf/10.hcl",
+                SERVER + "name = \"base\"\nclient {\n enabled = true\n servers = [\"a\"]\n meta { x = 1, y = 1 } }");
+        write(
+                "conf/20.json",
+                "\uFEFF{\"datacenter\": \"json\", \"client\": [{\"servers\": [\"[::1]:9\"], \"meta\": {\"y\": \"2\"}}]}");
         write("conf/README.md", "Not configuration {");
         Path last = write("last.conf", "name = \"last\"\r\ndatacenter = \"\"\r\n\"client\" = { meta { z = \"3\" } }");
 
@@ -51,7 +56,8 @@ class AgentConfigTest {
 
     @Test
     void settingsThatDoNothingAreNamedButTheirValuesAreNot() throws Exception {
-        Path file = write("a.hcl", SERVER + "consul { token = \"hush\" }\nacl { enabled = false }\nclient { cni_path = \"/x\" }");
+        Path file = write(
+                "a.hcl", SERVER + "consul { token = \"hush\" }\nacl { enabled = false }\nclient { cni_path = \"/x\" }");
 
         assertThat(load("-config=" + file, "-vault-address=http://v").warnings())
                 .containsExactly("These settings have no effect in Caravan yet: consul.token, vault.address");
@@ -96,7 +102,8 @@ class AgentConfigTest {
 
         assertThat(templates.expand("127.0.0.1 {{ GetPrivateIP }}")).isEqualTo("127.0.0.1 10.1.2.3");
         assertThat(templates.expand("{{ GetInterfaceIP `docker0` }}:80")).isEqualTo("172.17.0.1:80");
-        assertThat(templates.expand("{{ GetAllInterfaces | include \"network\" \"10.0.0.0/8\" | attr \"name\" }}")).isEqualTo("eth0");
+        assertThat(templates.expand("{{ GetAllInterfaces | include \"network\" \"10.0.0.0/8\" | attr \"name\" }}"))
+                .isEqualTo("eth0");
         assertThatThrownBy(() -> templates.expand("{{ GetPublicIP }}")).hasMessageContaining("no address");
     }
 

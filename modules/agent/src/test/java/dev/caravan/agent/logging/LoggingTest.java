@@ -1,16 +1,17 @@
 package dev.caravan.agent.logging;
 
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.io.IOException;
-import dev.caravan.model.codec.JsonCodec;
-import org.slf4j.Logger;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.codec.JsonCodec;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.Logger;
 
 class LoggingTest {
     private final ByteArrayOutputStream console = new ByteArrayOutputStream();
@@ -51,6 +52,8 @@ class LoggingTest {
     }
 
     private void configure(boolean json, Path file) throws IOException {
-        logging.configure(new LogOptions(LogLevel.INFO, json, file, 1, Duration.ofDays(1), 2), new PrintStream(console, true, UTF_8));
+        logging.configure(
+                new LogOptions(LogLevel.INFO, json, file, 1, Duration.ofDays(1), 2),
+                new PrintStream(console, true, UTF_8));
     }
 }
