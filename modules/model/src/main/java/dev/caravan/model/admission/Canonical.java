@@ -29,6 +29,7 @@ final class Canonical {
 
     private Canonical() {}
 
+    @SuppressWarnings("NullAway") // Nullness is declared for admitted jobs; here null still means "left out".
     static Job of(Job submitted) {
         Job job = Defaults.normalize(submitted);
         // A wrong type is left for validation to report.

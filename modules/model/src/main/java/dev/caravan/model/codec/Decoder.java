@@ -193,7 +193,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
                 entries.put((Comparable<Object>) key, value);
             }
         }
-        return FrozenMap.copyOf(entries);
+        return FrozenMap.<Comparable<Object>, @Nullable Object>copyOf(entries);
     }
 
     private @Nullable Object key(ValueType type, String name) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param secretsMb the size of the secrets folder in MiB, which counts as memory
  * @param diskMb ignored; use the group's {@code ephemeral_disk}
  * @param iops ignored
- * @param networks deprecated; use the group's {@code network}
+ * @param networks deprecated; declare it in the group
  */
 @RecordBuilder
 public record Resources(

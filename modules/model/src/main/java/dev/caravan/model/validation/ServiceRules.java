@@ -2,6 +2,7 @@ package dev.caravan.model.validation;
 
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.CheckRestart;
+import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
@@ -111,9 +112,8 @@ final class ServiceRules {
     }
 
     private Stream<Port> taskPorts() {
-        return Stream.ofNullable(task)
-                .flatMap(own -> own.resources().networks().stream())
-                .flatMap(network -> network.ports().stream());
+        List<Network> networks = task == null ? List.of() : task.resources().networks();
+        return networks.stream().flatMap(network -> network.ports().stream());
     }
 
     private void check(Service service, Check check, Place place) {
