@@ -100,7 +100,7 @@ final class Canonical {
         if (!artifact.relativeDest().isEmpty()) {
             return artifact;
         }
-        String source = artifact.getterSource().replaceFirst("/+$", "");
+        String source = artifact.getterSource().replaceFirst("(?<!/)/++$", "");
         String file = artifact.getterMode().equals("file") ? source.substring(source.lastIndexOf('/') + 1) : "";
         return artifact.withRelativeDest("local/" + file);
     }

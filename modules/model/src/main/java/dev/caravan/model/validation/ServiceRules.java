@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Services and their checks, in a group and in its tasks. */
 final class ServiceRules {
-    private static final Pattern INTERPOLATION = Pattern.compile("\\$\\{[^}]*}");
+    private static final Pattern INTERPOLATION = Pattern.compile("\\$\\{[^{}]*+}");
     private static final Pattern DNS_LABEL = Pattern.compile("[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?");
     private static final Pattern ABSOLUTE_URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:.*");
     private static final List<String> KINDS =
