@@ -55,6 +55,7 @@ final class InstalledDrivers {
     }
 
     private static @Nullable Cgroups cgroups(NodeConfig config) {
+        if (config.cgroupParent().isEmpty()) return null;
         try {
             return Cgroups.open(Cgroups.MOUNT, config.cgroupParent());
         } catch (IOException e) {

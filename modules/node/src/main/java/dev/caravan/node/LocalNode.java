@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.drivers.Driver;
 import dev.caravan.linux.Account;
+import dev.caravan.linux.Signal;
 import dev.caravan.model.Id;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
@@ -152,7 +153,9 @@ public final class LocalNode implements AutoCloseable {
         });
         repeat(FINGERPRINT_INTERVAL, () -> profile.fingerprint(facilities.drivers()));
         repeat(config.collecting().interval(), allocations::collectSurplus);
-        Thread.ofVirtual().name("warm-up").start(() -> WarmUp.run(facilities));
+        // The first call into the C library links it, which the first task should not wait for.
+        Thread.startVirtualThread(
+                () -> Signal.SIGNULL.sendTo((int) ProcessHandle.current().pid()));
     }
 
     public Id id() {

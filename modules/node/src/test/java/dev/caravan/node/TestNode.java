@@ -29,7 +29,8 @@ final class TestNode implements AutoCloseable {
                 .with()
                 .networking(new NodeConfig.Networking("lo", "", 0, 20_000, 32_000, List.of()))
                 .meta(Map.of("rack", "r7"))
-                .plugins(Map.of("raw_exec", Map.of("enabled", true, "no_cgroups", true)))
+                .plugins(Map.of("raw_exec", Map.of("enabled", true)))
+                .cgroupParent("")
                 .build();
         start();
     }

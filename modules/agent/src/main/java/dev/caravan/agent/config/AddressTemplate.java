@@ -167,7 +167,7 @@ final class AddressTemplate {
         return switch (key.replace("+", "").strip()) {
             case "default" -> Comparator.comparing(address -> !address.onDefaultRoute);
             case "name" -> Comparator.comparing(Address::device);
-            case "size" -> Comparator.comparing(Address::prefixBits);
+            case "size" -> Comparator.comparingInt(Address::prefixBits);
             case "private" -> Comparator.comparing(address -> !address.isPrivate());
             case "type" -> Comparator.comparing(address -> address.ip instanceof Inet6Address);
             case "address" -> Comparator.comparing(address -> address.ip.getAddress(), Arrays::compareUnsigned);
@@ -198,7 +198,7 @@ final class AddressTemplate {
             String main = HostNetworks.defaultInterface().getName();
             var all = new ArrayList<Address>();
             for (NetworkInterface device : NetworkInterface.networkInterfaces()
-                    .sorted(Comparator.comparing(NetworkInterface::getIndex))
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
                     .toList()) {
                 for (InterfaceAddress address : device.getInterfaceAddresses()) {
                     all.add(new Address(

@@ -59,7 +59,7 @@ public final class DataFolder implements AutoCloseable {
                 return FileVisitResult.CONTINUE;
             }
 
-            /** The supervisor may be deleting its own files just now. */
+            // The supervisor may be deleting its own files just now.
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
                 if (failure instanceof NoSuchFileException) return FileVisitResult.CONTINUE;

@@ -321,7 +321,7 @@ final class AllocationRunner {
         Disconnect disconnect = allocation.group().disconnect();
         Duration limit =
                 disconnect == null ? allocation.group().stopAfterClientDisconnect() : disconnect.stopOnClientAfter();
-        if (disconnectedSince == null || limit == null || wish != Wish.RUN) return null;
+        if (disconnectedSince == null || limit == null || !limit.isPositive() || wish != Wish.RUN) return null;
         return disconnectedSince.plus(limit);
     }
 

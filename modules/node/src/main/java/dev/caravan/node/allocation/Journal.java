@@ -37,7 +37,7 @@ final class Journal {
     sealed interface Entry {
         record Assigned(Allocation allocation) implements Entry {}
 
-        /** @param bootId of the boot in which its processes were started */
+        /** Its processes were started during the boot with this ID. */
         record Progressed(GroupProgress progress, String bootId) implements Entry {}
 
         record Rendered(String task, Map<String, String> digests) implements Entry {}
@@ -52,7 +52,7 @@ final class Journal {
         this.file = file;
     }
 
-    /** @throws IOException if the file is from a newer version or damaged, in which case it is left as it is */
+    /** Fails if the file is from a newer version or damaged, and leaves it as it is. */
     static Journal read(Path file) throws IOException {
         var journal = new Journal(file);
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));

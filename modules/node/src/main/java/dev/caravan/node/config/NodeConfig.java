@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
  * @param stateFolder private to the node
  * @param allocFolder holds a folder for each allocation; tasks that run as another user must be able to reach it
  * @param options the free-form {@code client.options}
- * @param plugins each driver's {@code plugin} config, by the driver's name
+ * @param plugins each driver's settings, by the driver's name
+ * @param cgroupParent where tasks get their cgroups; empty for none
  * @param devMode enables raw_exec, and stops every task when the agent stops
  */
 @RecordBuilder
@@ -56,6 +57,8 @@ public record NodeConfig(
             int maxAllocations) {}
 
     /**
+     * Which addresses and ports tasks get.
+     *
      * @param device the interface of the default host network; empty for that of the default route
      * @param preferredFamily "ipv4", "ipv6" or empty
      */
@@ -71,6 +74,8 @@ public record NodeConfig(
     public record Collecting(Duration interval, int maxAllocations, double diskPercent, double inodePercent) {}
 
     /**
+     * What templates may do.
+     *
      * @param defaultWait for templates that set none
      * @param waitBounds the least minimum and the greatest maximum that a template may set
      */

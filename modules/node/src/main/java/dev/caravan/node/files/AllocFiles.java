@@ -82,7 +82,7 @@ public final class AllocFiles {
         return access(path, real -> new FileFrames(unlessSecret(real, path), path, position, follow ? changes : null));
     }
 
-    /** @param moreToCome null not to follow; else the stream waits for more output for as long as it says so */
+    /** A task's log. The stream waits for more for as long as {@code moreToCome}, if given, says so. */
     public Frames logs(String task, String stream, Position position, @Nullable BooleanSupplier moreToCome) {
         if (!stream.equals("stdout") && !stream.equals("stderr")) {
             throw NodeException.badRequest("must provide log type (stdout/stderr)");

@@ -4,7 +4,7 @@ import java.net.InetAddress;
 
 /** A block of addresses, such as 10.0.0.0/8. */
 public record Cidr(InetAddress network, int prefixBits) {
-    /** @throws IllegalArgumentException if the text has another form */
+    /** Throws {@link IllegalArgumentException} if the text has another form. */
     public static Cidr parse(String text) {
         String[] parts = text.split("/", -1);
         try {

@@ -40,7 +40,7 @@ public final class HostNetworks {
                 .filter(device -> !usableAddresses(device, "").isEmpty())
                 .min(Comparator.comparing(
                                 (NetworkInterface device) -> device.getName().equals("lo"))
-                        .thenComparing(NetworkInterface::getIndex))
+                        .thenComparingInt(NetworkInterface::getIndex))
                 .orElseThrow(() -> new SocketException("this machine has no network address"));
     }
 

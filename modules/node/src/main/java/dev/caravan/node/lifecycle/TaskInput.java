@@ -11,7 +11,7 @@ public sealed interface TaskInput {
 
     record Started() implements TaskInput {}
 
-    /** @param recoverable whether the restart policy applies */
+    /** The restart policy applies only to a failure that is recoverable. */
     record LaunchFailed(TaskEvent event, boolean recoverable) implements TaskInput {}
 
     record Exited(TaskExit exit) implements TaskInput {}
@@ -22,10 +22,10 @@ public sealed interface TaskInput {
     /** Its {@code wakeAt} has come. */
     record TimeUp() implements TaskInput {}
 
-    /** @param reason null if the servers asked for it */
+    /** The reason is null if the servers asked for it. */
     record Stop(@Nullable TaskEvent reason, boolean skipDelay) implements TaskInput {}
 
-    /** @param unhealthy it counts against the restart policy */
+    /** A restart for being unhealthy counts against the restart policy. */
     record Restart(TaskEvent reason, boolean unhealthy) implements TaskInput {}
 
     /** It is to run again though it has ended, since the whole allocation restarts. */

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public record TaskMachine(Task task, boolean batch, Duration maxKillTimeout, Instant now, double jitter) {
     private static final double MAX_JITTER = 0.25;
 
+    /** The agent may die between storing that it kills a task and doing so. */
+    private static final Duration KILL_AGAIN_AFTER = Duration.ofSeconds(5);
+
     /** The outcome of one input. */
     public record Step(TaskProgress progress, List<TaskEffect> effects) {
         static Step of(TaskProgress progress, TaskEffect... effects) {
@@ -131,7 +134,7 @@ public record TaskMachine(Task task, boolean batch, Duration maxKillTimeout, Ins
         return switch (p.stage()) {
             case BACKING_OFF -> Step.of(p.entering(Stage.WAITING, null));
             case DRAINING -> interrupt(p);
-            case EXITING -> Step.of(p.withWakeAt(null), TaskEffect.KILL);
+            case EXITING -> Step.of(p.withWakeAt(now.plus(KILL_AGAIN_AFTER)), TaskEffect.KILL);
             case WAITING, LAUNCHING, RUNNING, DEAD -> Step.of(p.withWakeAt(null));
         };
     }

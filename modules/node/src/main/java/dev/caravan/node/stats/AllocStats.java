@@ -44,7 +44,7 @@ public record AllocStats(
             double percent,
             List<String> measured) {}
 
-    /** @param only the one task to show; empty for all */
+    /** The usage of the task {@code only}, or of all if that is empty. */
     public static AllocStats of(Sampler.Span<Map<String, TaskUsage>> span, String only, double mhzPerCore) {
         Instant now = Instant.now();
         var tasks = new TreeMap<String, TaskStats>();

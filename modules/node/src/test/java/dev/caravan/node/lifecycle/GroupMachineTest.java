@@ -93,6 +93,7 @@ class GroupMachineTest {
         assertThat(after(2)).isEmpty();
         assertThat(after(3)).containsExactly("INTERRUPT t");
         assertThat(after(5)).containsExactly("KILL t");
+        assertThat(after(5)).as("until it has exited").containsExactly("KILL t");
     }
 
     @Test
