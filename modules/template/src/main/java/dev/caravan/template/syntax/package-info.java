@@ -1,0 +1,5 @@
+/** The syntax of Go's templates. */
+@NullMarked
+package dev.caravan.template.syntax;
+
+import org.jspecify.annotations.NullMarked;
