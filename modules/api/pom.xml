@@ -28,5 +28,9 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-node</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,19 @@
+package dev.caravan.api.http;
+
+/** Ends a request with a status, and a reason in plain text. */
+public final class HttpError extends RuntimeException {
+    private final int status;
+
+    public HttpError(int status, String reason) {
+        super(reason, null, false, false);
+        this.status = status;
+    }
+
+    public static HttpError badRequest(String reason) {
+        return new HttpError(400, reason);
+    }
+
+    int status() {
+        return status;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.caravan.api.http;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** Serves a router over HTTP, each request on a virtual thread. */
+public final class HttpListener implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpListener.class);
+    private static final int ACCEPT_QUEUE = 1024;
+    private static final int MAX_HEADER_BYTES = 64 << 10;
+
+    /** Longer than any blocking query. */
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(15);
+
+    private final Server jetty;
+    private final CompletableFuture<Router> router = new CompletableFuture<>();
+
+    private HttpListener(Map<String, String> responseHeaders) {
+        QueuedThreadPool threads = new QueuedThreadPool(16, 2);
+        threads.setName("http");
+        threads.setDaemon(true);
+        threads.setReservedThreads(0);
+        threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        jetty = new Server(threads);
+        jetty.setStopTimeout(0);
+        jetty.setHandler(new JettyExchange(router::join, responseHeaders));
+    }
+
+    /**
+     * Listens at once, so that this can run beside the rest of start-up. Requests wait until {@link #serve}.
+     *
+     * @param responseHeaders added to every reply
+     */
+    public static HttpListener open(List<InetSocketAddress> addresses, Map<String, String> responseHeaders) throws IOException {
+        HttpListener listener = new HttpListener(responseHeaders);
+        try {
+            for (InetSocketAddress address : addresses) listener.bind(address);
+            listener.jetty.start();
+            return listener;
+        } catch (Exception e) {
+            listener.close();
+            throw e instanceof IOException failure ? failure : new IOException("cannot serve HTTP: " + e.getMessage(), e);
+        }
+    }
+
+    private void bind(InetSocketAddress address) throws IOException {
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        http.setRequestHeaderSize(MAX_HEADER_BYTES);
+        // Paths are never mapped to files, and job IDs may hold anything, such as %2F.
+        http.setUriCompliance(UriCompliance.UNSAFE);
+        ServerConnector connector = new ServerConnector(jetty, 0, 1, new HttpConnectionFactory(http));
+        connector.setHost(address.getHostString());
+        connector.setPort(address.getPort());
+        connector.setAcceptQueueSize(ACCEPT_QUEUE);
+        connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+        jetty.addConnector(connector);
+        try {
+            connector.open();
+        } catch (IOException e) {
+            String cause = requireNonNullElse(e.getCause(), e).getMessage();
+            throw new IOException("cannot listen for HTTP on %s:%d: %s".formatted(address.getHostString(), address.getPort(), cause), e);
+        }
+    }
+
+    public void serve(Router routes) {
+        router.complete(routes);
+    }
+
+    @Override
+    public void close() {
+        try {
+            jetty.stop();
+        } catch (Exception e) {
+            LOG.debug("the HTTP server did not stop cleanly", e);
+        }
+    }
+}

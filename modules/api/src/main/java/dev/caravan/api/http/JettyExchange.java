@@ -1,0 +1,95 @@
+package dev.caravan.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.caravan.model.Bytes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+import java.net.URLDecoder;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Turns Jetty's request into ours, and our reply into Jetty's. */
+final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
+    private static final int MAX_BODY_BYTES = 32 << 20;
+
+    private final Supplier<Router> router;
+    private final Map<String, String> responseHeaders;
+
+    JettyExchange(Supplier<Router> router, Map<String, String> responseHeaders) {
+        this.router = router;
+        this.responseHeaders = responseHeaders;
+    }
+
+    @Override
+    public boolean handle(org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
+        try {
+            Reply reply = answer(incoming);
+            response.setStatus(reply.status());
+            responseHeaders.forEach(response.getHeaders()::put);
+            reply.headers().forEach(response.getHeaders()::put);
+            response.getHeaders().put("X-Content-Type-Options", "nosniff");
+            boolean mayCompress = !reply.live() && incoming.getHeaders().contains(HttpHeader.ACCEPT_ENCODING, "gzip");
+            ReplyStream out = new ReplyStream(response, reply.live(), mayCompress);
+            reply.body().writeTo(out);
+            out.finish();
+            callback.succeeded();
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            callback.failed(e); // breaks the connection, so that half a body cannot pass for a whole one
+        }
+        return true;
+    }
+
+    private Reply answer(org.eclipse.jetty.server.Request incoming) throws IOException, InterruptedException {
+        byte[] body = incoming.getLength() == 0 ? new byte[0] : Content.Source.asInputStream(incoming).readNBytes(MAX_BODY_BYTES + 1);
+        if (body.length > MAX_BODY_BYTES) return Reply.text(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
+        Request request;
+        try {
+            request = new Request(
+                    incoming.getMethod().equals("POST") ? "PUT" : incoming.getMethod(),
+                    segments(incoming.getHttpURI().getPath()),
+                    parameters(incoming.getHttpURI().getQuery()),
+                    headers(incoming),
+                    Bytes.copyOf(body),
+                    Map.of());
+        } catch (IllegalArgumentException _) {
+            return Reply.text(400, "the URL has a % that is not followed by two hex digits");
+        }
+        return router.get().handle(request);
+    }
+
+    private static List<String> segments(String path) {
+        return Arrays.stream(path.split("/", -1))
+                .skip(1)
+                .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8))
+                .toList();
+    }
+
+    private static Map<String, List<String>> parameters(@Nullable String query) {
+        if (query == null) return Map.of();
+        Map<String, List<String>> parameters = new TreeMap<>();
+        for (String pair : query.split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            parameters
+                    .computeIfAbsent(URLDecoder.decode(parts[0], UTF_8), _ -> new ArrayList<>())
+                    .add(parts.length == 2 ? URLDecoder.decode(parts[1], UTF_8) : "");
+        }
+        return parameters;
+    }
+
+    private static Map<String, String> headers(org.eclipse.jetty.server.Request incoming) {
+        Map<String, String> headers = new TreeMap<>();
+        for (HttpField field : incoming.getHeaders()) {
+            if (field.getLowerCaseName().startsWith("x-nomad-")) headers.put(field.getLowerCaseName(), field.getValue());
+        }
+        return headers;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.caravan.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.util.TreeMap;
+
+/**
+ * An answer whose status and headers are settled, and whose body is yet to be written.
+ *
+ * @param live the body comes bit by bit, so each flush is passed on at once, and it is not compressed
+ */
+public record Reply(int status, Map<String, String> headers, boolean live, Body body) {
+    public static final String CONTENT_TYPE = "Content-Type";
+    public static final String JSON = "application/json";
+    public static final String TEXT = "text/plain; charset=utf-8";
+
+    /** It is run exactly once, so it may close what it reads from. */
+    @FunctionalInterface
+    public interface Body {
+        void writeTo(OutputStream out) throws IOException, InterruptedException;
+    }
+
+    public static Reply empty(int status) {
+        return new Reply(status, Map.of(), false, _ -> {});
+    }
+
+    public static Reply text(int status, String text) {
+        return new Reply(status, Map.of(CONTENT_TYPE, TEXT), false, out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    /** A stream or any other iterable is written element by element. */
+    public static Reply json(Request request, @Nullable Object value) {
+        boolean pretty = request.isOn("pretty");
+        return new Reply(200, Map.of(CONTENT_TYPE, JSON), false, out -> {
+            if (pretty) {
+                JsonCodec.writePretty(value, out);
+                out.write('\n');
+            } else {
+                JsonCodec.write(value, out);
+            }
+        });
+    }
+
+    public static Reply live(String contentType, Body body) {
+        return new Reply(200, Map.of(CONTENT_TYPE, contentType), true, body);
+    }
+
+    public Reply withStatus(int changed) {
+        return new Reply(changed, headers, live, body);
+    }
+
+    public Reply withHeaders(Map<String, String> more) {
+        Map<String, String> all = new TreeMap<>(headers);
+        all.putAll(more);
+        return new Reply(status, all, live, body);
+    }
+
+    public Reply atIndex(long index) {
+        return withHeaders(Map.of("X-Nomad-Index", Long.toString(index)));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.caravan.api.http;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.caravan.model.namespace.Namespace;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.state.Refusal;
+
+/**
+ * A request, wherever it came from.
+ *
+ * @param method PUT for a POST, since the API does not tell them apart
+ * @param path its segments, decoded
+ * @param headers those that the API reads, by their names in lower case
+ * @param variables the parts of the path that the route names
+ */
+public record Request(
+        String method,
+        List<String> path,
+        Map<String, List<String>> query,
+        Map<String, String> headers,
+        Bytes body,
+        Map<String, String> variables) {
+
+    Request matched(Map<String, String> values) {
+        return new Request(method, path, query, headers, body, values);
+    }
+
+    public String variable(String name) {
+        return requireNonNull(variables.get(name), name);
+    }
+
+    /** @param what such as "alloc": text that is no ID names nothing, and so is "alloc not found" */
+    public Id id(String what) {
+        return Id.tryParse(variable("id")).orElseThrow(() -> Refusal.notFound(what));
+    }
+
+    public JobKey jobKey() {
+        return new JobKey(namespace(), variable("job"));
+    }
+
+    /** May be {@link Namespace#ALL}. */
+    public String namespace() {
+        return param("namespace").isEmpty() ? Namespace.DEFAULT : param("namespace");
+    }
+
+    public boolean covers(String namespace) {
+        return namespace().equals(Namespace.ALL) || namespace().equals(namespace);
+    }
+
+    public boolean has(String name) {
+        return query.containsKey(name);
+    }
+
+    /** Empty if it is not given. */
+    public String param(String name) {
+        List<String> values = query.getOrDefault(name, List.of());
+        return values.isEmpty() ? "" : values.getFirst();
+    }
+
+    public boolean flag(String name, boolean otherwise) {
+        return switch (param(name).toLowerCase(Locale.ROOT)) {
+            case "" -> otherwise;
+            case "1", "t", "true" -> true;
+            case "0", "f", "false" -> false;
+            default -> throw HttpError.badRequest("%s must be true or false, not \"%s\"".formatted(name, param(name)));
+        };
+    }
+
+    /** A flag that is on when it is only named, as {@code ?stale} is. */
+    public boolean isOn(String name) {
+        return has(name) && flag(name, true);
+    }
+
+    public @Nullable Long number(String name) {
+        if (param(name).isEmpty()) return null;
+        try {
+            return Long.parseLong(param(name));
+        } catch (NumberFormatException _) {
+            throw HttpError.badRequest("Invalid %s: \"%s\" is not a whole number".formatted(name, param(name)));
+        }
+    }
+
+    public long number(String name, long otherwise) {
+        return requireNonNullElse(number(name), otherwise);
+    }
+
+    /** An empty body counts as an empty object. */
+    public <T> T json(Class<T> type) {
+        try {
+            return body.isEmpty() ? JsonCodec.read(type, "{}") : JsonCodec.read(type, body.open());
+        } catch (CodecException e) {
+            throw HttpError.badRequest("Invalid JSON in the request's body: " + e.getMessage());
+        }
+    }
+}

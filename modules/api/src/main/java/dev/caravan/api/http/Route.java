@@ -1,0 +1,63 @@
+package dev.caravan.api.http;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+
+/**
+ * One method on one path.
+ *
+ * @param pattern segments, of which {@code :name} stands for one and {@code *name} for one or more. Job IDs and variable
+ *     paths hold slashes, and clients send them as they are.
+ */
+public record Route(String method, List<String> pattern, Handler handler) {
+    public static Route get(String path, Handler handler) {
+        return of("GET", path, handler);
+    }
+
+    public static Route put(String path, Handler handler) {
+        return of("PUT", path, handler);
+    }
+
+    public static Route delete(String path, Handler handler) {
+        return of("DELETE", path, handler);
+    }
+
+    private static Route of(String method, String path, Handler handler) {
+        return new Route(method, List.of(path.substring(1).split("/", -1)), handler);
+    }
+
+    public Route around(UnaryOperator<Handler> wrapper) {
+        return new Route(method, pattern, wrapper.apply(handler));
+    }
+
+    /** Of two patterns that match a path, the one with more fixed segments is meant. */
+    int fixedSegments() {
+        return (int) pattern.stream().filter(segment -> !isVariable(segment)).count();
+    }
+
+    /** The values of the pattern's variables, or null if the path does not match. */
+    @Nullable Map<String, String> match(List<String> path) {
+        int spare = path.size() - pattern.size();
+        if (spare < 0) return null;
+        Map<String, String> values = Map.of();
+        int position = 0;
+        for (String segment : pattern) {
+            if (!isVariable(segment)) {
+                if (!segment.equals(path.get(position++))) return null;
+                continue;
+            }
+            int end = position + 1 + (segment.charAt(0) == '*' ? spare : 0);
+            if (values.isEmpty()) values = new HashMap<>();
+            values.put(segment.substring(1), String.join("/", path.subList(position, end)));
+            position = end;
+        }
+        return position == path.size() ? values : null;
+    }
+
+    private static boolean isVariable(String segment) {
+        return segment.startsWith(":") || segment.startsWith("*");
+    }
+}

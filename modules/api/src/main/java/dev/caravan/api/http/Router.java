@@ -1,0 +1,79 @@
+package dev.caravan.api.http;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.Comparator;
+import dev.caravan.filter.FilterException;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.caravan.node.error.NodeException;
+import dev.caravan.state.Refusal;
+
+/** Finds a request's route, and turns whatever goes wrong into a status and a reason. */
+public final class Router {
+    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+
+    private final Map<List<String>, Map<String, Route>> byPattern = new LinkedHashMap<>();
+
+    public Router(List<Route> routes) {
+        routes.stream()
+                .sorted(Comparator.comparingInt(Route::fixedSegments).reversed())
+                .forEach(route -> byPattern.computeIfAbsent(route.pattern(), _ -> new HashMap<>()).put(route.method(), route));
+    }
+
+    public Reply handle(Request request) throws InterruptedException {
+        try {
+            return dispatch(request);
+        } catch (HttpError e) {
+            return Reply.text(e.status(), reasonOf(e));
+        } catch (Refusal e) {
+            return Reply.text(statusOf(e), e.reason());
+        } catch (NodeException e) {
+            return Reply.text(statusOf(e), reasonOf(e));
+        } catch (FilterException e) {
+            return Reply.text(400, "failed to read filter expression: " + e.getMessage());
+        } catch (IOException e) {
+            return Reply.text(500, reasonOf(e));
+        } catch (RuntimeException e) {
+            LOG.error("{} /{} failed", request.method(), String.join("/", request.path()), e);
+            return Reply.text(500, "internal error, of which the agent's log has the details: " + e);
+        }
+    }
+
+    private Reply dispatch(Request request) throws IOException, InterruptedException {
+        for (Map<String, Route> methods : byPattern.values()) {
+            Map<String, String> values = methods.values().iterator().next().match(request.path());
+            if (values == null) continue;
+            Route route = methods.get(request.method());
+            if (route == null) throw new HttpError(405, "Invalid method");
+            return route.handler().handle(request.matched(values));
+        }
+        throw new HttpError(404, "no such route: /" + String.join("/", request.path()));
+    }
+
+    private static String reasonOf(Exception e) {
+        return requireNonNullElse(e.getMessage(), e.toString());
+    }
+
+    private static int statusOf(Refusal refusal) {
+        return switch (refusal.kind()) {
+            case INVALID -> 400;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case UNAVAILABLE -> 500;
+        };
+    }
+
+    private static int statusOf(NodeException refusal) {
+        return switch (refusal.kind()) {
+            case BAD_REQUEST -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case FAILED -> 500;
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package dev.caravan.api.http;
+
+import java.util.Arrays;
+import dev.caravan.model.codec.BinaryCodec;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import dev.caravan.protocol.MessageStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+
+/**
+ * Carries one request and its reply over a stream between agents: from a client to its server, or from a server to a
+ * node. The request is one message; the reply is its head, and then its body in pieces.
+ */
+public final class Tunnel {
+    /** The stream on which a server takes requests from other agents. */
+    public static final String TO_SERVER = "http.forward";
+
+    private static final int PIECE_BYTES = 64 << 10;
+
+    private record Head(int status, Map<String, String> headers, boolean live) {}
+
+    private Tunnel() {}
+
+    /** Takes the stream over, and closes it once the reply is written. */
+    public static Reply forward(Request request, MessageStream stream) throws IOException {
+        try {
+            stream.send(BinaryCodec.write(Request.class, request));
+            byte[] first = stream.receive();
+            if (first == null) throw new IOException("the other agent gave no answer");
+            Head head = BinaryCodec.read(Head.class, first);
+            return new Reply(head.status(), head.headers(), head.live(), out -> {
+                try (stream) {
+                    for (byte[] piece = stream.receive(); piece != null; piece = stream.receive()) {
+                        out.write(piece);
+                        if (head.live()) out.flush();
+                    }
+                }
+            });
+        } catch (IOException | RuntimeException e) {
+            stream.close();
+            throw e;
+        }
+    }
+
+    public static void serve(MessageStream stream, Router router) throws IOException {
+        byte[] message = stream.receive();
+        if (message == null) return;
+        try {
+            Reply reply = router.handle(BinaryCodec.read(Request.class, message));
+            var out = new BufferedOutputStream(new Pieces(stream), PIECE_BYTES);
+            try {
+                stream.send(BinaryCodec.write(Head.class, new Head(reply.status(), reply.headers(), reply.live())));
+            } finally {
+                reply.body().writeTo(out); // also if the head failed, so that the body can close its source
+            }
+            out.flush();
+            stream.finishSending();
+            stream.receive(); // until the other end has it all, and closes
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static final class Pieces extends OutputStream {
+        private final MessageStream stream;
+
+        Pieces(MessageStream stream) {
+            this.stream = stream;
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            stream.send(new byte[] {(byte) b});
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            stream.send(Arrays.copyOfRange(bytes, offset, offset + length));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.caravan.api.query;
+
+import java.util.Collections;
+import java.time.Duration;
+import dev.caravan.model.Durations;
+import java.util.function.Function;
+import dev.caravan.api.http.Handler;
+import dev.caravan.api.http.HttpError;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.api.http.Request;
+import dev.caravan.server.Server;
+import dev.caravan.state.State;
+import dev.caravan.server.watch.WatchKey;
+
+/** Makes handlers of reads, giving each {@code ?index}, {@code ?wait} and {@code ?stale}. */
+public final class Reads {
+    private static final Duration DEFAULT_WAIT = Duration.ofMinutes(5);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+    @FunctionalInterface
+    public interface Read {
+        Found from(Request request, State state);
+    }
+
+    private final Server server;
+
+    public Reads(Server server) {
+        this.server = server;
+    }
+
+    public Handler of(WatchKey key, Read read) {
+        return of(_ -> List.of(key), read);
+    }
+
+    /** A read about the job that the path names. */
+    public Handler ofJob(Read read) {
+        return of(request -> List.of(new WatchKey.OfJob(request.jobKey())), read);
+    }
+
+    /** A read about the row whose ID is in the path. */
+    public Handler ofId(String what, Read read) {
+        return of(request -> List.of(new WatchKey.OfId(request.id(what))), read);
+    }
+
+    /** @param keys those whose change may alter the result */
+    public Handler of(Function<Request, List<WatchKey>> keys, Read read) {
+        return request -> {
+            long seen = request.number("index", 0);
+            Duration wait = waitOf(request);
+            State state = state(request);
+            if (seen > 0) {
+                state = server.watches().await(keys.apply(request), latest -> read.from(request, latest).index() > seen, wait);
+            }
+            Found found = read.from(request, state);
+            return found.reply()
+                    .apply(request)
+                    .withHeaders(Map.of(
+                            "X-Nomad-Index", Long.toString(found.index()),
+                            "X-Nomad-KnownLeader", Boolean.toString(server.isLeader()),
+                            "X-Nomad-LastContact", "0"));
+        };
+    }
+
+    /** For a read that cannot block. */
+    public State state(Request request) {
+        return request.isOn("stale") ? server.state() : server.consistentState();
+    }
+
+    private static Duration waitOf(Request request) {
+        if (request.param("wait").isEmpty()) return DEFAULT_WAIT;
+        try {
+            Duration wait = Durations.parse(request.param("wait"));
+            return !wait.isPositive() ? DEFAULT_WAIT : Collections.min(List.of(wait, LONGEST_WAIT));
+        } catch (IllegalArgumentException e) {
+            throw HttpError.badRequest("Invalid wait time: " + e.getMessage());
+        }
+    }
+}

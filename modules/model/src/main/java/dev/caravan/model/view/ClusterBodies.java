@@ -1,0 +1,55 @@
+package dev.caravan.model.view;
+
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.Id;
+import dev.caravan.model.codec.Inline;
+import dev.caravan.model.codec.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.service.ServiceStub;
+
+/** The requests and replies about evaluations, services, search, the scheduler and the agents. */
+public final class ClusterBodies {
+    private ClusterBodies() {}
+
+    public record EvaluationView(@Inline Evaluation evaluation, @OmitEmpty List<Evaluation> relatedEvals) {}
+
+    /** Either the IDs or a filter. */
+    public record DeleteEvaluations(List<Id> evalIds, String filter) {}
+
+    public record Count(long count, long index) {}
+
+    public record AllocationStopped(@Nullable Id evalId, long index) {}
+
+    public record NamespaceServices(String namespace, List<ServiceStub> services) {}
+
+    public record Search(String prefix, String text, String context) {}
+
+    public record PrefixMatches(Map<String, List<String>> matches, Map<String, Boolean> truncations, long index) {}
+
+    public record FuzzyMatches(Map<String, List<FuzzyMatch>> matches, Map<String, Boolean> truncations, long index) {}
+
+    /** @param scope what leads to it, from the namespace down */
+    public record FuzzyMatch(String id, @OmitEmpty List<String> scope) {}
+
+    public record SchedulerSettings(SchedulerConfiguration schedulerConfig, long index) {}
+
+    public record SchedulerUpdated(boolean updated, long index) {}
+
+    public record ServerMember(String name, String addr, int port, Map<String, String> tags, String status) {}
+
+    public record Members(
+            String serverName, String serverRegion, @Json("ServerDC") String serverDatacenter, List<ServerMember> members) {}
+
+    public record RaftServer(String id, String node, String address, boolean leader, boolean voter, String raftProtocol) {}
+
+    public record RaftConfiguration(List<RaftServer> servers, long index) {}
+
+    public record AgentSelf(
+            @Json("config") Object config,
+            @Json("member") @Nullable ServerMember member,
+            @Json("stats") Map<String, Map<String, String>> stats) {}
+}
