@@ -28,7 +28,9 @@ public final class AddressTemplate {
 
     /** Renders a template over this machine's interfaces. Text with no actions comes back as it is. */
     public static String evaluate(String template) {
-        return template.contains("{{") ? new AddressTemplate(InterfaceAddress.ofThisMachine()).render(template) : template;
+        return template.contains("{{")
+                ? new AddressTemplate(InterfaceAddress.ofThisMachine()).render(template)
+                : template;
     }
 
     String render(String template) {
@@ -37,10 +39,22 @@ public final class AddressTemplate {
         return builder.function("include", of(3, a -> select(list(a, 2), a.string(0), a.string(1), true)))
                 .function("exclude", of(3, a -> select(list(a, 2), a.string(0), a.string(1), false)))
                 .function("sort", of(2, a -> sort(list(a, 1), a.string(0))))
-                .function("limit", of(2, a -> list(a, 1).stream().limit(Math.max(0, a.count(0))).toList()))
+                .function(
+                        "limit",
+                        of(
+                                2,
+                                a -> list(a, 1).stream()
+                                        .limit(Math.max(0, a.count(0)))
+                                        .toList()))
                 .function("offset", of(2, a -> offset(list(a, 1), a.count(0))))
                 .function("unique", of(2, a -> unique(list(a, 1), a.string(0))))
-                .function("math", of(3, a -> list(a, 2).stream().map(each -> math(each, a.string(0), a.string(1))).toList()))
+                .function(
+                        "math",
+                        of(
+                                3,
+                                a -> list(a, 2).stream()
+                                        .map(each -> math(each, a.string(0), a.string(1)))
+                                        .toList()))
                 .function("attr", of(2, a -> first(list(a, 1), a.string(0))))
                 .function("join", of(3, a -> join(list(a, 2), a.string(0), a.string(1))))
                 .function("sockaddr", of(1, a -> {
@@ -52,11 +66,23 @@ public final class AddressTemplate {
 
     private void sources(Template.Builder builder) {
         builder.function("GetAllInterfaces", of(0, _ -> all))
-                .function("GetDefaultInterfaces", of(0, _ -> all.stream().filter(InterfaceAddress::isDefault).toList()))
-                .function("GetInterfaceIP", of(1, a -> first(select(named(a.string(0)), "flags", "forwardable", true), "address")))
+                .function(
+                        "GetDefaultInterfaces",
+                        of(
+                                0,
+                                _ -> all.stream()
+                                        .filter(InterfaceAddress::isDefault)
+                                        .toList()))
+                .function(
+                        "GetInterfaceIP",
+                        of(1, a -> first(select(named(a.string(0)), "flags", "forwardable", true), "address")))
                 .function("GetInterfaceIPs", of(1, a -> join(named(a.string(0)), "address", " ")));
         for (String reach : List.of("Private", "Public")) {
-            List<InterfaceAddress> usable = select(sort(select(all, "flags", "forwardable|up", true), "default,type,size"), "rfc", "6890", reach.equals("Private"));
+            List<InterfaceAddress> usable = select(
+                    sort(select(all, "flags", "forwardable|up", true), "default,type,size"),
+                    "rfc",
+                    "6890",
+                    reach.equals("Private"));
             builder.function("Get" + reach + "Interfaces", of(0, _ -> usable))
                     .function("Get" + reach + "IP", of(0, _ -> first(usable, "address")))
                     .function("Get" + reach + "IPs", of(0, _ -> join(usable, "address", " ")));
@@ -76,7 +102,8 @@ public final class AddressTemplate {
         return addresses;
     }
 
-    private static List<InterfaceAddress> select(List<InterfaceAddress> addresses, String selector, String value, boolean keep) {
+    private static List<InterfaceAddress> select(
+            List<InterfaceAddress> addresses, String selector, String value, boolean keep) {
         List<String> choices = Strings.split(value.toLowerCase(Locale.ROOT), "|", -1);
         Predicate<InterfaceAddress> test = switch (selector.toLowerCase(Locale.ROOT)) {
             case "address", "name" -> each -> Regexes.matches(value, each.attribute(selector));
@@ -84,7 +111,8 @@ public final class AddressTemplate {
             case "network" -> each -> each.prefix().isIn(String.join(" ", choices));
             case "rfc", "rfcs" -> each -> choices.stream().anyMatch(each::isInRfc);
             case "size" -> each -> choices.contains(each.attribute("mask_bits"));
-            case "type" -> each -> choices.contains("ip") || choices.contains(each.prefix().isV4() ? "ipv4" : "ipv6");
+            case "type" ->
+                each -> choices.contains("ip") || choices.contains(each.prefix().isV4() ? "ipv4" : "ipv6");
             default -> throw new TemplateException("addresses cannot be selected by \"" + selector + "\"");
         };
         return addresses.stream().filter(each -> test.test(each) == keep).toList();
@@ -110,22 +138,28 @@ public final class AddressTemplate {
 
     /** A negative offset counts from the end. */
     private static List<InterfaceAddress> offset(List<InterfaceAddress> addresses, int offset) {
-        return addresses.stream().skip(offset < 0 ? Math.max(0, addresses.size() + offset) : offset).toList();
+        return addresses.stream()
+                .skip(offset < 0 ? Math.max(0, addresses.size() + offset) : offset)
+                .toList();
     }
 
     private static List<InterfaceAddress> unique(List<InterfaceAddress> addresses, String attribute) {
         Set<String> seen = new HashSet<>();
-        return addresses.stream().filter(each -> seen.add(each.attribute(attribute))).toList();
+        return addresses.stream()
+                .filter(each -> seen.add(each.attribute(attribute)))
+                .toList();
     }
 
     private static InterfaceAddress math(InterfaceAddress address, String operation, String operand) {
-        long amount = Floats.parseInteger(operand).orElseThrow(() -> new TemplateException("\"" + operand + "\" is not an integer"));
+        long amount = Floats.parseInteger(operand)
+                .orElseThrow(() -> new TemplateException("\"" + operand + "\" is not an integer"));
         Prefix prefix = address.prefix();
         BigInteger delta = BigInteger.valueOf(amount);
         BigInteger moved = switch (operation) {
             case "address" -> prefix.address().add(delta).mod(BigInteger.ONE.shiftLeft(prefix.width()));
             case "network" -> prefix.network().add(delta.mod(prefix.size()));
-            case "mask" -> new Prefix(prefix.address(), Math.clamp(amount, 0, prefix.width()), prefix.width()).network();
+            case "mask" ->
+                new Prefix(prefix.address(), Math.clamp(amount, 0, prefix.width()), prefix.width()).network();
             default -> throw new TemplateException("math takes address, network or mask, not \"" + operation + "\"");
         };
         int length = operation.equals("mask") ? Math.clamp(amount, 0, prefix.length()) : prefix.length();

@@ -25,12 +25,15 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
         try {
             Set<String> defaults = defaultRoutes();
             List<InterfaceAddress> all = new ArrayList<>();
-            for (NetworkInterface device : NetworkInterface.networkInterfaces().sorted(Comparator.comparingInt(NetworkInterface::getIndex)).toList()) {
+            for (NetworkInterface device : NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                    .toList()) {
                 List<String> flags = flags(device);
                 device.getInterfaceAddresses().stream()
                         .map(address -> Prefix.of(address.getAddress(), address.getNetworkPrefixLength()))
                         .sorted(Comparator.comparingInt(Prefix::width))
-                        .forEach(prefix -> all.add(new InterfaceAddress(device.getName(), flags, defaults.contains(device.getName()), prefix)));
+                        .forEach(prefix -> all.add(new InterfaceAddress(
+                                device.getName(), flags, defaults.contains(device.getName()), prefix)));
             }
             return all;
         } catch (IOException e) {
@@ -40,7 +43,8 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
 
     private static List<String> flags(NetworkInterface device) throws IOException {
         List<String> flags = new ArrayList<>(List.of(device.isUp() ? "up" : "down"));
-        if (device.getInterfaceAddresses().stream().anyMatch(address -> address.getBroadcast() != null)) flags.add("broadcast");
+        if (device.getInterfaceAddresses().stream().anyMatch(address -> address.getBroadcast() != null))
+            flags.add("broadcast");
         if (device.isLoopback()) flags.add("loopback");
         if (device.isPointToPoint()) flags.add("point-to-point");
         if (device.supportsMulticast()) flags.add("multicast");
@@ -62,15 +66,20 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
     }
 
     boolean isInRfc(String number) {
-        return prefix.isIn(switch (number) {
-            case "1918" -> PRIVATE;
-            case "3927" -> "169.254.0.0/16";
-            case "4193" -> "fc00::/7";
-            case "5737" -> "192.0.2.0/24 198.51.100.0/24 203.0.113.0/24";
-            case "6598" -> "100.64.0.0/10";
-            case "6890" -> NOT_FORWARDABLE + " " + PRIVATE + " 100.64.0.0/10 192.88.99.0/24 198.18.0.0/15 64:ff9b::/96 100::/64 2001::/23 2002::/16 fc00::/7";
-            default -> throw new TemplateException("RFC " + number + " is not one of 1918, 3927, 4193, 5737, 6598 and 6890");
-        });
+        return prefix.isIn(
+                switch (number) {
+                    case "1918" -> PRIVATE;
+                    case "3927" -> "169.254.0.0/16";
+                    case "4193" -> "fc00::/7";
+                    case "5737" -> "192.0.2.0/24 198.51.100.0/24 203.0.113.0/24";
+                    case "6598" -> "100.64.0.0/10";
+                    case "6890" ->
+                        NOT_FORWARDABLE + " " + PRIVATE
+                                + " 100.64.0.0/10 192.88.99.0/24 198.18.0.0/15 64:ff9b::/96 100::/64 2001::/23 2002::/16 fc00::/7";
+                    default ->
+                        throw new TemplateException(
+                                "RFC " + number + " is not one of 1918, 3927, 4193, 5737, 6598 and 6890");
+                });
     }
 
     boolean hasFlag(String flag) {

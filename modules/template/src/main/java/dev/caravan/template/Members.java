@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class Members {
     private Members() {}
 
-    static @Nullable Object get(@Nullable Object receiver, String name, List<@Nullable Object> arguments, MissingKey missingKey) {
+    static @Nullable Object get(
+            @Nullable Object receiver, String name, List<@Nullable Object> arguments, MissingKey missingKey) {
         if (receiver == null) {
-            if (missingKey == MissingKey.ERROR) throw new TemplateException("nil has no entry for key \"" + name + "\"");
+            if (missingKey == MissingKey.ERROR)
+                throw new TemplateException("nil has no entry for key \"" + name + "\"");
             return null;
         }
         TemplateFunction method = receiver instanceof TemplateObject object ? object.method(name) : null;

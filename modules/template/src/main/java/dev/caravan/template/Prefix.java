@@ -40,7 +40,8 @@ record Prefix(BigInteger address, int length, int width) {
     }
 
     boolean contains(Prefix other) {
-        return width == other.width && other.address.andNot(size().subtract(BigInteger.ONE)).equals(network());
+        return width == other.width
+                && other.address.andNot(size().subtract(BigInteger.ONE)).equals(network());
     }
 
     /** Whether it lies in any of these networks, separated by spaces. */
@@ -59,7 +60,9 @@ record Prefix(BigInteger address, int length, int width) {
     }
 
     private static Stream<String> groups(BigInteger value, int count, int bits, int radix) {
-        return IntStream.rangeClosed(1, count).mapToObj(i -> Integer.toString(value.shiftRight((count - i) * bits).intValue() & ((1 << bits) - 1), radix));
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(i ->
+                        Integer.toString(value.shiftRight((count - i) * bits).intValue() & ((1 << bits) - 1), radix));
     }
 
     @Override

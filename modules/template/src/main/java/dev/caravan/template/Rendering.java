@@ -93,7 +93,9 @@ final class Rendering {
     private Node.@Nullable Jump branch(Node.Branch branch, @Nullable Object dot) {
         int scope = variables.scope();
         Object value = evaluate(branch.condition(), dot);
-        Node.Jump jump = Values.isTrue(value) ? walk(branch.body(), branch.movesDot() ? value : dot) : walk(branch.otherwise(), dot);
+        Node.Jump jump = Values.isTrue(value)
+                ? walk(branch.body(), branch.movesDot() ? value : dot)
+                : walk(branch.otherwise(), dot);
         variables.leave(scope);
         return jump;
     }
@@ -103,7 +105,8 @@ final class Rendering {
         Object collection = Values.plain(evaluate(range.collection(), dot));
         int inner = variables.scope();
         List<String> names = range.collection().variables();
-        List<String> keys = collection instanceof Map<?, ?> map ? List.copyOf(Dict.of(map).keySet()) : List.of();
+        List<String> keys =
+                collection instanceof Map<?, ?> map ? List.copyOf(Dict.of(map).keySet()) : List.of();
         long count = switch (collection) {
             case null -> 0;
             case Long times -> times;
@@ -159,7 +162,8 @@ final class Rendering {
         return invoke(operand, List.of(), Collections.emptyList(), dot);
     }
 
-    private @Nullable Object invoke(Node.Operand head, List<Node.Operand> operands, List<@Nullable Object> piped, @Nullable Object dot) {
+    private @Nullable Object invoke(
+            Node.Operand head, List<Node.Operand> operands, List<@Nullable Object> piped, @Nullable Object dot) {
         spend(1);
         if (head instanceof Node.Function(String word) && (word.equals("and") || word.equals("or"))) {
             return firstThatIs(word.equals("or"), operands, piped, dot);
@@ -183,7 +187,8 @@ final class Rendering {
     }
 
     /** Evaluates no further than the first argument of this truth, and gives that one or the last. */
-    private @Nullable Object firstThatIs(boolean truth, List<Node.Operand> operands, List<@Nullable Object> piped, @Nullable Object dot) {
+    private @Nullable Object firstThatIs(
+            boolean truth, List<Node.Operand> operands, List<@Nullable Object> piped, @Nullable Object dot) {
         if (operands.isEmpty() && piped.isEmpty()) throw new TemplateException("and and or each need an argument");
         Object value = null;
         for (Node.Operand operand : operands) {
@@ -201,7 +206,8 @@ final class Rendering {
                 throw new TemplateException("." + chain.names().get(i - 1) + " is nil, so it has no ." + member);
             }
             boolean last = i == chain.names().size() - 1;
-            value = Values.normalize(Members.get(value, member, last ? arguments : Collections.emptyList(), missingKey));
+            value = Values.normalize(
+                    Members.get(value, member, last ? arguments : Collections.emptyList(), missingKey));
         }
         return value;
     }
@@ -224,7 +230,8 @@ final class Rendering {
     }
 
     private String execute(Arguments arguments) {
-        if (arguments.size() < 1 || arguments.size() > 2) throw new TemplateException("executeTemplate takes a name, and perhaps data");
+        if (arguments.size() < 1 || arguments.size() > 2)
+            throw new TemplateException("executeTemplate takes a name, and perhaps data");
         int start = out.length();
         run(definition(arguments.string(0)), arguments.size() == 2 ? arguments.get(1) : null);
         String text = out.substring(start);
@@ -245,12 +252,14 @@ final class Rendering {
     private void descend() {
         spend(1);
         if (++depth > Limits.RENDER_DEPTH) {
-            throw new TemplateException("templates call each other over the limit of " + Limits.RENDER_DEPTH + " levels");
+            throw new TemplateException(
+                    "templates call each other over the limit of " + Limits.RENDER_DEPTH + " levels");
         }
     }
 
     private void spend(long cost) {
         steps += cost;
-        if (steps > Limits.STEPS) throw new TemplateException("rendering takes over the limit of " + Limits.STEPS + " steps");
+        if (steps > Limits.STEPS)
+            throw new TemplateException("rendering takes over the limit of " + Limits.STEPS + " steps");
     }
 }

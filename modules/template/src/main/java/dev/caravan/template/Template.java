@@ -48,10 +48,13 @@ public final class Template {
     /** Finds a function that the text names. Only those are ever built, which keeps a short command quick. */
     private boolean link(String function) {
         if (functions.containsKey(function) || Rendering.OWN_FUNCTIONS.contains(function)) return true;
-        TemplateFunction found = function.startsWith("sprig_") ? Sprig.find(function.substring("sprig_".length())) : Builtins.find(function);
+        TemplateFunction found = function.startsWith("sprig_")
+                ? Sprig.find(function.substring("sprig_".length()))
+                : Builtins.find(function);
         if (found == null) found = Helpers.find(function);
         if (found == null && function.equals("sockaddr")) {
-            found = TemplateFunction.atLeast(1, a -> AddressTemplate.evaluate("{{ " + Strings.join(" ", a.all()) + " }}"));
+            found = TemplateFunction.atLeast(
+                    1, a -> AddressTemplate.evaluate("{{ " + Strings.join(" ", a.all()) + " }}"));
         }
         if (found != null) functions.put(function, found);
         return found != null;

@@ -23,7 +23,8 @@ final class Variables {
         values.set(indexOf(name), value);
     }
 
-    @Nullable Object get(String name) {
+    @Nullable
+    Object get(String name) {
         return values.get(indexOf(name));
     }
 

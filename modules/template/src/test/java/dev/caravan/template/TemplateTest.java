@@ -30,12 +30,19 @@ class TemplateTest {
     @TestFactory
     Stream<DynamicTest> templatesRenderAsTheyDoInNomad() throws IOException {
         try (InputStream table = TemplateTest.class.getResourceAsStream("renderings.txt")) {
-            return new String(table.readAllBytes(), UTF_8).lines().skip(1).map(line -> DynamicTest.dynamicTest(line, () -> {
-                String[] row = line.replace('⏎', '\n').split(" ⇒ ", 2);
-                Supplier<String> rendered = () -> Template.builder().missingKey(MissingKey.ZERO).parse(row[0]).render(null);
-                if (row[1].equals("error")) assertThatThrownBy(rendered::get).isInstanceOf(TemplateException.class);
-                else assertThat("[" + rendered.get() + "]").isEqualTo(row[1]);
-            }));
+            return new String(table.readAllBytes(), UTF_8)
+                    .lines()
+                    .skip(1)
+                    .map(line -> DynamicTest.dynamicTest(line, () -> {
+                        String[] row = line.replace('⏎', '\n').split(" ⇒ ", 2);
+                        Supplier<String> rendered = () -> Template.builder()
+                                .missingKey(MissingKey.ZERO)
+                                .parse(row[0])
+                                .render(null);
+                        if (row[1].equals("error"))
+                            assertThatThrownBy(rendered::get).isInstanceOf(TemplateException.class);
+                        else assertThat("[" + rendered.get() + "]").isEqualTo(row[1]);
+                    }));
         }
     }
 
@@ -65,17 +72,28 @@ class TemplateTest {
                 .method("At", TemplateFunction.of(1, a -> a.string(0) + ":80"))
                 .build();
         assertThat(render("{{ . }} {{ printf `%+v` . }} {{ `h` | .At }} {{ toJSON . }}", service))
-                .isEqualTo("{80 [b a] 1m30.5s} {Port:80 Tags:[b a] Wait:1m30.5s} h:80 {\"Port\":80,\"Tags\":[\"b\",\"a\"],\"Wait\":90500000000}");
-        assertThat(render("{{ range $t, $s := byTag . }}{{ $t }}{{ len $s }}{{ end }}", List.of(service))).isEqualTo("a1b1");
-        assertThatThrownBy(() -> render("\n {{ .Nope }}", service)).hasMessage("template: t:2:5: can't evaluate field Nope in type Service");
+                .isEqualTo(
+                        "{80 [b a] 1m30.5s} {Port:80 Tags:[b a] Wait:1m30.5s} h:80 {\"Port\":80,\"Tags\":[\"b\",\"a\"],\"Wait\":90500000000}");
+        assertThat(render("{{ range $t, $s := byTag . }}{{ $t }}{{ len $s }}{{ end }}", List.of(service)))
+                .isEqualTo("a1b1");
+        assertThatThrownBy(() -> render("\n {{ .Nope }}", service))
+                .hasMessage("template: t:2:5: can't evaluate field Nope in type Service");
     }
 
     @Test
     void mapWithMethodsIsStillAMap() {
-        Struct items = Struct.builder("Items").standsFor(Map.of("k", "v")).getter("Keys", () -> List.of("k")).whenAbsent("").build();
+        Struct items = Struct.builder("Items")
+                .standsFor(Map.of("k", "v"))
+                .getter("Keys", () -> List.of("k"))
+                .whenAbsent("")
+                .build();
         String text = "{{ .k }}{{ .Keys }}{{ range . }}{{ . }}{{ end }}{{ len . }}<{{ .z }}>";
-        assertThat(Template.builder().missingKey(MissingKey.ZERO).parse(text).render(items)).isEqualTo("v[k]v1<>");
-        assertThatThrownBy(() -> Template.builder().missingKey(MissingKey.ERROR).parse(text).render(items))
+        assertThat(Template.builder().missingKey(MissingKey.ZERO).parse(text).render(items))
+                .isEqualTo("v[k]v1<>");
+        assertThatThrownBy(() -> Template.builder()
+                        .missingKey(MissingKey.ERROR)
+                        .parse(text)
+                        .render(items))
                 .hasMessageContaining("map has no entry for key \"z\"");
     }
 
@@ -83,7 +101,10 @@ class TemplateTest {
     void callersFunctionsAndDelimitersApplyAndItsExceptionsPassThrough() {
         Template template = Template.builder()
                 .delimiters("[[", "]]")
-                .function("need", TemplateFunction.ofText(name -> Map.of("a", "A").get(name).trim()))
+                .function(
+                        "need",
+                        TemplateFunction.ofText(
+                                name -> Map.of("a", "A").get(name).trim()))
                 .parse("{{ x }} [[- need . ]]");
         assertThat(template.render("a")).isEqualTo("{{ x }}A");
         assertThatThrownBy(() -> template.render("b")).isInstanceOf(NullPointerException.class);
@@ -93,24 +114,30 @@ class TemplateTest {
     void decodedBinaryIsWrittenIntact() {
         byte[] bytes = new byte[4096];
         new Random(7).nextBytes(bytes);
-        assertThat(Template.builder().parse("{{ base64Decode . }}").renderBytes(Base64.getEncoder().encodeToString(bytes))).isEqualTo(bytes);
+        assertThat(Template.builder()
+                        .parse("{{ base64Decode . }}")
+                        .renderBytes(Base64.getEncoder().encodeToString(bytes)))
+                .isEqualTo(bytes);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{{ define `a` }}{{ template `a` }}{{ end }}{{ template `a` }}",
-        "{{ define `a` }}{{ print (executeTemplate `a`) }}{{ end }}{{ template `a` }}",
-        "{{ range 99999999999 }}{{ end }}",
-        "{{ range 999999 }}{{ printf `%999s` `` }}{{ end }}",
-        "{{ $s := `x` }}{{ range 99 }}{{ $s = print $s $s }}{{ end }}",
-        "{{ $l := sprig_list }}{{ range 60 }}{{ $l = sprig_list $l $l }}{{ end }}{{ $l }}",
-        "{{ $l := sprig_list }}{{ $m := sprig_list }}{{ range 60 }}{{ $l = sprig_list $l $l }}{{ $m = sprig_list $m $m }}{{ end }}{{ sprig_deepEqual $l $m }}",
-        "{{ $d := sprig_dict }}{{ sprig_set $d `self` $d | toJSON }}",
-        "{{ loop 999999999 }}",
-        "{{ sprig_repeat 999999999 `abc` }}"
-    })
+    @ValueSource(
+            strings = {
+                "{{ define `a` }}{{ template `a` }}{{ end }}{{ template `a` }}",
+                "{{ define `a` }}{{ print (executeTemplate `a`) }}{{ end }}{{ template `a` }}",
+                "{{ range 99999999999 }}{{ end }}",
+                "{{ range 999999 }}{{ printf `%999s` `` }}{{ end }}",
+                "{{ $s := `x` }}{{ range 99 }}{{ $s = print $s $s }}{{ end }}",
+                "{{ $l := sprig_list }}{{ range 60 }}{{ $l = sprig_list $l $l }}{{ end }}{{ $l }}",
+                "{{ $l := sprig_list }}{{ $m := sprig_list }}{{ range 60 }}{{ $l = sprig_list $l $l }}{{ $m = sprig_list $m $m }}{{ end }}{{ sprig_deepEqual $l $m }}",
+                "{{ $d := sprig_dict }}{{ sprig_set $d `self` $d | toJSON }}",
+                "{{ loop 999999999 }}",
+                "{{ sprig_repeat 999999999 `abc` }}"
+            })
     void runawayTemplateMeetsALimit(String text) {
-        assertThatThrownBy(() -> render(text, null)).isInstanceOf(TemplateException.class).hasMessageContaining("limit");
+        assertThatThrownBy(() -> render(text, null))
+                .isInstanceOf(TemplateException.class)
+                .hasMessageContaining("limit");
     }
 
     @Test
@@ -129,7 +156,9 @@ class TemplateTest {
             List<String> calls = List.of(function);
             for (int arguments = 0; arguments <= 3; arguments++) {
                 calls.forEach(TemplateTest::assertRendersOrRefuses);
-                calls = calls.stream().flatMap(call -> values.stream().map(value -> call + " " + value)).toList();
+                calls = calls.stream()
+                        .flatMap(call -> values.stream().map(value -> call + " " + value))
+                        .toList();
             }
         }
     }
@@ -148,7 +177,9 @@ class TemplateTest {
         for (String line : Files.readAllLines(Path.of("../../docs/template-functions.md"))) {
             if (line.startsWith("## ")) prefix = line.contains("Sprig") ? "sprig_" : "";
             if (!line.startsWith("| ") || !line.endsWith("` |")) continue;
-            for (String name : line.substring(line.indexOf('`'), line.length() - 2).split(" ", -1)) names.add(prefix + name.replace("`", ""));
+            for (String name :
+                    line.substring(line.indexOf('`'), line.length() - 2).split(" ", -1))
+                names.add(prefix + name.replace("`", ""));
         }
         assertThat(names).hasSizeGreaterThan(200);
         return names;

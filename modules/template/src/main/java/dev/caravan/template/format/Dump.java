@@ -31,9 +31,12 @@ public final class Dump {
     private void write(@Nullable Object value, int depth) {
         Limits.checkNesting(depth);
         Limits.checkText(out.length());
-        out.append('(').append(value == null ? "interface {}" : Values.typeName(value)).append(") ");
+        out.append('(')
+                .append(value == null ? "interface {}" : Values.typeName(value))
+                .append(") ");
         switch (Values.plain(value)) {
-            case String text -> out.append(length(Utf8.encode(text).length, "")).append(Strings.quote(text, '"', false));
+            case String text ->
+                out.append(length(Utf8.encode(text).length, "")).append(Strings.quote(text, '"', false));
             case List<?> list -> {
                 out.append(length(list.size(), " cap=" + list.size()));
                 members(list, depth, element -> write(element, depth + 1));
@@ -46,10 +49,11 @@ public final class Dump {
                     write(map.get(key), depth + 1);
                 });
             }
-            case TemplateObject object -> members(object.fieldNames(), depth, name -> {
-                out.append(name).append(": ");
-                write(object.field(name), depth + 1);
-            });
+            case TemplateObject object ->
+                members(object.fieldNames(), depth, name -> {
+                    out.append(name).append(": ");
+                    write(object.field(name), depth + 1);
+                });
             case null, default -> out.append(Printer.text(value));
         }
     }

@@ -27,7 +27,8 @@ public final class JsonReader {
         } catch (JacksonException e) {
             // The text may be a secret, and Jackson's own message would quote it in the task's events.
             var at = e.getLocation();
-            throw new TemplateException("the JSON is not valid" + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
+            throw new TemplateException("the JSON is not valid"
+                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
         }
     }
 

@@ -55,7 +55,8 @@ public final class JsonWriter {
         });
     }
 
-    private <T extends @Nullable Object> void members(String brackets, Collection<T> members, int depth, Consumer<T> writer) {
+    private <T extends @Nullable Object> void members(
+            String brackets, Collection<T> members, int depth, Consumer<T> writer) {
         out.append(brackets.charAt(0));
         String separator = "";
         for (T member : members) {
@@ -80,7 +81,8 @@ public final class JsonWriter {
             int named = "\"\\\n\r\t\b\f".indexOf(c);
             if (named >= 0) out.append('\\').append("\"\\nrtbf".charAt(named));
             else if (Utf8.isStrayByte(c)) out.append("\\ufffd");
-            else if (c < ' ' || escaped.indexOf(c) >= 0) out.append("\\u").append(HexFormat.of().toHexDigits((char) c));
+            else if (c < ' ' || escaped.indexOf(c) >= 0)
+                out.append("\\u").append(HexFormat.of().toHexDigits((char) c));
             else out.appendCodePoint(c);
             Limits.checkText(out.length());
         });

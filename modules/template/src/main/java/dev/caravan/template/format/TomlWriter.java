@@ -55,8 +55,12 @@ public final class TomlWriter {
         String text = switch (Values.plain(value)) {
             case null -> throw new TemplateException("TOML has no nil");
             case Double number -> Floats.format(number, 'f', -1) + (number == Math.rint(number) ? ".0" : "");
-            case List<?> list -> list.stream().map(element -> inline(element, depth + 1)).collect(joining(", ", "[", "]"));
-            case Map<?, ?> map -> Dict.of(map).keySet().stream().map(key -> key(key) + " = " + inline(map.get(key), depth + 1)).collect(joining(", ", "{", "}"));
+            case List<?> list ->
+                list.stream().map(element -> inline(element, depth + 1)).collect(joining(", ", "[", "]"));
+            case Map<?, ?> map ->
+                Dict.of(map).keySet().stream()
+                        .map(key -> key(key) + " = " + inline(map.get(key), depth + 1))
+                        .collect(joining(", ", "{", "}"));
             default -> JsonWriter.write(value, false, false);
         };
         Limits.checkText(text.length());

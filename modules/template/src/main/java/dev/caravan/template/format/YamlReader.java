@@ -29,7 +29,8 @@ public final class YamlReader {
     private final Dict anchors = new Dict();
 
     private YamlReader(String text) {
-        this.events = new Parse(LoadSettings.builder().build()).parseString(text).iterator();
+        this.events =
+                new Parse(LoadSettings.builder().build()).parseString(text).iterator();
     }
 
     public static @Nullable Object read(String text) {
@@ -38,7 +39,10 @@ public final class YamlReader {
             reader.events.next();
             return reader.events.next() instanceof DocumentStartEvent ? reader.value(reader.events.next(), 0) : null;
         } catch (MarkedYamlEngineException e) {
-            throw new TemplateException("the YAML is not valid" + e.getProblemMark().map(mark -> " on line " + (mark.getLine() + 1)).orElse(""));
+            throw new TemplateException("the YAML is not valid"
+                    + e.getProblemMark()
+                            .map(mark -> " on line " + (mark.getLine() + 1))
+                            .orElse(""));
         } catch (YamlEngineException e) {
             throw new TemplateException("the YAML is not valid: " + e.getMessage());
         }
@@ -67,7 +71,10 @@ public final class YamlReader {
             return anchors.get(name);
         }
         Object value = switch (event) {
-            case ScalarEvent scalar -> scalar.isPlain() && !scalar.getTag().orElse("").endsWith(":str") ? plain(scalar.getValue()) : scalar.getValue();
+            case ScalarEvent scalar ->
+                scalar.isPlain() && !scalar.getTag().orElse("").endsWith(":str")
+                        ? plain(scalar.getValue())
+                        : scalar.getValue();
             case MappingStartEvent _ -> mapping(depth);
             default -> sequence(depth);
         };

@@ -82,7 +82,8 @@ public final class YamlWriter {
 
     private static ScalarStyle style(String text) {
         if (text.contains("\n")) return ScalarStyle.LITERAL;
-        boolean dateOrClock = text.matches("\\d{4}-\\d\\d?-\\d\\d?([Tt ]\\d.*)?|[-+]?\\d[\\d_]*(:[0-5]?\\d){1,9}(\\.\\d*)?");
+        boolean dateOrClock =
+                text.matches("\\d{4}-\\d\\d?-\\d\\d?([Tt ]\\d.*)?|[-+]?\\d[\\d_]*(:[0-5]?\\d){1,9}(\\.\\d*)?");
         return !dateOrClock && YamlReader.plain(text) instanceof String ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED;
     }
 

@@ -31,16 +31,18 @@ public final class Builtins {
             case "len" -> of(1, a -> length(a.plain(0)));
             case "index" -> atLeast(1, Builtins::index);
             case "slice" -> between(1, 4, Builtins::slice);
-            case "call" -> atLeast(1, a -> {
-                throw a.mismatch(0, "a function");
-            });
+            case "call" ->
+                atLeast(1, a -> {
+                    throw a.mismatch(0, "a function");
+                });
             case "print" -> a -> Printer.print(a.all());
             case "println" -> a -> a.all().stream().map(Printer::text).collect(joining(" ", "", "\n"));
             case "printf" -> atLeast(1, a -> Printf.format(a.string(0), a.from(1)));
             case "html" -> a -> escape(Printer.print(a.all()), Builtins::html);
             case "js" -> a -> escape(Printer.print(a.all()), Builtins::javaScript);
             case "urlquery" -> a -> Strings.urlEscape(Printer.print(a.all()));
-            case "eq" -> atLeast(2, a -> a.from(1).stream().anyMatch(other -> isEqual(a.plain(0), Values.plain(other))));
+            case "eq" ->
+                atLeast(2, a -> a.from(1).stream().anyMatch(other -> isEqual(a.plain(0), Values.plain(other))));
             case "ne" -> of(2, a -> !isEqual(a.plain(0), a.plain(1)));
             case "lt" -> of(2, a -> compare(a.plain(0), a.plain(1)) < 0);
             case "le" -> of(2, a -> compare(a.plain(0), a.plain(1)) <= 0);
@@ -57,7 +59,8 @@ public final class Builtins {
             return Values.normalize(map.containsKey(name) ? map.get(name) : Values.zeroEntry(collection));
         }
         if (!(key instanceof Long position) || !(plain instanceof List || plain instanceof String)) {
-            throw new TemplateException("cannot index " + Values.typeName(collection) + " with " + Values.typeName(key));
+            throw new TemplateException(
+                    "cannot index " + Values.typeName(collection) + " with " + Values.typeName(key));
         }
         if (position < 0 || position >= length(plain)) throw new TemplateException("index out of range: " + position);
         if (plain instanceof List<?> list) return Values.normalize(list.get(position.intValue()));
@@ -95,19 +98,22 @@ public final class Builtins {
         if (a == null || b == null) return a == null && b == null;
         if (a instanceof Boolean && b instanceof Boolean) return a.equals(b);
         if (a instanceof TemplateObject && b instanceof TemplateObject) return Values.deepEquals(a, b);
-        return a instanceof String && b instanceof String ? a.equals(b) : compare(a, b) == 0;
+        return (a instanceof String && b instanceof String) ? a.equals(b) : compare(a, b) == 0;
     }
 
     private static int compare(@Nullable Object a, @Nullable Object b) {
         if (a instanceof Long x && b instanceof Long y) return x.compareTo(y);
         if (a instanceof Double x && b instanceof Double y) return Double.compare(x + 0.0, y + 0.0);
-        if (a instanceof String x && b instanceof String y) return Arrays.compareUnsigned(Utf8.encode(x), Utf8.encode(y));
-        throw new TemplateException("incompatible types for comparison: " + Values.typeName(a) + " and " + Values.typeName(b));
+        if (a instanceof String x && b instanceof String y)
+            return Arrays.compareUnsigned(Utf8.encode(x), Utf8.encode(y));
+        throw new TemplateException(
+                "incompatible types for comparison: " + Values.typeName(a) + " and " + Values.typeName(b));
     }
 
     private static String escape(String text, IntFunction<String> escaper) {
         StringBuilder out = new StringBuilder();
-        text.codePoints().forEach(c -> Limits.checkText(out.append(escaper.apply(c)).length()));
+        text.codePoints()
+                .forEach(c -> Limits.checkText(out.append(escaper.apply(c)).length()));
         return out.toString();
     }
 

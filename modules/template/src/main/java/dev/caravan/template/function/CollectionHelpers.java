@@ -43,17 +43,22 @@ final class CollectionHelpers {
 
     private static boolean holds(@Nullable Object haystack, @Nullable Object needle) {
         if (haystack instanceof String text) return needle instanceof String part && text.contains(part);
-        return haystack instanceof List<?> list && list.stream().anyMatch(element -> Values.deepEquals(element, needle));
+        return haystack instanceof List<?> list
+                && list.stream().anyMatch(element -> Values.deepEquals(element, needle));
     }
 
     private static long found(Arguments arguments) {
-        return arguments.list(0).stream().filter(needle -> holds(arguments.plain(1), Values.plain(needle))).count();
+        return arguments.list(0).stream()
+                .filter(needle -> holds(arguments.plain(1), Values.plain(needle)))
+                .count();
     }
 
     /** A bound may also be a number in a string, as from the environment. */
     private static long bound(Arguments arguments, int index) {
         if (!(arguments.plain(index) instanceof String text)) return arguments.count(index);
-        return Floats.parseInteger(text).filter(n -> n == n.intValue()).orElseThrow(() -> arguments.mismatch(index, "an integer"));
+        return Floats.parseInteger(text)
+                .filter(n -> n == n.intValue())
+                .orElseThrow(() -> arguments.mismatch(index, "an integer"));
     }
 
     private static List<Long> loop(long from, long to) {
@@ -64,11 +69,13 @@ final class CollectionHelpers {
     private static Map<String, List<Object>> byTag(List<@Nullable Object> services) {
         Map<String, List<Object>> groups = new TreeMap<>();
         for (Object service : services) {
-            if (!(service instanceof TemplateObject object) || !object.fieldNames().contains("Tags")) {
+            if (!(service instanceof TemplateObject object)
+                    || !object.fieldNames().contains("Tags")) {
                 throw new TemplateException("a list of services is required, not of " + Values.typeName(service));
             }
             for (Object tag : Values.elements(object.field("Tags"))) {
-                groups.computeIfAbsent(Printer.text(tag), _ -> new ArrayList<>()).add(service);
+                groups.computeIfAbsent(Printer.text(tag), _ -> new ArrayList<>())
+                        .add(service);
             }
         }
         return groups;
@@ -82,7 +89,8 @@ final class CollectionHelpers {
             Dict parent = root;
             for (String part : parts.subList(0, parts.size() - 1)) {
                 if (!parent.containsKey(part)) parent.put(part, new Dict());
-                if (!(parent.get(part) instanceof Dict child)) throw new TemplateException("\"" + path + "\" lies under a key that has a value");
+                if (!(parent.get(part) instanceof Dict child))
+                    throw new TemplateException("\"" + path + "\" lies under a key that has a value");
                 parent = child;
             }
             if (!parts.getLast().isEmpty()) parent.put(parts.getLast(), value);

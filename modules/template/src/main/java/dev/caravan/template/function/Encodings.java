@@ -32,7 +32,8 @@ public final class Encodings {
     public static TemplateFunction digest(String algorithm) {
         return TemplateFunction.ofText(text -> {
             try {
-                return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(Utf8.encode(text)));
+                return HexFormat.of()
+                        .formatHex(MessageDigest.getInstance(algorithm).digest(Utf8.encode(text)));
             } catch (NoSuchAlgorithmException e) {
                 throw new IllegalStateException(e);
             }

@@ -53,7 +53,8 @@ public final class Helpers {
             case "split" -> ofTexts(Helpers::split);
             case "splitToMap" -> of(3, a -> splitToMap(a.string(0), a.string(1), a.string(2)));
             case "join" -> of(2, a -> Strings.join(a.string(0), a.list(1)));
-            case "indent" -> of(2, a -> Regexes.replace("(?m)^(.)", a.string(1), Strings.repeat(" ", a.count(0)) + "${1}"));
+            case "indent" ->
+                of(2, a -> Regexes.replace("(?m)^(.)", a.string(1), Strings.repeat(" ", a.count(0)) + "${1}"));
             case "replaceAll" -> of(3, a -> Strings.replace(a.string(2), a.string(0), a.string(1)));
             case "regexMatch" -> ofTexts(Regexes::matches);
             case "regexReplaceAll" -> of(3, a -> Regexes.replace(a.string(0), a.string(2), a.string(1)));
@@ -98,8 +99,10 @@ public final class Helpers {
             case "multiply" -> operator((a, b) -> a * b, (a, b) -> a * b);
             case "divide" -> operator((a, b) -> a / divisor(b), (a, b) -> a / b);
             case "modulo" -> of(2, a -> a.integer(1) % divisor(a.integer(0)));
-            case "minimum" -> of(2, a -> a.number(1).doubleValue() < a.number(0).doubleValue() ? a.number(1) : a.number(0));
-            case "maximum" -> of(2, a -> a.number(1).doubleValue() > a.number(0).doubleValue() ? a.number(1) : a.number(0));
+            case "minimum" ->
+                of(2, a -> a.number(1).doubleValue() < a.number(0).doubleValue() ? a.number(1) : a.number(0));
+            case "maximum" ->
+                of(2, a -> a.number(1).doubleValue() > a.number(0).doubleValue() ? a.number(1) : a.number(0));
             default -> null;
         };
     }
@@ -112,8 +115,10 @@ public final class Helpers {
     /** The last argument is the left operand, so that {@code 10 | subtract 3} is 7. */
     private static TemplateFunction operator(LongBinaryOperator whole, DoubleBinaryOperator fractional) {
         return of(2, a -> {
-            if (a.number(1) instanceof Long left && a.number(0) instanceof Long right) return whole.applyAsLong(left, right);
-            return fractional.applyAsDouble(a.number(1).doubleValue(), a.number(0).doubleValue());
+            if (a.number(1) instanceof Long left && a.number(0) instanceof Long right)
+                return whole.applyAsLong(left, right);
+            return fractional.applyAsDouble(
+                    a.number(1).doubleValue(), a.number(0).doubleValue());
         });
     }
 

@@ -49,14 +49,17 @@ public final class Regexes {
 
     public static String replace(String regex, String text, String replacement) {
         Pattern pattern = compile(regex);
-        return replace(pattern, text, match -> replace(REFERENCE, replacement, reference -> group(reference, pattern, match)));
+        return replace(
+                pattern, text, match -> replace(REFERENCE, replacement, reference -> group(reference, pattern, match)));
     }
 
     private static String replace(Pattern pattern, String text, Function<Matcher, String> replacement) {
         StringBuilder out = new StringBuilder();
         int[] done = {0};
         forEach(pattern, text, match -> {
-            Limits.checkText(out.append(text, done[0], match.start()).append(replacement.apply(match)).length());
+            Limits.checkText(out.append(text, done[0], match.start())
+                    .append(replacement.apply(match))
+                    .length());
             done[0] = match.end();
         });
         return out.append(text, done[0], text.length()).toString();
@@ -75,7 +78,9 @@ public final class Regexes {
     private static String group(Matcher reference, Pattern pattern, Matcher match) {
         String name = reference.group(1) != null ? reference.group(1) : reference.group(2);
         if (name == null) return "$";
-        Integer index = name.matches("\\d{1,4}") ? Integer.valueOf(name) : pattern.namedGroups().get(name);
+        Integer index = name.matches("\\d{1,4}")
+                ? Integer.valueOf(name)
+                : pattern.namedGroups().get(name);
         return index == null || index > match.groupCount() ? "" : requireNonNullElse(match.group(index), "");
     }
 

@@ -22,7 +22,13 @@ public final class Scratch {
                 .method("SetX", of(2, a -> store(values, a.string(0), a.get(1), false)))
                 .method("MapSet", of(3, a -> store(map(values, a.string(0)), a.string(1), a.get(2), true)))
                 .method("MapSetX", of(3, a -> store(map(values, a.string(0)), a.string(1), a.get(2), false)))
-                .method("MapValues", of(1, a -> values.containsKey(a.string(0)) ? map(values, a.string(0)).values() : List.of()))
+                .method(
+                        "MapValues",
+                        of(
+                                1,
+                                a -> values.containsKey(a.string(0))
+                                        ? map(values, a.string(0)).values()
+                                        : List.of()))
                 .build();
     }
 

@@ -21,7 +21,8 @@ public final class Sprig {
 
     /** A name with the prefix {@code must} is the same function, but that it fails where the other gives a blank. */
     public static @Nullable TemplateFunction find(String name) {
-        if (name.length() > 4 && name.startsWith("must")) return strict(Character.toLowerCase(name.charAt(4)) + name.substring(5));
+        if (name.length() > 4 && name.startsWith("must"))
+            return strict(Character.toLowerCase(name.charAt(4)) + name.substring(5));
         TemplateFunction function = strict(name);
         if (function == null) return null;
         return switch (name) {
@@ -45,13 +46,15 @@ public final class Sprig {
         return switch (name) {
             case "default" -> atLeast(1, a -> a.size() > 1 && isSet(a.get(1)) ? a.get(1) : a.get(0));
             case "empty" -> of(1, a -> !isSet(a.get(0)));
-            case "coalesce" -> a -> a.all().stream().filter(Sprig::isSet).findFirst().orElse(null);
+            case "coalesce" ->
+                a -> a.all().stream().filter(Sprig::isSet).findFirst().orElse(null);
             case "all" -> a -> a.all().stream().allMatch(Sprig::isSet);
             case "any" -> a -> a.all().stream().anyMatch(Sprig::isSet);
             case "ternary" -> of(3, a -> a.get(isSet(a.get(2)) ? 0 : 1));
-            case "fail" -> of(1, a -> {
-                throw new TemplateException(a.string(0));
-            });
+            case "fail" ->
+                of(1, a -> {
+                    throw new TemplateException(a.string(0));
+                });
             case "typeOf" -> of(1, a -> Values.typeName(a.get(0)));
             case "typeIs", "typeIsLike" -> of(2, a -> Values.typeName(a.get(1)).equals(a.string(0)));
             case "kindOf" -> of(1, a -> kind(a.plain(0)));
@@ -62,9 +65,16 @@ public final class Sprig {
             case "toDate" -> of(2, a -> Times.wrap(Times.parse(a.string(0), a.string(1))));
             case "dateModify" -> of(2, a -> Times.wrap(Times.unwrap(a, 1).plusNanos(Durations.parse(a.string(0)))));
             case "unixEpoch" -> of(1, a -> String.valueOf(Times.unwrap(a, 0).toEpochSecond()));
-            case "ago" -> of(1, a -> seconds(Instant.now().getEpochSecond() - (a.get(0) instanceof Long unix ? unix : Times.unwrap(a, 0).toEpochSecond())));
+            case "ago" ->
+                of(
+                        1,
+                        a -> seconds(Instant.now().getEpochSecond()
+                                - (a.get(0) instanceof Long unix
+                                        ? unix
+                                        : Times.unwrap(a, 0).toEpochSecond())));
             case "duration" -> of(1, a -> seconds(SprigNumbers.toLong(a.get(0))));
-            case "durationRound" -> of(1, a -> rounded(a.get(0) instanceof String text ? Durations.parse(text) : a.integer(0)));
+            case "durationRound" ->
+                of(1, a -> rounded(a.get(0) instanceof String text ? Durations.parse(text) : a.integer(0)));
             default -> null;
         };
     }

@@ -34,13 +34,19 @@ final class SprigCollections {
             case "first" -> of(1, a -> a.list(0).isEmpty() ? null : a.list(0).getFirst());
             case "last" -> of(1, a -> a.list(0).isEmpty() ? null : a.list(0).getLast());
             case "rest" -> of(1, a -> a.list(0).stream().skip(1).toList());
-            case "initial" -> of(1, a -> a.list(0).subList(0, Math.max(0, a.list(0).size() - 1)));
+            case "initial" ->
+                of(1, a -> a.list(0).subList(0, Math.max(0, a.list(0).size() - 1)));
             case "reverse" -> of(1, a -> a.list(0).reversed());
             case "append", "push" -> of(2, a -> concat(a.list(0), a.from(1)));
             case "prepend" -> of(2, a -> concat(a.from(1), a.list(0)));
             case "concat" -> SprigCollections::concatAll;
             case "uniq" -> of(1, a -> unique(a.list(0)));
-            case "without" -> atLeast(1, a -> a.list(0).stream().filter(element -> !has(a.from(1), element)).toList());
+            case "without" ->
+                atLeast(
+                        1,
+                        a -> a.list(0).stream()
+                                .filter(element -> !has(a.from(1), element))
+                                .toList());
             case "has" -> of(2, a -> has(a.list(1), a.get(0)));
             case "compact" -> of(1, a -> a.list(0).stream().filter(Sprig::isSet).toList());
             case "slice" -> between(1, 3, Builtins::slice);
@@ -50,9 +56,16 @@ final class SprigCollections {
             case "set" -> of(3, a -> changed(a.dict(0), dict -> dict.put(a.string(1), a.get(2))));
             case "unset" -> of(2, a -> changed(a.dict(0), dict -> dict.remove(a.string(1))));
             case "hasKey" -> of(2, a -> a.dict(0).containsKey(a.string(1)));
-            case "keys" -> a -> dicts(a, 0).flatMap(dict -> dict.keySet().stream()).toList();
+            case "keys" ->
+                a -> dicts(a, 0).flatMap(dict -> dict.keySet().stream()).toList();
             case "values" -> of(1, a -> a.dict(0).values());
-            case "pluck" -> atLeast(1, a -> dicts(a, 1).filter(dict -> dict.containsKey(a.string(0))).map(dict -> dict.get(a.string(0))).toList());
+            case "pluck" ->
+                atLeast(
+                        1,
+                        a -> dicts(a, 1)
+                                .filter(dict -> dict.containsKey(a.string(0)))
+                                .map(dict -> dict.get(a.string(0)))
+                                .toList());
             case "pick" -> atLeast(1, a -> select(a, true));
             case "omit" -> atLeast(1, a -> select(a, false));
             case "dig" -> atLeast(3, SprigCollections::dig);
@@ -89,13 +102,15 @@ final class SprigCollections {
     private static List<Object> chunks(List<@Nullable Object> list, int size) {
         if (size < 1) throw new TemplateException("the size must be at least 1");
         List<Object> chunks = new ArrayList<>();
-        for (long i = 0; i < list.size(); i += size) chunks.add(list.subList((int) i, (int) Math.min(list.size(), i + size)));
+        for (long i = 0; i < list.size(); i += size)
+            chunks.add(list.subList((int) i, (int) Math.min(list.size(), i + size)));
         return chunks;
     }
 
     private static Dict dict(Arguments pairs) {
         Dict dict = new Dict();
-        for (int i = 0; i < pairs.size(); i += 2) dict.put(Printer.text(pairs.get(i)), i + 1 < pairs.size() ? pairs.get(i + 1) : "");
+        for (int i = 0; i < pairs.size(); i += 2)
+            dict.put(Printer.text(pairs.get(i)), i + 1 < pairs.size() ? pairs.get(i + 1) : "");
         return dict;
     }
 
@@ -122,7 +137,8 @@ final class SprigCollections {
         int keys = arguments.size() - 2;
         Object value = arguments.dict(keys + 1);
         for (int i = 0; i < keys; i++) {
-            if (!(Values.plain(value) instanceof Map<?, ?> map) || !map.containsKey(arguments.string(i))) return arguments.get(keys);
+            if (!(Values.plain(value) instanceof Map<?, ?> map) || !map.containsKey(arguments.string(i)))
+                return arguments.get(keys);
             value = map.get(arguments.string(i));
         }
         return value;
@@ -131,7 +147,10 @@ final class SprigCollections {
     private static @Nullable Object copy(@Nullable Object value, int depth, AtomicInteger copied) {
         Limits.checkNesting(depth);
         Limits.checkElements(copied.incrementAndGet());
-        if (value instanceof List<?> list) return list.stream().map(element -> copy(element, depth + 1, copied)).toList();
+        if (value instanceof List<?> list)
+            return list.stream()
+                    .map(element -> copy(element, depth + 1, copied))
+                    .toList();
         if (!(value instanceof Map<?, ?> map)) return value;
         Dict copy = new Dict();
         Dict.of(map).forEach((key, member) -> copy.put(key, copy(member, depth + 1, copied)));

@@ -49,10 +49,19 @@ final class SprigEncodings {
             case "htpasswd" -> ofTexts(SprigEncodings::htpasswd);
             case "encryptAES" -> ofTexts(SprigEncodings::encrypt);
             case "decryptAES" -> ofTexts(SprigEncodings::decrypt);
-            case "derivePassword", "genPrivateKey", "buildCustomCert", "genCA", "genCAWithKey", "genSelfSignedCert",
-                    "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey" -> _ -> {
-                throw new TemplateException("Caravan does not make keys or certificates in templates; store one in a variable");
-            };
+            case "derivePassword",
+                    "genPrivateKey",
+                    "buildCustomCert",
+                    "genCA",
+                    "genCAWithKey",
+                    "genSelfSignedCert",
+                    "genSelfSignedCertWithKey",
+                    "genSignedCert",
+                    "genSignedCertWithKey" ->
+                _ -> {
+                    throw new TemplateException(
+                            "Caravan does not make keys or certificates in templates; store one in a variable");
+                };
             default -> null;
         };
     }
@@ -73,7 +82,8 @@ final class SprigEncodings {
         var out = new ByteArrayOutputStream();
         int buffer = 0;
         int bits = 0;
-        for (int digit : text.chars().filter(c -> c != '=').map(BASE_32::indexOf).toArray()) {
+        for (int digit :
+                text.chars().filter(c -> c != '=').map(BASE_32::indexOf).toArray()) {
             if (digit < 0) throw new TemplateException("the text is not valid base32");
             buffer = buffer << 5 | digit;
             for (bits += 5; bits >= 8; bits -= 8) out.write(buffer >> (bits - 8));
@@ -101,7 +111,11 @@ final class SprigEncodings {
         byte[] vector = new byte[AES_BLOCK_BYTES];
         new SecureRandom().nextBytes(vector);
         byte[] sealed = aes(Cipher.ENCRYPT_MODE, password, vector, Utf8.encode(text));
-        return Base64.getEncoder().encodeToString(ByteBuffer.allocate(vector.length + sealed.length).put(vector).put(sealed).array());
+        return Base64.getEncoder()
+                .encodeToString(ByteBuffer.allocate(vector.length + sealed.length)
+                        .put(vector)
+                        .put(sealed)
+                        .array());
     }
 
     private static String decrypt(String password, String text) {
@@ -119,7 +133,10 @@ final class SprigEncodings {
     private static byte[] aes(int mode, String password, byte[] vector, byte[] input) {
         try {
             Cipher cipher = Cipher.getInstance("AES/CBC/PKCS5Padding");
-            cipher.init(mode, new SecretKeySpec(Arrays.copyOf(Utf8.encode(password), AES_KEY_BYTES), "AES"), new IvParameterSpec(vector));
+            cipher.init(
+                    mode,
+                    new SecretKeySpec(Arrays.copyOf(Utf8.encode(password), AES_KEY_BYTES), "AES"),
+                    new IvParameterSpec(vector));
             return cipher.doFinal(input);
         } catch (GeneralSecurityException e) {
             throw new TemplateException("the text cannot be decrypted with this password");

@@ -51,7 +51,8 @@ final class SprigNumbers {
             case "minf" -> decimal(BigDecimal::min);
             case "floor" -> of(1, a -> Math.floor(toDouble(a.get(0))));
             case "ceil" -> of(1, a -> Math.ceil(toDouble(a.get(0))));
-            case "round" -> between(2, 3, a -> round(toDouble(a.get(0)), a.count(1), a.size() == 3 ? toDouble(a.get(2)) : 0.5));
+            case "round" ->
+                between(2, 3, a -> round(toDouble(a.get(0)), a.count(1), a.size() == 3 ? toDouble(a.get(2)) : 0.5));
             case "randInt" -> of(2, a -> random(a.integer(0), a.integer(1)));
             case "until" -> of(1, a -> steps(0, a.count(0), Integer.signum(a.count(0))));
             case "untilStep" -> of(3, a -> steps(a.count(0), a.count(1), a.count(2)));
@@ -64,7 +65,8 @@ final class SprigNumbers {
         return switch (Values.plain(value)) {
             case Number number -> number.longValue();
             case Boolean truth -> truth ? 1 : 0;
-            case String text -> Floats.parseInteger(text.replaceFirst("\\.0+$", "")).orElse(0L);
+            case String text ->
+                Floats.parseInteger(text.replaceFirst("\\.0+$", "")).orElse(0L);
             case null, default -> 0;
         };
     }
@@ -101,7 +103,12 @@ final class SprigNumbers {
 
     /** In decimal, so that 0.1 and 0.2 make 0.3. */
     private static TemplateFunction decimal(BinaryOperator<BigDecimal> operator) {
-        return atLeast(1, a -> a.all().stream().map(SprigNumbers::toDecimal).reduce(operator).orElseThrow());
+        return atLeast(
+                1,
+                a -> a.all().stream()
+                        .map(SprigNumbers::toDecimal)
+                        .reduce(operator)
+                        .orElseThrow());
     }
 
     private static BigDecimal divide(BigDecimal a, BigDecimal b) {
@@ -131,6 +138,8 @@ final class SprigNumbers {
         long first = a.size() == 1 ? 1 : a.count(0);
         long last = a.count(a.size() - 1);
         int direction = last < first ? -1 : 1;
-        return steps(first, last + direction, a.size() == 3 ? a.count(1) : direction).stream().map(String::valueOf).collect(joining(" "));
+        return steps(first, last + direction, a.size() == 3 ? a.count(1) : direction).stream()
+                .map(String::valueOf)
+                .collect(joining(" "));
     }
 }

@@ -25,7 +25,9 @@ final class SprigPaths {
             case "base", "osBase" -> ofText(SprigPaths::base);
             case "dir", "osDir" -> ofText(path -> clean(path.substring(0, path.lastIndexOf('/') + 1)));
             case "clean", "osClean" -> ofText(SprigPaths::clean);
-            case "ext", "osExt" -> ofText(path -> path.lastIndexOf('.') > path.lastIndexOf('/') ? path.substring(path.lastIndexOf('.')) : "");
+            case "ext", "osExt" ->
+                ofText(path ->
+                        path.lastIndexOf('.') > path.lastIndexOf('/') ? path.substring(path.lastIndexOf('.')) : "");
             case "isAbs", "osIsAbs" -> of(1, a -> a.string(0).startsWith("/"));
             case "urlParse" -> of(1, a -> parseUrl(a.string(0)));
             case "urlJoin" -> of(1, a -> joinUrl(a.dict(0)));
@@ -78,7 +80,8 @@ final class SprigPaths {
         Function<String, String> part = key -> Printer.text(requireNonNullElse(parts.get(key), ""));
         String authority = around("", part.apply("userinfo"), "@") + part.apply("host");
         String path = escape(part.apply("path"));
-        String rest = authority.isEmpty() ? path : "//" + authority + (path.startsWith("/") ? path : around("/", path, ""));
+        String rest =
+                authority.isEmpty() ? path : "//" + authority + (path.startsWith("/") ? path : around("/", path, ""));
         return around("", part.apply("scheme"), ":")
                 + (part.apply("opaque").isEmpty() ? rest : part.apply("opaque"))
                 + around("?", part.apply("query"), "")
@@ -87,7 +90,10 @@ final class SprigPaths {
 
     private static String escape(String path) {
         StringBuilder out = new StringBuilder();
-        path.codePoints().mapToObj(Character::toString).forEach(c -> out.append("/$&+,:;=@".contains(c) ? c : Strings.urlEscape(c).replace("+", "%20")));
+        path.codePoints()
+                .mapToObj(Character::toString)
+                .forEach(c -> out.append(
+                        "/$&+,:;=@".contains(c) ? c : Strings.urlEscape(c).replace("+", "%20")));
         return out.toString();
     }
 

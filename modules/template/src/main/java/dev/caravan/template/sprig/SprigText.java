@@ -49,7 +49,9 @@ final class SprigText {
             case "nospace" -> ofText(text -> Strings.map(text, c -> Strings.isSpace(c) ? -1 : c));
             case "initials" -> ofText(text -> text.replaceAll("\\s*+(\\S?)\\S*+", "$1"));
             case "untitle" -> ofText(SprigText::untitle);
-            case "swapcase" -> ofText(text -> Strings.map(text, c -> Character.isLowerCase(c) ? Character.toUpperCase(c) : Character.toLowerCase(c)));
+            case "swapcase" ->
+                ofText(text -> Strings.map(
+                        text, c -> Character.isLowerCase(c) ? Character.toUpperCase(c) : Character.toLowerCase(c)));
             case "snakecase" -> ofText(text -> separate(text, "_"));
             case "kebabcase" -> ofText(text -> separate(text, "-"));
             case "camelcase" -> ofText(SprigText::camelCase);
@@ -73,7 +75,8 @@ final class SprigText {
             case "regexFindAll" -> of(3, a -> Regexes.findAll(a.string(0), a.string(1), a.count(2)));
             case "regexSplit" -> of(3, a -> Regexes.split(a.string(0), a.string(1), a.count(2)));
             case "regexReplaceAll" -> of(3, a -> Regexes.replace(a.string(0), a.string(1), a.string(2)));
-            case "regexReplaceAllLiteral" -> of(3, a -> Regexes.replace(a.string(0), a.string(1), a.string(2).replace("$", "$$")));
+            case "regexReplaceAllLiteral" ->
+                of(3, a -> Regexes.replace(a.string(0), a.string(1), a.string(2).replace("$", "$$")));
             case "regexQuoteMeta" -> ofText(text -> text.replaceAll("[\\\\.+*?()|\\[\\]{}^$]", "\\\\$0"));
             default -> null;
         };
@@ -125,7 +128,8 @@ final class SprigText {
     }
 
     private static String separate(String text, String separator) {
-        String boundary = "[-_\\s]|(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|(?<=\\p{L})(?=\\d++\\p{Ll})";
+        String boundary =
+                "[-_\\s]|(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|(?<=\\p{L})(?=\\d++\\p{Ll})";
         return Strings.map(text.replaceAll(boundary, separator), Character::toLowerCase);
     }
 

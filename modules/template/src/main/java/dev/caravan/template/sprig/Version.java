@@ -20,13 +20,18 @@ import java.util.stream.Stream;
  * @param numbers major, minor and patch, up to the first that is left out or is a wildcard
  */
 record Version(List<Long> numbers, String prerelease, String metadata, String original) implements Comparable<Version> {
-    private static final Pattern SHAPE = Pattern.compile("v?((?:\\d{1,18}|[xX*])(?:\\.(?:\\d{1,18}|[xX*])){0,2})(?:-([\\w.-]+))?(?:\\+([\\w.-]+))?");
+    private static final Pattern SHAPE =
+            Pattern.compile("v?((?:\\d{1,18}|[xX*])(?:\\.(?:\\d{1,18}|[xX*])){0,2})(?:-([\\w.-]+))?(?:\\+([\\w.-]+))?");
 
     static Version parse(String text) {
         Matcher parts = SHAPE.matcher(text);
         if (!parts.matches()) throw new TemplateException("\"" + text + "\" is not a semantic version");
-        List<Long> numbers = Stream.of(parts.group(1).split("\\.")).takeWhile(part -> part.matches("\\d+")).map(Long::valueOf).toList();
-        return new Version(numbers, requireNonNullElse(parts.group(2), ""), requireNonNullElse(parts.group(3), ""), text);
+        List<Long> numbers = Stream.of(parts.group(1).split("\\."))
+                .takeWhile(part -> part.matches("\\d+"))
+                .map(Long::valueOf)
+                .toList();
+        return new Version(
+                numbers, requireNonNullElse(parts.group(2), ""), requireNonNullElse(parts.group(3), ""), text);
     }
 
     long number(int index) {
@@ -43,8 +48,10 @@ record Version(List<Long> numbers, String prerelease, String metadata, String or
         for (int i = 0; i < 3; i++) {
             if (number(i) != other.number(i)) return Long.compare(number(i), other.number(i));
         }
-        if (prerelease.isEmpty() || other.prerelease.isEmpty()) return Boolean.compare(prerelease.isEmpty(), other.prerelease.isEmpty());
-        return Arrays.compare(prerelease.split("\\.", -1), other.prerelease.split("\\.", -1), Version::compareIdentifiers);
+        if (prerelease.isEmpty() || other.prerelease.isEmpty())
+            return Boolean.compare(prerelease.isEmpty(), other.prerelease.isEmpty());
+        return Arrays.compare(
+                prerelease.split("\\.", -1), other.prerelease.split("\\.", -1), Version::compareIdentifiers);
     }
 
     private static int compareIdentifiers(String a, String b) {
@@ -55,7 +62,8 @@ record Version(List<Long> numbers, String prerelease, String metadata, String or
     }
 
     TemplateObject toObject() {
-        String text = number(0) + "." + number(1) + "." + number(2) + (prerelease.isEmpty() ? "" : "-" + prerelease) + (metadata.isEmpty() ? "" : "+" + metadata);
+        String text = number(0) + "." + number(1) + "." + number(2) + (prerelease.isEmpty() ? "" : "-" + prerelease)
+                + (metadata.isEmpty() ? "" : "+" + metadata);
         return Struct.builder("*semver.Version")
                 .printsAs(text)
                 .standsFor(text)

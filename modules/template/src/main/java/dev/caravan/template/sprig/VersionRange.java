@@ -13,7 +13,8 @@ final class VersionRange {
     }
 
     private static boolean allowsAll(String terms, Version version) {
-        String spelled = terms.strip().replaceAll("(\\S++) - (\\S++)", ">=$1 <=$2").replaceAll("([<>=~^])\\s++", "$1");
+        String spelled =
+                terms.strip().replaceAll("(\\S++) - (\\S++)", ">=$1 <=$2").replaceAll("([<>=~^])\\s++", "$1");
         return Stream.of(spelled.split("[,\\s]+")).allMatch(term -> allowsOne(term, version));
     }
 
@@ -22,7 +23,9 @@ final class VersionRange {
         String operator = Strings.trimSuffix(bound.original(), term);
         int given = bound.numbers().size();
         // A partial bound stands for every version that starts with it.
-        int order = given < 3 && bound.prerelease().isEmpty() && version.shares(bound, given) ? 0 : version.compareTo(bound);
+        int order = given < 3 && bound.prerelease().isEmpty() && version.shares(bound, given)
+                ? 0
+                : version.compareTo(bound);
         if (!version.prerelease().isEmpty() && bound.prerelease().isEmpty() && !operator.equals("!=")) return false;
         return switch (operator) {
             case "", "=" -> order == 0;
@@ -32,7 +35,16 @@ final class VersionRange {
             case ">=", "=>" -> order >= 0;
             case "<=", "=<" -> order <= 0;
             case "~", "~>" -> order >= 0 && version.shares(bound, Math.min(given, 2));
-            case "^" -> order >= 0 && version.shares(bound, Math.min(given, 1 + (int) bound.numbers().stream().takeWhile(n -> n == 0).count()));
+            case "^" ->
+                order >= 0
+                        && version.shares(
+                                bound,
+                                Math.min(
+                                        given,
+                                        1
+                                                + (int) bound.numbers().stream()
+                                                        .takeWhile(n -> n == 0)
+                                                        .count()));
             default -> throw new TemplateException("\"" + operator + "\" is not an operator on versions");
         };
     }

@@ -29,7 +29,8 @@ final class Lexer {
     List<Token> scan() {
         while (true) {
             int open = text.indexOf(left, at);
-            boolean trims = open >= 0 && text.startsWith("-", open + left.length()) && isSpace(open + left.length() + 1);
+            boolean trims =
+                    open >= 0 && text.startsWith("-", open + left.length()) && isSpace(open + left.length() + 1);
             int end = open < 0 ? text.length() : open;
             while (trims && end > at && isSpace(end - 1)) end--;
             if (end > at) emit(Kind.TEXT, text.substring(at, end), end);
@@ -83,7 +84,8 @@ final class Lexer {
         else if (endOfWord(at) > at) take(Kind.WORD, endOfWord(at));
         else if (text.startsWith(":=", at)) take(Kind.SIGN, at + 2);
         else if (".|(),=".indexOf(c) >= 0) take(Kind.SIGN, at + 1);
-        else throw place().failure(name, "unexpected \"" + Character.toString(text.codePointAt(at)) + "\" in an action");
+        else
+            throw place().failure(name, "unexpected \"" + Character.toString(text.codePointAt(at)) + "\" in an action");
     }
 
     private void raw() {
@@ -114,15 +116,17 @@ final class Lexer {
             out.write(("\007\b\f\n\r\t\013\\" + quote).charAt(named));
             return slash + 2;
         }
-        int end = slash + switch (selector) {
-            case 'u' -> 6;
-            case 'U' -> 10;
-            default -> 4;
-        };
+        int end = slash
+                + switch (selector) {
+                    case 'u' -> 6;
+                    case 'U' -> 10;
+                    default -> 4;
+                };
         boolean hex = "xuU".indexOf(selector) >= 0;
         try {
             int code = Integer.parseUnsignedInt(text, slash + (hex ? 2 : 1), end, hex ? 16 : 8);
-            if (selector == 'u' || selector == 'U') out.writeBytes(Character.toString(code).getBytes(UTF_8));
+            if (selector == 'u' || selector == 'U')
+                out.writeBytes(Character.toString(code).getBytes(UTF_8));
             else out.write(code);
             return end;
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -133,7 +137,8 @@ final class Lexer {
     private int endOfNumber() {
         int end = endOfWord(at + 1);
         if (text.startsWith(".", end)) end = endOfWord(end + 1);
-        boolean signedExponent = "eEpP".indexOf(text.charAt(end - 1)) >= 0 && (text.startsWith("+", end) || text.startsWith("-", end));
+        boolean signedExponent =
+                "eEpP".indexOf(text.charAt(end - 1)) >= 0 && (text.startsWith("+", end) || text.startsWith("-", end));
         return signedExponent && isDigit(end + 1) ? endOfWord(end + 1) : end;
     }
 

@@ -29,7 +29,9 @@ public final class Parser {
         Tokens tokens = new Tokens(name, new Lexer(name, text, left, right).scan());
         Parser parser = new Parser(tokens, isFunction);
         List<Node> body = parser.nodes(true);
-        if (!tokens.at(Kind.END)) throw tokens.error(tokens.peek(), "unexpected " + left + tokens.peek(1).text() + right);
+        if (!tokens.at(Kind.END))
+            throw tokens.error(
+                    tokens.peek(), "unexpected " + left + tokens.peek(1).text() + right);
         return new Tree(body, parser.definitions);
     }
 
@@ -111,7 +113,9 @@ public final class Parser {
     }
 
     private void define(Token open) {
-        definition(open, closed(tokens.expect(Kind.STRING, "a template's name in quotes").text()));
+        definition(
+                open,
+                closed(tokens.expect(Kind.STRING, "a template's name in quotes").text()));
     }
 
     /** A definition sees none of the variables and loops around it. An empty one yields to any other of its name. */

@@ -60,7 +60,10 @@ final class PipelineParser {
         List<Node.Operand> arguments = new ArrayList<>();
         while (!atEndOfCommand()) {
             if (!tokens.peek().afterSpace()) {
-                throw tokens.error(tokens.peek(), "unexpected \"" + tokens.peek().text() + "\" in an operand; for a key that is not a plain name, use index");
+                throw tokens.error(
+                        tokens.peek(),
+                        "unexpected \"" + tokens.peek().text()
+                                + "\" in an operand; for a key that is not a plain name, use index");
             }
             arguments.add(operand());
         }
@@ -75,7 +78,8 @@ final class PipelineParser {
         List<String> names = new ArrayList<>();
         if (tokens.at(Kind.FIELD)) names.add(tokens.next().text().substring(1));
         Node.Operand receiver = names.isEmpty() ? term() : new Node.Dot();
-        while (tokens.at(Kind.FIELD) && !tokens.peek().afterSpace()) names.add(tokens.next().text().substring(1));
+        while (tokens.at(Kind.FIELD) && !tokens.peek().afterSpace())
+            names.add(tokens.next().text().substring(1));
         return names.isEmpty() ? receiver : new Node.Chain(receiver, names);
     }
 
@@ -109,7 +113,8 @@ final class PipelineParser {
     }
 
     private Node.Operand character(Token token) {
-        if (token.text().codePoints().count() != 1) throw tokens.error(token, "single quotes hold one character; use double quotes for text");
+        if (token.text().codePoints().count() != 1)
+            throw tokens.error(token, "single quotes hold one character; use double quotes for text");
         int c = token.text().codePointAt(0);
         return new Node.Constant((long) (Utf8.isStrayByte(c) ? c & 0xFF : c));
     }
@@ -118,6 +123,7 @@ final class PipelineParser {
         String text = token.text().replace("_", "");
         Optional<? extends Number> number = Floats.parseInteger(text);
         if (number.isEmpty() && !text.matches("[+-]?\\d+")) number = Floats.parse(text);
-        return new Node.Constant(number.orElseThrow(() -> tokens.error(token, "\"" + token.text() + "\" is not a number that fits")));
+        return new Node.Constant(
+                number.orElseThrow(() -> tokens.error(token, "\"" + token.text() + "\" is not a number that fits")));
     }
 }

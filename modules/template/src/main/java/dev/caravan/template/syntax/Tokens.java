@@ -48,7 +48,8 @@ final class Tokens {
     }
 
     <T> T nested(Supplier<T> parser) {
-        if (++depth > Limits.NESTING) throw error(peek(), "this is nested over the limit of " + Limits.NESTING + " levels");
+        if (++depth > Limits.NESTING)
+            throw error(peek(), "this is nested over the limit of " + Limits.NESTING + " levels");
         T result = parser.get();
         depth--;
         return result;

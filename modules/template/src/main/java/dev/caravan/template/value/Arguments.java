@@ -61,6 +61,7 @@ public record Arguments(List<@Nullable Object> all) {
     }
 
     public TemplateException mismatch(int index, String wanted) {
-        return new TemplateException("argument " + (index + 1) + " must be " + wanted + ", not " + Values.typeName(get(index)));
+        return new TemplateException(
+                "argument " + (index + 1) + " must be " + wanted + ", not " + Values.typeName(get(index)));
     }
 }

@@ -39,14 +39,17 @@ public final class Durations {
     public static long parse(String text) {
         String unsigned = text.replaceFirst("^[+-]", "");
         if (unsigned.equals("0")) return 0;
-        Matcher part = Pattern.compile("(\\d{1,19}(?:\\.\\d{0,19})?|\\.\\d{1,19})(ns|[uµμ]s|ms|s|m|h)").matcher(unsigned);
+        Matcher part = Pattern.compile("(\\d{1,19}(?:\\.\\d{0,19})?|\\.\\d{1,19})(ns|[uµμ]s|ms|s|m|h)")
+                .matcher(unsigned);
         long total = 0;
         int done = 0;
         do {
             if (!part.region(done, unsigned.length()).lookingAt()) {
                 throw new TemplateException("\"" + text + "\" is not a duration such as 1h30m");
             }
-            total += new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos(1))).longValue();
+            total += new BigDecimal(part.group(1))
+                    .multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos(1)))
+                    .longValue();
             done = part.end();
         } while (done < unsigned.length());
         return text.startsWith("-") ? -total : total;

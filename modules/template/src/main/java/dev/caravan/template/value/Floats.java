@@ -15,12 +15,16 @@ public final class Floats {
         if (Double.isNaN(number)) return "NaN";
         if (Double.isInfinite(number)) return number > 0 ? "+Inf" : "-Inf";
         String sign = Math.copySign(1, number) < 0 ? "-" : "";
-        BigDecimal digits = precision < 0 ? BigDecimal.valueOf(Math.abs(number)).stripTrailingZeros() : new BigDecimal(Math.abs(number));
-        return sign + switch (verb) {
-            case 'f' -> (precision < 0 ? digits : digits.setScale(precision, RoundingMode.HALF_EVEN)).toPlainString();
-            case 'e' -> scientific(digits, precision < 0 ? digits.precision() - 1 : precision);
-            default -> general(digits, precision);
-        };
+        BigDecimal digits = precision < 0
+                ? BigDecimal.valueOf(Math.abs(number)).stripTrailingZeros()
+                : new BigDecimal(Math.abs(number));
+        return sign
+                + switch (verb) {
+                    case 'f' ->
+                        (precision < 0 ? digits : digits.setScale(precision, RoundingMode.HALF_EVEN)).toPlainString();
+                    case 'e' -> scientific(digits, precision < 0 ? digits.precision() - 1 : precision);
+                    default -> general(digits, precision);
+                };
     }
 
     /** Reads an integer with an optional sign, a base prefix such as 0x, and underscores. */
@@ -29,7 +33,8 @@ public final class Floats {
         if (!digits.matches("[+-]?(0x[0-9a-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\\d*)")) return Optional.empty();
         try {
             boolean binary = digits.matches("[+-]?0b.*");
-            return Optional.of(binary ? Long.parseLong(digits.replace("0b", ""), 2) : Long.decode(digits.replace("o", "")));
+            return Optional.of(
+                    binary ? Long.parseLong(digits.replace("0b", ""), 2) : Long.decode(digits.replace("o", "")));
         } catch (NumberFormatException e) {
             return Optional.empty();
         }
@@ -46,13 +51,17 @@ public final class Floats {
         BigDecimal rounded = precision < 0 ? number : number.round(new MathContext(digits, RoundingMode.HALF_EVEN));
         rounded = rounded.stripTrailingZeros();
         int exponent = exponent(rounded);
-        return exponent < -4 || exponent >= digits ? scientific(rounded, rounded.precision() - 1) : rounded.toPlainString();
+        return exponent < -4 || exponent >= digits
+                ? scientific(rounded, rounded.precision() - 1)
+                : rounded.toPlainString();
     }
 
     private static String scientific(BigDecimal number, int places) {
         BigDecimal rounded = number.round(new MathContext(places + 1, RoundingMode.HALF_EVEN));
         int exponent = exponent(rounded);
-        return rounded.movePointLeft(exponent).setScale(places, RoundingMode.HALF_EVEN).toPlainString()
+        return rounded.movePointLeft(exponent)
+                        .setScale(places, RoundingMode.HALF_EVEN)
+                        .toPlainString()
                 + (exponent < 0 ? "e-" : "e+")
                 + (Math.abs(exponent) < 10 ? "0" : "")
                 + Math.abs(exponent);

@@ -16,7 +16,8 @@ public final class Limits {
     private Limits() {}
 
     public static void checkText(long chars) {
-        if (chars > TEXT_CHARS) throw new TemplateException("the text is over the limit of " + (TEXT_CHARS >> 20) + " MiB");
+        if (chars > TEXT_CHARS)
+            throw new TemplateException("the text is over the limit of " + (TEXT_CHARS >> 20) + " MiB");
     }
 
     public static void checkElements(long count) {
@@ -24,6 +25,7 @@ public final class Limits {
     }
 
     public static void checkNesting(int depth) {
-        if (depth > NESTING) throw new TemplateException("the value is nested over the limit of " + NESTING + " levels");
+        if (depth > NESTING)
+            throw new TemplateException("the value is nested over the limit of " + NESTING + " levels");
     }
 }

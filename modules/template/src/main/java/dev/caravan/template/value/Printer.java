@@ -65,13 +65,21 @@ public final class Printer {
             case Double number when "veEfFgG".indexOf(verb.letter) >= 0 -> fraction(number);
             case String text when takesText() -> string(text);
             case List<?> list -> members(value, "[", "]", list, element -> write(element, depth + 1));
-            case Map<?, ?> map -> members(value, "map[", "]", Dict.of(map).entrySet(), entry -> {
-                write(entry.getKey(), depth + 1);
-                out.append(':');
-                write(entry.getValue(), depth + 1);
-            });
+            case Map<?, ?> map ->
+                members(value, "map[", "]", Dict.of(map).entrySet(), entry -> {
+                    write(entry.getKey(), depth + 1);
+                    out.append(':');
+                    write(entry.getValue(), depth + 1);
+                });
             case TemplateObject object -> object(object, depth);
-            default -> out.append("%!").append(verb.letter).append('(').append(Values.typeName(value)).append('=').append(text(value)).append(')');
+            default ->
+                out.append("%!")
+                        .append(verb.letter)
+                        .append('(')
+                        .append(Values.typeName(value))
+                        .append('=')
+                        .append(text(value))
+                        .append(')');
         }
     }
 
@@ -87,13 +95,15 @@ public final class Printer {
             write(object.standsFor(), depth + 1);
         } else {
             members(object, "{", "}", object.fieldNames(), name -> {
-                if (verb.letter == 'v' && (verb.has('+') || verb.has('#'))) out.append(name).append(':');
+                if (verb.letter == 'v' && (verb.has('+') || verb.has('#')))
+                    out.append(name).append(':');
                 write(object.field(name), depth + 1);
             });
         }
     }
 
-    private <T extends @Nullable Object> void members(Object whole, String open, String close, Iterable<T> members, Consumer<T> writer) {
+    private <T extends @Nullable Object> void members(
+            Object whole, String open, String close, Iterable<T> members, Consumer<T> writer) {
         out.append(verb.isGoSyntax() ? Values.typeName(whole) + "{" : open);
         String separator = "";
         for (T member : members) {
@@ -107,15 +117,24 @@ public final class Printer {
     private void string(String whole) {
         boolean cut = verb.precision >= 0 && verb.precision < whole.codePointCount(0, whole.length());
         String text = cut ? whole.substring(0, whole.offsetByCodePoints(0, verb.precision)) : whole;
-        pad("", switch (verb.letter) {
-            case 'x', 'X' -> cased((verb.has('#') ? "0x" : "") + HexFormat.ofDelimiter(verb.has(' ') ? " " : "").formatHex(Utf8.encode(text)));
-            case 'q' -> verb.has('#') && text.matches("[^`\\p{Cntrl}]*") ? "`" + text + "`" : Strings.quote(text, '"', verb.has('+'));
-            default -> verb.isGoSyntax() ? Strings.quote(text, '"', false) : text;
-        });
+        pad(
+                "",
+                switch (verb.letter) {
+                    case 'x', 'X' ->
+                        cased((verb.has('#') ? "0x" : "")
+                                + HexFormat.ofDelimiter(verb.has(' ') ? " " : "")
+                                        .formatHex(Utf8.encode(text)));
+                    case 'q' ->
+                        verb.has('#') && text.matches("[^`\\p{Cntrl}]*")
+                                ? "`" + text + "`"
+                                : Strings.quote(text, '"', verb.has('+'));
+                    default -> verb.isGoSyntax() ? Strings.quote(text, '"', false) : text;
+                });
     }
 
     private void integer(long number) {
-        String character = Character.toString(number >= 0 && number <= Character.MAX_CODE_POINT ? (int) number : 0xFFFD);
+        String character =
+                Character.toString(number >= 0 && number <= Character.MAX_CODE_POINT ? (int) number : 0xFFFD);
         switch (verb.letter) {
             case 'c' -> pad("", character);
             case 'q' -> pad("", Strings.quote(character, '\'', verb.has('+')));
@@ -157,7 +176,8 @@ public final class Printer {
     }
 
     private void pad(String prefix, String body, boolean zeros) {
-        int missing = verb.width == 0 ? 0 : Math.max(0, verb.width - prefix.length() - body.codePointCount(0, body.length()));
+        int missing =
+                verb.width == 0 ? 0 : Math.max(0, verb.width - prefix.length() - body.codePointCount(0, body.length()));
         if (verb.has('-')) out.append(prefix).append(body).repeat(' ', missing);
         else if (zeros) out.append(prefix).repeat('0', missing).append(body);
         else out.repeat(' ', missing).append(prefix).append(body);

@@ -58,7 +58,8 @@ public final class Printf {
         } else if (badIndex || next >= arguments.size()) {
             out.append("%!").append(letter).append(badIndex ? "(BADINDEX)" : "(MISSING)");
         } else {
-            var verb = new Printer.Verb(width < 0 ? flags + "-" : flags, Math.abs(width), Math.max(-1, precision), letter);
+            var verb =
+                    new Printer.Verb(width < 0 ? flags + "-" : flags, Math.abs(width), Math.max(-1, precision), letter);
             new Printer(verb, out).write(arguments.get(next++), 0);
         }
     }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface TemplateFunction {
     /** Throws {@link TemplateException} to fail the template. Any other exception reaches whoever is rendering. */
-    @Nullable Object call(Arguments arguments);
+    @Nullable
+    Object call(Arguments arguments);
 
     static TemplateFunction of(int count, TemplateFunction body) {
         return between(count, count, body);
@@ -22,7 +23,8 @@ public interface TemplateFunction {
         return arguments -> {
             if (arguments.size() >= min && arguments.size() <= max) return body.call(arguments);
             String wanted = arguments.size() < min ? "at least " + min : "at most " + max;
-            throw new TemplateException("wrong number of arguments: want " + (min == max ? min : wanted) + ", got " + arguments.size());
+            throw new TemplateException(
+                    "wrong number of arguments: want " + (min == max ? min : wanted) + ", got " + arguments.size());
         };
     }
 

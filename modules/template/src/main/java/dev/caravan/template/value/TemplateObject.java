@@ -8,7 +8,8 @@ public interface TemplateObject {
     List<String> fieldNames();
 
     /** Called only with one of {@link #fieldNames}. */
-    @Nullable Object field(String name);
+    @Nullable
+    Object field(String name);
 
     default @Nullable TemplateFunction method(String name) {
         return null;

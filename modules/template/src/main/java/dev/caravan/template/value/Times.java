@@ -36,10 +36,17 @@ public final class Times {
                 .getter("Local", () -> wrap(instant.atZone(ZoneId.systemDefault())))
                 .getter("Unix", instant::getEpochSecond)
                 .getter("UnixMilli", instant::toEpochMilli)
-                .getter("UnixNano", () -> instant.getEpochSecond() * 1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND))
+                .getter(
+                        "UnixNano",
+                        () -> instant.getEpochSecond() * 1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND))
                 .getter("IsZero", () -> time.getYear() <= 1)
                 .getter("Year", time::getYear)
-                .getter("Month", () -> Struct.builder("time.Month").printsAs(format("January", time)).standsFor(time.getMonthValue()).build())
+                .getter(
+                        "Month",
+                        () -> Struct.builder("time.Month")
+                                .printsAs(format("January", time))
+                                .standsFor(time.getMonthValue())
+                                .build())
                 .getter("Day", time::getDayOfMonth)
                 .getter("Hour", time::getHour)
                 .getter("Minute", time::getMinute)
@@ -56,16 +63,23 @@ public final class Times {
     }
 
     public static String format(String layout, ZonedDateTime time) {
-        return formatter(layout).toFormatter(Locale.US).format(time.getOffset().equals(ZoneOffset.UTC) ? time.withZoneSameInstant(ZoneId.of("UTC")) : time);
+        return formatter(layout)
+                .toFormatter(Locale.US)
+                .format(time.getOffset().equals(ZoneOffset.UTC) ? time.withZoneSameInstant(ZoneId.of("UTC")) : time);
     }
 
     /** What the layout leaves out is that of midnight on January 1, in this machine's zone. */
     public static ZonedDateTime parse(String layout, String text) {
         DateTimeFormatterBuilder builder = formatter(layout);
-        if (!layout.contains("002")) builder.parseDefaulting(ChronoField.MONTH_OF_YEAR, 1).parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+        if (!layout.contains("002"))
+            builder.parseDefaulting(ChronoField.MONTH_OF_YEAR, 1).parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
         if (!layout.contains("3")) builder.parseDefaulting(ChronoField.HOUR_OF_DAY, 0);
         try {
-            return ZonedDateTime.parse(text, builder.parseDefaulting(ChronoField.YEAR, 0).toFormatter(Locale.US).withZone(ZoneId.systemDefault()));
+            return ZonedDateTime.parse(
+                    text,
+                    builder.parseDefaulting(ChronoField.YEAR, 0)
+                            .toFormatter(Locale.US)
+                            .withZone(ZoneId.systemDefault()));
         } catch (DateTimeException e) {
             throw new TemplateException("\"" + text + "\" is not a time in the layout \"" + layout + "\"");
         }
@@ -86,11 +100,14 @@ public final class Times {
         switch (element.charAt(0)) {
             case 'Z', '-' -> {
                 String zero = element.startsWith("Z") ? "Z" : element.replace("-07", "+00");
-                builder.appendOffset("+HH" + element.substring(3).replaceFirst("00", "MM").replace("00", "SS"), zero);
+                builder.appendOffset(
+                        "+HH" + element.substring(3).replaceFirst("00", "MM").replace("00", "SS"), zero);
             }
             case '.', ',' -> {
                 if (element.endsWith("9")) builder.appendFraction(ChronoField.NANO_OF_SECOND, 0, digits, true);
-                else builder.appendLiteral(element.charAt(0)).appendFraction(ChronoField.NANO_OF_SECOND, digits, digits, false);
+                else
+                    builder.appendLiteral(element.charAt(0))
+                            .appendFraction(ChronoField.NANO_OF_SECOND, digits, digits, false);
             }
             case 'p' -> builder.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, "am", 1L, "pm"));
             default -> builder.appendPattern(pattern(element));
@@ -109,7 +126,9 @@ public final class Times {
             case "15" -> "HH";
             case "_2" -> "ppd";
             case "PM" -> "a";
-            default -> String.valueOf("Mdhmsu".charAt(element.charAt(element.length() - 1) - '1')).repeat(element.length());
+            default ->
+                String.valueOf("Mdhmsu".charAt(element.charAt(element.length() - 1) - '1'))
+                        .repeat(element.length());
         };
     }
 }

@@ -37,7 +37,9 @@ public final class Values {
     /** The value, or what it stands for. */
     public static @Nullable Object plain(@Nullable Object value) {
         Object normal = normalize(value);
-        return normal instanceof TemplateObject object && object.standsFor() != null ? normalize(object.standsFor()) : normal;
+        return normal instanceof TemplateObject object && object.standsFor() != null
+                ? normalize(object.standsFor())
+                : normal;
     }
 
     /** A copy of a list's elements. Nil has none, and any other value is its own only one. */
@@ -85,11 +87,13 @@ public final class Values {
         Limits.checkElements(compared.incrementAndGet());
         if (a instanceof List<?> x && b instanceof List<?> y) {
             return x.size() == y.size()
-                    && IntStream.range(0, x.size()).allMatch(i -> deepEquals(plain(x.get(i)), plain(y.get(i)), depth + 1, compared));
+                    && IntStream.range(0, x.size())
+                            .allMatch(i -> deepEquals(plain(x.get(i)), plain(y.get(i)), depth + 1, compared));
         }
         if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
             return x.keySet().equals(y.keySet())
-                    && x.keySet().stream().allMatch(key -> deepEquals(plain(x.get(key)), plain(y.get(key)), depth + 1, compared));
+                    && x.keySet().stream()
+                            .allMatch(key -> deepEquals(plain(x.get(key)), plain(y.get(key)), depth + 1, compared));
         }
         if (a instanceof TemplateObject x && b instanceof TemplateObject y) {
             return Objects.equals(x.text(), y.text()) && deepEquals(fields(x), fields(y), depth + 1, compared);
