@@ -32,6 +32,7 @@ final class GrpcListener {
     static GrpcListener start(InetSocketAddress address, RpcServer handlers) throws IOException {
         String refusal = "cannot listen for RPC on " + Addresses.format(address) + ": ";
         if (address.isUnresolved()) throw new IOException(refusal + "unknown host");
+        Wire.quietGrpc();
         Server server = NettyServerBuilder.forAddress(address)
                 .directExecutor()
                 .fallbackHandlerRegistry(new Registry(handlers))

@@ -75,6 +75,7 @@ final class GrpcPeer implements Peer {
     private ManagedChannel dial() throws IOException {
         InetSocketAddress resolved = new InetSocketAddress(host, port);
         if (resolved.isUnresolved()) throw new IOException("cannot connect to " + address + ": unknown host");
+        Wire.quietGrpc();
         return NettyChannelBuilder.forAddress(resolved)
                 .overrideAuthority("caravan")
                 .usePlaintext()

@@ -29,11 +29,12 @@ final class Wire implements MethodDescriptor.Marshaller<Optional<byte[]>> {
     /** gRPC prints a stack trace when a caller merely hangs up. Held here, since the JDK forgets unused loggers. */
     private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
-    static {
+    private Wire() {}
+
+    /** Must come before the first use of gRPC, which also warns of trifles as it loads. */
+    static void quietGrpc() {
         GRPC_LOG.setLevel(Level.SEVERE);
     }
-
-    private Wire() {}
 
     static MethodDescriptor<Optional<byte[]>, Optional<byte[]>> method(String streamName) {
         Wire wire = new Wire();
