@@ -29,7 +29,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
     private static final int MAX_PORT = 65_535;
 
     /** {@code base} has the defaults, and what the top level of the configuration says. */
-    static ClientSection read(Settings root, NodeConfig base, AddressTemplate templates) {
+    static ClientSection read(Settings root, NodeConfig base) {
         Settings client = root.block("client");
         var plugins = new TreeMap<String, Map<String, Object>>();
         root.block("plugin").labelled().forEach((name, plugin) -> plugins.put(name, plugin.any("config")));
@@ -42,7 +42,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .options(client.map("options"))
                 .plugins(plugins)
                 .capacity(capacity(client))
-                .networking(networking(client, base.networking(), templates))
+                .networking(networking(client, base.networking()))
                 .collecting(collecting(client, base.collecting()))
                 .templating(templating(client.block("template"), base.templating()))
                 .maxKillTimeout(client.duration("max_kill_timeout", base.maxKillTimeout()))
@@ -53,21 +53,20 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         // A node never gives up on its servers, and retries within seconds.
         client.block("server_join").accept("retry_interval", "retry_max");
         List<String> servers = Stream.concat(
-                        addresses(client, "servers", templates),
-                        addresses(client.block("server_join"), "retry_join", templates))
+                        addresses(client, "servers"), addresses(client.block("server_join"), "retry_join"))
                 .distinct()
                 .toList();
         return new ClientSection(servers, node);
     }
 
-    private static Stream<String> addresses(Settings block, String key, AddressTemplate templates) {
+    private static Stream<String> addresses(Settings block, String key) {
         var addresses = new ArrayList<String>();
         for (String text : block.list(key)) {
             try {
                 if (text.contains("provider="))
                     throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
                 addresses.add(
-                        HostPort.parse(templates.expand(text), DEFAULT_RPC_PORT).toString());
+                        HostPort.parse(HostPort.expand(text), DEFAULT_RPC_PORT).toString());
             } catch (IllegalArgumentException e) {
                 block.reject(key, "is not valid: " + e.getMessage());
             }
@@ -108,16 +107,12 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         return block.text("reserved_ports", "");
     }
 
-    private static NodeConfig.Networking networking(
-            Settings client, NodeConfig.Networking defaults, AddressTemplate templates) {
+    private static NodeConfig.Networking networking(Settings client, NodeConfig.Networking defaults) {
         var hostNetworks = new ArrayList<NodeProfile.HostNetwork>();
         client.block("host_network").labelled().forEach((name, network) -> {
             network.parsed("cidr", text -> Optional.of(Cidr.parse(text)), Optional.empty());
             hostNetworks.add(new NodeProfile.HostNetwork(
-                    name,
-                    network.text("cidr", ""),
-                    network.parsed("interface", templates::expand, ""),
-                    ports(network)));
+                    name, network.text("cidr", ""), network.parsed("interface", HostPort::expand, ""), ports(network)));
         });
         String family = client.text("preferred_address_family", "");
         if (!Set.of("", "ipv4", "ipv6").contains(family))
@@ -126,7 +121,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         int max = client.number("max_dynamic_port", defaults.maxDynamicPort(), 1, MAX_PORT);
         if (min > max) client.reject("min_dynamic_port", "(" + min + ") is above max_dynamic_port (" + max + ")");
         return new NodeConfig.Networking(
-                client.parsed("network_interface", templates::expand, ""),
+                client.parsed("network_interface", HostPort::expand, ""),
                 family,
                 client.number("network_speed", 0),
                 min,

@@ -31,7 +31,6 @@ final class ConfigReader {
 
     private final List<String> mistakes = new ArrayList<>();
     private final Settings root = new Settings(mistakes);
-    private final AddressTemplate templates = AddressTemplate.ofThisMachine();
 
     private ConfigReader() {}
 
@@ -69,7 +68,7 @@ final class ConfigReader {
         String region = root.text("region", "global");
         String datacenter = root.text("datacenter", "dc1");
         if (datacenter.contains("*")) root.reject("datacenter", "must not contain \"*\"");
-        Listener http = Listener.read(root, "http", 4646, templates);
+        Listener http = Listener.read(root, "http", 4646);
         NodeConfig node = NodeConfig.defaults(dataFolder)
                 .with()
                 .name(name)
@@ -90,12 +89,12 @@ final class ConfigReader {
                 dataFolder,
                 configured == null,
                 http,
-                Listener.read(root, "rpc", 4647, templates),
-                Listener.read(root, "serf", 4648, templates),
+                Listener.read(root, "rpc", 4647),
+                Listener.read(root, "serf", 4648),
                 root.map("http_api_response_headers"),
                 logOptions(),
                 isServer ? ServerSection.read(root.block("server"), dataFolder, region) : null,
-                isClient ? ClientSection.read(root, node, templates) : null,
+                isClient ? ClientSection.read(root, node) : null,
                 flags.values("job").stream().map(Path::of).toList(),
                 files,
                 warnings(flags));

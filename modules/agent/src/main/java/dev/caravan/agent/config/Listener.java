@@ -18,10 +18,10 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
     }
 
     /** {@code protocol} is the key in the blocks ports, addresses and advertise. */
-    static Listener read(Settings root, String protocol, int defaultPort, AddressTemplate templates) {
+    static Listener read(Settings root, String protocol, int defaultPort) {
         int port = root.block("ports").number(protocol, defaultPort, 0, MAX_PORT);
         Function<String, List<HostPort>> hosts =
-                text -> Arrays.stream(templates.expand(text).strip().split("\\s+", -1))
+                text -> Arrays.stream(HostPort.expand(text).strip().split("\\s+", -1))
                         .map(host -> new HostPort(HostPort.parse(host, port).host(), port))
                         .distinct()
                         .toList();
@@ -30,16 +30,16 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
         if (binds.size() > 1 && !protocol.equals("http"))
             root.block("addresses").reject(protocol, "must be a single address");
         Optional<HostPort> advertised = root.block("advertise")
-                .parsed(protocol, text -> Optional.of(HostPort.parse(templates.expand(text), port)), Optional.empty());
-        return new Listener(binds, advertised.orElseGet(() -> reachable(binds.getFirst(), templates)));
+                .parsed(protocol, text -> Optional.of(HostPort.parse(HostPort.expand(text), port)), Optional.empty());
+        return new Listener(binds, advertised.orElseGet(() -> reachable(binds.getFirst())));
     }
 
     /** An agent that listens on every address advertises its private one. */
-    private static HostPort reachable(HostPort bind, AddressTemplate templates) {
+    private static HostPort reachable(HostPort bind) {
         if (!bind.host().equals("0.0.0.0") && !bind.host().equals("::")) return bind;
         for (String template : List.of("{{ GetPrivateIP }}", "{{ GetPublicIP }}")) {
             try {
-                return new HostPort(templates.expand(template), bind.port());
+                return new HostPort(HostPort.expand(template), bind.port());
             } catch (IllegalArgumentException _) {
                 // The machine has no such address.
             }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -94,17 +93,10 @@ class AgentConfigTest {
     }
 
     @Test
-    void addressTemplatesPickFromTheMachinesAddresses() {
-        var templates = new AddressTemplate(() -> List.of(
-                new AddressTemplate.Address("lo", InetAddress.ofLiteral("127.0.0.1"), 8, true, false),
-                new AddressTemplate.Address("docker0", InetAddress.ofLiteral("172.17.0.1"), 16, true, false),
-                new AddressTemplate.Address("eth0", InetAddress.ofLiteral("10.1.2.3"), 24, true, true)));
+    void addressesMayBeTemplates() throws ConfigException {
+        String loopback = "{{ GetAllInterfaces | include `network` `127.0.0.0/8` | attr `address` }}";
 
-        assertThat(templates.expand("127.0.0.1 {{ GetPrivateIP }}")).isEqualTo("127.0.0.1 10.1.2.3");
-        assertThat(templates.expand("{{ GetInterfaceIP `docker0` }}:80")).isEqualTo("172.17.0.1:80");
-        assertThat(templates.expand("{{ GetAllInterfaces | include \"network\" \"10.0.0.0/8\" | attr \"name\" }}"))
-                .isEqualTo("eth0");
-        assertThatThrownBy(() -> templates.expand("{{ GetPublicIP }}")).hasMessageContaining("no address");
+        assertThat(load("-dev", "-bind", loopback).rpc().advertised()).hasToString("127.0.0.1:4647");
     }
 
     private static AgentConfig load(String... arguments) throws ConfigException {

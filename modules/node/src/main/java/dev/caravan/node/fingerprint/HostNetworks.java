@@ -20,14 +20,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The machine's addresses, under the names of the host networks that they are in. */
-public final class HostNetworks {
+final class HostNetworks {
     private static final int ASSUMED_SPEED_MBITS = 1000;
     private static final String DEFAULT = "default";
 
     private HostNetworks() {}
 
     /** The interface of the default route, or else the first that is up, or else the loopback. */
-    public static NetworkInterface defaultInterface() throws SocketException {
+    private static NetworkInterface defaultInterface() throws SocketException {
         for (String line : KernelFiles.lines(Path.of("/proc/net/route"))) {
             List<String> route = KernelFiles.words(line);
             boolean isDefault = route.size() > 7
@@ -74,7 +74,7 @@ public final class HostNetworks {
     }
 
     /** An address as Go writes it: IPv6 with its longest run of zeros left out. */
-    public static String text(InetAddress address) {
+    private static String text(InetAddress address) {
         String full = address.getHostAddress().replaceFirst("%.*", "");
         if (address instanceof Inet4Address) return full;
         return Pattern.compile("(^|:)0(:0)+(:|$)")

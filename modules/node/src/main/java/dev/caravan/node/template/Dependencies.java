@@ -1,10 +1,10 @@
 package dev.caravan.node.template;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.Query;
+import dev.caravan.template.value.Utf8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -12,11 +12,13 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one template's latest rendering read, and the subscriptions that tell when any of it changes. */
 final class Dependencies {
     private final TemplateSite site;
+    private final Predicate<Path> isYetToBeRendered;
     private final Runnable onChange;
     private final Set<Query> subscribed = new HashSet<>();
     private final Set<Query> used = new HashSet<>();
@@ -24,7 +26,9 @@ final class Dependencies {
     private final Set<String> missing = new TreeSet<>();
     private boolean unanswered;
 
-    Dependencies(TemplateSite site, Runnable onChange) {
+    /** {@code isYetToBeRendered} tells the files that the task's other templates have still to write. */
+    Dependencies(TemplateSite site, Predicate<Path> isYetToBeRendered, Runnable onChange) {
+        this.isYetToBeRendered = isYetToBeRendered;
         this.site = site;
         this.onChange = onChange;
     }
@@ -49,7 +53,9 @@ final class Dependencies {
         watchedFolders.computeIfAbsent(
                 requireNonNullElse(real.getParent(), real),
                 folder -> site.changes().subscribe(folder, onChange));
-        return new String(TemplateSite.read(real), UTF_8);
+        if (!isYetToBeRendered.test(real)) return Utf8.decode(TemplateSite.read(real));
+        lack("file(" + name + ")");
+        return "";
     }
 
     /** Notes something that must exist before the rendering counts. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.model.job.ChangeMode;
 import dev.caravan.model.job.Template;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +59,8 @@ public final class TaskTemplates implements AutoCloseable {
         this.listener = listener;
         this.digests = digests;
         files = templates.stream()
-                .map(spec -> new TemplateFile(spec, site, digests.get(spec.destPath()), touched::release))
+                .map(spec -> new TemplateFile(
+                        spec, site, digests.get(spec.destPath()), this::isYetToBeRendered, touched::release))
                 .toList();
     }
 
@@ -118,6 +120,10 @@ public final class TaskTemplates implements AutoCloseable {
         }
     }
 
+    private boolean isYetToBeRendered(Path real) {
+        return files.stream().anyMatch(file -> !file.isRendered() && file.writesTo(real));
+    }
+
     private void fail(TemplateFailure failure) {
         ready.completeExceptionally(failure);
         if (!closed) listener.failed(failure);
@@ -125,19 +131,14 @@ public final class TaskTemplates implements AutoCloseable {
 
     private void renderDue() throws TemplateFailure, InterruptedException {
         var changed = new ArrayList<Template>();
-        var failed = new ArrayList<TemplateFile>();
         for (TemplateFile file : files) {
             Instant due = file.dueAt();
             if (due == null || due.isAfter(Instant.now())) continue;
-            try {
-                if (file.render()) changed.add(file.spec());
-            } catch (TemplateFailure _) {
-                failed.add(file);
-            }
-        }
-        // One may read the file of another that comes after it, so it fails only on a second try.
-        for (TemplateFile file : failed) {
+            boolean first = !file.isRendered();
             if (file.render()) changed.add(file.spec());
+            // Another may be waiting to read this one's file.
+            if (first && file.isRendered())
+                files.stream().filter(other -> !other.isRendered()).forEach(TemplateFile::touch);
         }
         Instant writtenAt = Instant.now();
         if (files.stream().allMatch(TemplateFile::isRendered)) ready.complete(null);

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One template and the file that it is rendered to. The task's template thread owns it, but for {@link #touch}. */
@@ -35,12 +36,17 @@ final class TemplateFile {
     private Instant lastTouch = Instant.EPOCH;
 
     /** {@code digest} is that of the rendering which the task already has, if any. */
-    TemplateFile(Template spec, TemplateSite site, @Nullable String digest, Runnable wake) {
+    TemplateFile(
+            Template spec,
+            TemplateSite site,
+            @Nullable String digest,
+            Predicate<Path> isYetToBeRendered,
+            Runnable wake) {
         this.spec = spec;
         this.site = site;
         this.digest = digest;
         this.wake = wake;
-        dependencies = new Dependencies(site, this::touch);
+        dependencies = new Dependencies(site, isYetToBeRendered, this::touch);
     }
 
     Template spec() {
@@ -58,6 +64,14 @@ final class TemplateFile {
 
     boolean isRendered() {
         return rendered;
+    }
+
+    boolean writesTo(Path real) {
+        try {
+            return site.destination(spec.destPath()).equals(real);
+        } catch (IOException | InvalidPathException _) {
+            return false;
+        }
     }
 
     /** When to render next: after a quiet {@code wait.min}, but within {@code wait.max}. Null if nothing changed. */
@@ -87,7 +101,11 @@ final class TemplateFile {
                 rendered = true;
                 return false;
             }
-            if (renderer == null) renderer = new Renderer(text(), spec, site, dependencies);
+            if (renderer == null) {
+                var syntax =
+                        new Renderer.Syntax(spec.destPath(), spec.leftDelim(), spec.rightDelim(), spec.errMissingKey());
+                renderer = new Renderer(text(), syntax, site, dependencies);
+            }
             byte[] content = renderer.render();
             return content != null && store(destination, content);
         } catch (IOException | InvalidPathException e) {
