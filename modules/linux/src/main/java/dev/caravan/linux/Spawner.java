@@ -165,11 +165,12 @@ public final class Spawner {
     /** A new session, with no signal blocked or ignored. */
     private static long attributes(Arena arena) {
         long attributes = arena.allocate(OPAQUE_BYTES, Long.BYTES).address();
-        long signals = arena.allocate(OPAQUE_BYTES, Long.BYTES).address();
+        MemorySegment signals = arena.allocate(OPAQUE_BYTES, Long.BYTES);
         Libc.invoke("posix_spawnattr_init", attributes);
-        Libc.invoke("posix_spawnattr_setsigmask", attributes, signals);
-        Libc.invoke("sigfillset", signals);
-        Libc.invoke("posix_spawnattr_setsigdefault", attributes, signals);
+        Libc.invoke("posix_spawnattr_setsigmask", attributes, signals.address());
+        // sigfillset would leave out the C library's own two signals, which the child would then ignore.
+        signals.fill((byte) -1);
+        Libc.invoke("posix_spawnattr_setsigdefault", attributes, signals.address());
         Libc.invoke("posix_spawnattr_setflags", attributes, SETSID | SETSIGMASK | SETSIGDEF);
         return attributes;
     }

@@ -55,6 +55,13 @@ class SupervisorTest {
     }
 
     @Test
+    void taskIgnoresAndBlocksNoSignal() throws Exception {
+        start("a", "exec grep -E 'SigIgn|SigBlk' /proc/self/status").ended().get();
+
+        assertThat(folder.resolve("a.stdout.0")).content().matches("SigBlk:\t0+\nSigIgn:\t0+\n");
+    }
+
+    @Test
     void programThatCannotRunIsRefusedByName() {
         var launch = new Launch(Path.of("/no/such"), List.of("x"), Map.of(), folder, null, List.of(), 0);
 
