@@ -1,0 +1,138 @@
+package dev.caravan.agent;
+
+import dev.caravan.agent.config.AgentConfig;
+import dev.caravan.api.agent.AgentIdentity;
+import dev.caravan.api.Api;
+import java.util.ArrayList;
+import dev.caravan.agent.config.ClientSection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import dev.caravan.agent.config.DataFolder;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import dev.caravan.agent.config.HostPort;
+import dev.caravan.api.http.HttpListener;
+import java.io.IOException;
+import java.util.List;
+import dev.caravan.node.LocalNode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.api.http.Router;
+import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.Server;
+import dev.caravan.agent.config.ServerSection;
+import dev.caravan.node.session.Servers;
+import dev.caravan.api.http.Tunnel;
+import dev.caravan.cluster.LogConfig;
+
+/** A running agent: its server, its node or both, behind one HTTP API and one RPC port. */
+final class Agent implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+
+    /** In the order in which they are to be closed. */
+    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+
+    private final Router api;
+    private final @Nullable Server server;
+
+    /** Opens what is slow to open side by side: the log, the node's fingerprint and supervisor, Jetty and gRPC. */
+    private Agent(AgentConfig config) throws IOException {
+        try {
+            parts.push(DataFolder.create(config));
+            RpcServer rpc = new RpcServer();
+            parts.push(rpc);
+            ServerSection serverConfig = config.server();
+            ClientSection clientConfig = config.client();
+            Future<HttpListener> opensHttp;
+            Future<Server> opensServer;
+            Future<LocalNode> opensNode;
+            try (ExecutorService starting = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name("start-", 1).factory())) {
+                opensServer = serverConfig == null ? null : starting.submit(() -> kept(openServer(config, serverConfig, rpc)));
+                opensNode = clientConfig == null ? null : starting.submit(() -> kept(LocalNode.open(
+                        clientConfig.node(), serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers()))));
+                opensHttp = starting.submit(() -> kept(HttpListener.open(
+                        config.http().binds().stream().map(HostPort::socketAddress).toList(), config.httpResponseHeaders())));
+            }
+            server = opensServer == null ? null : result(opensServer);
+            LocalNode node = opensNode == null ? null : result(opensNode);
+            HttpListener http = result(opensHttp);
+            api = Api.of(identity(config), server, node);
+            if (node != null) connect(node);
+            http.serve(api);
+            if (server != null) listen(config, rpc, api);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** @throws IOException with a message for the operator */
+    static Agent start(AgentConfig config) throws IOException {
+        return new Agent(config);
+    }
+
+    private static Server openServer(AgentConfig config, ServerSection section, RpcServer rpc) throws IOException {
+        LogConfig log = LogConfig.alone(section.folder().resolve("raft"), config.rpc().advertised().toString());
+        return Server.open(section.settings(), log, rpc);
+    }
+
+    private static void connect(LocalNode node) {
+        Router nodeApi = Api.ofNode(node);
+        node.connect(stream -> Tunnel.serve(stream, nodeApi));
+    }
+
+    private static void listen(AgentConfig config, RpcServer rpc, Router api) throws IOException {
+        rpc.register(Tunnel.TO_SERVER, (stream, _) -> Tunnel.serve(stream, api));
+        rpc.listen(config.rpc().bind().socketAddress());
+    }
+
+    private static AgentIdentity identity(AgentConfig config) {
+        HostPort rpc = config.rpc().advertised();
+        return new AgentIdentity(
+                config.name(), config.region(), config.datacenter(), rpc.host(), rpc.port(), config.serf().advertised().port(), config.describe());
+    }
+
+    /** The server closes after the others, so that a node that stops its tasks can still say so. */
+    private <T extends AutoCloseable> T kept(T part) {
+        synchronized (parts) {
+            if (part instanceof Server) {
+                List<AutoCloseable> earlier = new ArrayList<>();
+                while (!(parts.peek() instanceof RpcServer)) earlier.add(parts.pop());
+                parts.push(part);
+                earlier.forEach(parts::push);
+            } else {
+                parts.push(part);
+            }
+        }
+        return part;
+    }
+
+    private static <T> T result(Future<T> finished) throws IOException {
+        if (finished.state() == Future.State.SUCCESS) return finished.resultNow();
+        Throwable cause = finished.exceptionNow();
+        throw cause instanceof IOException failure ? failure : new IOException("cannot start: " + cause, cause);
+    }
+
+    Router api() {
+        return api;
+    }
+
+    /** Completes if the server can no longer write its log. */
+    CompletableFuture<Throwable> failure() {
+        return server == null ? new CompletableFuture<>() : server.failure();
+    }
+
+    @Override
+    public void close() {
+        for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) {
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.warn("could not close the {}: {}", part.getClass().getSimpleName(), e.getMessage());
+            }
+        }
+    }
+}

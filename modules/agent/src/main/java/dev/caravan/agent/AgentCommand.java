@@ -1,0 +1,53 @@
+package dev.caravan.agent;
+
+import dev.caravan.agent.config.AgentConfig;
+import dev.caravan.agent.config.AgentFlags;
+import java.util.concurrent.CompletableFuture;
+import dev.caravan.agent.config.ConfigException;
+import dev.caravan.hcl.source.HclException;
+import java.io.IOException;
+import dev.caravan.jobspec.JobFile;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.caravan.agent.logging.Logging;
+
+/** The command {@code agent}: runs an agent until it is told to stop, or can no longer write its log. */
+public final class AgentCommand {
+    private AgentCommand() {}
+
+    /** Returns the exit status. */
+    public static int run(List<String> arguments) {
+        if (arguments.stream().anyMatch(List.of("-h", "-help", "--help")::contains)) {
+            System.out.println(AgentFlags.usage());
+            return 0;
+        }
+        try {
+            AgentConfig config = AgentConfig.fromArguments(arguments, Release.NOMAD_VERSION);
+            List<JobFile> jobs = StartupJobs.read(config.jobFiles());
+            Logging.current().configure(config.log(), System.out);
+            return serve(config, jobs);
+        } catch (ConfigException | HclException | IOException e) {
+            System.err.println("==> " + e.getMessage());
+            return 1;
+        }
+    }
+
+    private static int serve(AgentConfig config, List<JobFile> jobs) throws IOException {
+        Logger log = LoggerFactory.getLogger(Agent.class);
+        log.info("Caravan {} is starting as {} in region {}, datacenter {}", Release.VERSION, config.name(), config.region(), config.datacenter());
+        config.warnings().forEach(log::warn);
+        CompletableFuture<Integer> status = StopSignals.await();
+        try (Agent agent = Agent.start(config)) {
+            log.info("agent started, with its API at http://{}", config.http().advertised());
+            var _ = agent.failure().thenAccept(cause -> {
+                log.error("the server has stopped, and has left its data as it is: {}", cause.getMessage());
+                status.complete(1);
+            });
+            if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
+            int result = status.join();
+            log.info("shutting down");
+            return result;
+        }
+    }
+}

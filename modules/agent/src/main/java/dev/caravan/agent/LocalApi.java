@@ -1,0 +1,50 @@
+package dev.caravan.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import dev.caravan.model.Bytes;
+import java.util.function.Function;
+import java.io.IOException;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Request;
+import dev.caravan.api.http.Router;
+
+/** Calls the agent's own API with no connection. On a client, the API hands the call to a server. */
+record LocalApi(Router router) {
+    <T> T get(String path, Class<T> type) throws IOException, InterruptedException {
+        return JsonCodec.read(type, body(call("GET", segments(path), Map.of(), Bytes.EMPTY)));
+    }
+
+    <T> T put(String path, Object body, Class<T> type) throws IOException, InterruptedException {
+        return JsonCodec.read(type, body(call("PUT", segments(path), Map.of(), Bytes.copyOf(JsonCodec.write(body)))));
+    }
+
+    /** Repeats a blocking query until its body holds what is looked for. */
+    <T> T watch(List<String> path, String namespace, Function<byte[], Optional<T>> look) throws IOException, InterruptedException {
+        for (String index = "0"; ; ) {
+            Reply reply = call("GET", path, Map.of("namespace", List.of(namespace), "index", List.of(index)), Bytes.EMPTY);
+            Optional<T> found = look.apply(body(reply));
+            if (found.isPresent()) return found.get();
+            index = reply.headers().getOrDefault("X-Nomad-Index", index);
+        }
+    }
+
+    private Reply call(String method, List<String> path, Map<String, List<String>> query, Bytes body) throws InterruptedException {
+        return router.handle(new Request(method, path, query, Map.of(), body, Map.of()));
+    }
+
+    private static List<String> segments(String path) {
+        return List.of(path.substring(1).split("/", -1));
+    }
+
+    private static byte[] body(Reply reply) throws IOException, InterruptedException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        reply.body().writeTo(out);
+        if (reply.status() != 200) throw new IOException(out.toString(UTF_8));
+        return out.toByteArray();
+    }
+}

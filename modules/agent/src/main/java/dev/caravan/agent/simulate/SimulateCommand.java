@@ -1,0 +1,145 @@
+package dev.caravan.agent.simulate;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.alloc.Allocation;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import dev.caravan.agent.config.HostPort;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.protocol.MessageStream;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Router;
+import java.util.concurrent.Semaphore;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.node.session.Servers;
+import dev.caravan.node.session.Session;
+import dev.caravan.node.session.SessionListener;
+import dev.caravan.agent.StopSignals;
+import dev.caravan.api.http.Tunnel;
+
+/** The command {@code simulate}: keeps many pretend nodes joined to real servers, until it is told to stop. */
+public final class SimulateCommand {
+    private static final int DEFAULT_RPC_PORT = 4647;
+    private static final int MAX_NODES = 1_000_000;
+
+    /** How many may be waiting to be registered, so that a start is no storm. */
+    private static final int JOINING_AT_ONCE = 200;
+
+    private static final String USAGE = """
+            Usage: caravan simulate [options]
+
+              Joins pretend nodes to real servers, to see how the servers bear a fleet.
+              Each has its own connection, and reports what it is given as running and
+              healthy. Nothing is run. Use it on a test cluster only: real jobs would be
+              placed on these nodes.
+
+            Options:
+
+              -servers=<host:port,...>  The servers' RPC addresses. Default: 127.0.0.1:4647
+              -nodes=<n>                How many nodes, named sim-0 and so on. Default: 100
+              -cpu=<mhz>                Each node's CPU. Default: 8000
+              -memory=<mb>              Each node's memory. Default: 16384
+              -racks=<n>                Node i has meta.rack = "r" and i mod n. Default: 1
+              -idle                     Only register and send heartbeats""";
+
+    private final Map<String, String> options = new HashMap<>(Map.of(
+            "servers", "127.0.0.1:4647", "nodes", "100", "cpu", "8000", "memory", "16384", "racks", "1", "idle", "false"));
+
+    private SimulateCommand(List<String> arguments) {
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String argument = rest.next();
+            String[] parts = argument.replaceFirst("^--?", "").split("=", 2);
+            if (!argument.startsWith("-") || !options.containsKey(parts[0])) throw new IllegalArgumentException("unknown option " + argument);
+            boolean isSwitch = parts[0].equals("idle");
+            if (parts.length == 1 && !isSwitch && !rest.hasNext()) throw new IllegalArgumentException(argument + " needs a value");
+            options.put(parts[0], parts.length == 2 ? parts[1] : isSwitch ? "true" : rest.next());
+        }
+    }
+
+    /** Returns the exit status. */
+    public static int run(List<String> arguments) {
+        if (arguments.stream().anyMatch(List.of("-h", "-help", "--help")::contains)) {
+            System.out.println(USAGE);
+            return 0;
+        }
+        try {
+            return new SimulateCommand(arguments).simulate();
+        } catch (IllegalArgumentException e) {
+            System.err.println("==> " + e.getMessage() + "\nSee \"caravan simulate -h\".");
+            return 1;
+        }
+    }
+
+    private int simulate() {
+        List<String> servers = Arrays.stream(option("servers").split(",", -1))
+                .map(address -> HostPort.parse(address.strip(), DEFAULT_RPC_PORT).toString())
+                .toList();
+        int racks = number("racks", MAX_NODES);
+        int cpuMhz = number("cpu", Integer.MAX_VALUE);
+        int memoryMb = number("memory", Integer.MAX_VALUE);
+        List<NodeProfile> nodes = IntStream.range(0, number("nodes", MAX_NODES))
+                .mapToObj(number -> PretendNode.profile(number, racks, cpuMhz, memoryMb))
+                .toList();
+        CompletableFuture<Integer> status = StopSignals.await();
+        Thread.startVirtualThread(() -> join(servers, nodes, Boolean.parseBoolean(option("idle"))));
+        return status.join();
+    }
+
+    private static void join(List<String> servers, List<NodeProfile> nodes, boolean idle) {
+        Semaphore joining = new Semaphore(JOINING_AT_ONCE);
+        for (NodeProfile node : nodes) {
+            joining.acquireUninterruptibly();
+            Session session = new Session(Servers.at(servers), node, idle);
+            session.start(new Pretence(session, joining));
+        }
+        joining.acquireUninterruptibly(JOINING_AT_ONCE);
+        System.out.printf("==> %d pretend nodes have joined%n", nodes.size());
+    }
+
+    private static final class Pretence implements SessionListener {
+        private final Session session;
+        private final Semaphore joining;
+        private boolean hasJoined;
+
+        Pretence(Session session, Semaphore joining) {
+            this.session = session;
+            this.joining = joining;
+        }
+
+        @Override
+        public void assigned(ServerMessage.Assignments assignments) {
+            Instant now = Instant.now();
+            for (Allocation allocation : assignments.allocations()) {
+                PretendNode.reportOn(allocation, now).ifPresent(report -> session.report(allocation.id(), report));
+            }
+        }
+
+        @Override
+        public void connectionChanged(boolean connected) {
+            if (connected && !hasJoined) joining.release();
+            hasJoined |= connected;
+        }
+
+        @Override
+        public void serveTunnel(MessageStream stream) throws IOException {
+            Tunnel.serve(stream, new Router(List.of(), _ -> Reply.text(404, "a pretend node has no files, tasks or statistics")));
+        }
+    }
+
+    private String option(String name) {
+        return requireNonNull(options.get(name));
+    }
+
+    private int number(String name, int highest) {
+        String text = option(name);
+        if (text.matches("[0-9]{1,9}") && Integer.parseInt(text) >= 1 && Integer.parseInt(text) <= highest) return Integer.parseInt(text);
+        throw new IllegalArgumentException("-%s must be a number from 1 to %d, not \"%s\"".formatted(name, highest, text));
+    }
+}

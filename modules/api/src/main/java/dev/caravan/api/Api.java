@@ -1,0 +1,102 @@
+package dev.caravan.api;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.api.agent.AgentIdentity;
+import dev.caravan.api.agent.AgentRoutes;
+import dev.caravan.api.alloc.AllocationRoutes;
+import java.util.ArrayList;
+import dev.caravan.api.client.ClientRoutes;
+import dev.caravan.api.deployment.DeploymentRoutes;
+import dev.caravan.api.eval.EvaluationRoutes;
+import dev.caravan.api.event.EventRoutes;
+import dev.caravan.api.http.Handler;
+import dev.caravan.api.job.JobFileRoutes;
+import dev.caravan.api.job.JobReadRoutes;
+import dev.caravan.api.job.JobStatusRoutes;
+import dev.caravan.api.job.JobWriteRoutes;
+import java.util.List;
+import dev.caravan.node.LocalNode;
+import dev.caravan.api.namespace.NamespaceRoutes;
+import dev.caravan.api.client.NodeFinder;
+import dev.caravan.api.node.NodePoolRoutes;
+import dev.caravan.api.node.NodeRoutes;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.api.agent.OperatorRoutes;
+import dev.caravan.api.query.Reads;
+import dev.caravan.state.Refusal;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Request;
+import dev.caravan.api.http.Route;
+import dev.caravan.api.http.Router;
+import dev.caravan.api.job.ScalingRoutes;
+import dev.caravan.api.search.SearchRoutes;
+import dev.caravan.server.Server;
+import dev.caravan.api.service.ServiceRoutes;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.caravan.api.http.Tunnel;
+import dev.caravan.api.variable.VariableRoutes;
+
+/** The routes of one agent, put together from the parts that it has. */
+public final class Api {
+    /** The first segments after /v1 of Nomad's routes that Caravan does not serve yet. */
+    private static final Set<String> NOT_BUILT =
+            Set.of("metrics", "operator", "plugin", "plugins", "quota", "quotas", "quota-usages", "volume", "volumes", "agent", "client");
+
+    private Api() {}
+
+    /** What the agent answers over HTTP. An agent with no server hands on whatever it cannot answer itself. */
+    public static Router of(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node) {
+        List<Route> routes = new ArrayList<>(new AgentRoutes(agent, server, node).routes());
+        routes.addAll(new NodeFinder(server, node).routes());
+        if (server == null) {
+            LocalNode client = requireNonNull(node);
+            return new Router(routes, request -> Tunnel.forward(request, client.servers().current().open(Tunnel.TO_SERVER)));
+        }
+        serverRoutes(agent, server).forEach(route -> routes.add(route.around(handler -> inRegion(agent.region(), handler))));
+        return new Router(routes, Api::unknown);
+    }
+
+    /** What a node answers when its server asks. It never hands anything on, so no request can go round in circles. */
+    public static Router ofNode(LocalNode node) {
+        return new Router(new ClientRoutes(() -> node).routes(), Api::unknown);
+    }
+
+    private static Stream<Route> serverRoutes(AgentIdentity agent, Server server) {
+        Reads reads = new Reads(server);
+        return Stream.of(
+                        new JobReadRoutes(reads).routes(),
+                        new JobWriteRoutes(server).routes(),
+                        new JobFileRoutes(server).routes(),
+                        new JobStatusRoutes(reads).routes(),
+                        new ScalingRoutes(server, reads).routes(),
+                        new AllocationRoutes(server, reads).routes(),
+                        new EvaluationRoutes(server, reads).routes(),
+                        new DeploymentRoutes(server, reads).routes(),
+                        new NodeRoutes(server, reads).routes(),
+                        new NodePoolRoutes(server, reads).routes(),
+                        new NamespaceRoutes(server, reads).routes(),
+                        new ServiceRoutes(server, reads).routes(),
+                        new VariableRoutes(server, reads).routes(),
+                        new SearchRoutes(reads).routes(),
+                        new EventRoutes(server).routes(),
+                        new OperatorRoutes(agent, server, reads).routes())
+                .flatMap(List::stream);
+    }
+
+    private static Handler inRegion(String region, Handler handler) {
+        return request -> {
+            String asked = request.param("region");
+            if (asked.isEmpty() || asked.equals(region) || asked.equals("global")) return handler.handle(request);
+            throw Refusal.unavailable("No path to region \"%s\": this is \"%s\"".formatted(asked, region));
+        };
+    }
+
+    private static Reply unknown(Request request) {
+        String path = "/" + String.join("/", request.path());
+        String area = request.path().size() > 1 && path.startsWith("/v1/") ? request.path().get(1) : "";
+        if (area.equals("acl")) return Reply.text(400, "ACL support disabled");
+        if (NOT_BUILT.contains(area)) return Reply.text(501, "Caravan does not serve " + path + " yet");
+        return Reply.text(404, "no such route: " + path);
+    }
+}

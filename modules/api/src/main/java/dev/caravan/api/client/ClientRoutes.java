@@ -1,0 +1,69 @@
+package dev.caravan.api.client;
+
+import java.util.ArrayList;
+import dev.caravan.api.http.Handler;
+import dev.caravan.api.http.HttpError;
+import dev.caravan.model.Id;
+import java.util.List;
+import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.LocalNode;
+import java.util.Map;
+import dev.caravan.model.view.NodeBodies;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Request;
+import dev.caravan.api.http.Route;
+import java.util.function.Supplier;
+
+/** What a node answers about itself and its allocations. In every path, {@code :id} is an allocation's. */
+public record ClientRoutes(Supplier<LocalNode> node) {
+    public List<Route> routes() {
+        List<Route> routes = new ArrayList<>(new FileRoutes(this::allocation).routes());
+        Handler checks = request -> Reply.json(request, allocation(request).checks());
+        Handler collectAll = _ -> {
+            node.get().collectAll();
+            return Reply.empty(200);
+        };
+        routes.addAll(List.of(
+                Route.get("/v1/client/stats", request -> Reply.json(request, node.get().hostStats())),
+                Route.get("/v1/client/gc", collectAll),
+                Route.put("/v1/client/gc", collectAll),
+                Route.get("/v1/client/metadata", request -> Reply.json(request, node.get().metadata())),
+                Route.put("/v1/client/metadata", request ->
+                        Reply.json(request, node.get().applyMetadata(request.json(NodeBodies.MetaChange.class).meta()))),
+                Route.get("/v1/allocation/:id/checks", checks),
+                Route.get("/v1/client/allocation/:id/checks", checks),
+                Route.get("/v1/client/allocation/:id/stats", request -> Reply.json(request, allocation(request).stats(request.param("task")))),
+                Route.get("/v1/client/allocation/:id/gc", this::collect),
+                Route.put("/v1/client/allocation/:id/gc", this::collect),
+                Route.put("/v1/client/allocation/:id/restart", this::restart),
+                Route.put("/v1/client/allocation/:id/signal", this::signal)));
+        return routes;
+    }
+
+    private LocalAllocation allocation(Request request) {
+        Id id = request.id("alloc");
+        return node.get().allocation(id).orElseThrow(() -> new HttpError(404, "Unknown allocation \"" + id + "\""));
+    }
+
+    private Reply collect(Request request) {
+        node.get().collect(request.id("alloc"));
+        return Reply.empty(200);
+    }
+
+    private Reply restart(Request request) throws InterruptedException {
+        NodeBodies.Restart body = request.json(NodeBodies.Restart.class);
+        if (body.allTasks() && !body.taskName().isEmpty()) throw HttpError.badRequest("give either TaskName or AllTasks");
+        if (body.allTasks()) {
+            allocation(request).restartAll();
+        } else {
+            allocation(request).restart(body.taskName());
+        }
+        return Reply.json(request, Map.of());
+    }
+
+    private Reply signal(Request request) {
+        NodeBodies.Signal body = request.json(NodeBodies.Signal.class);
+        allocation(request).signal(body.task(), body.signal());
+        return Reply.json(request, Map.of());
+    }
+}

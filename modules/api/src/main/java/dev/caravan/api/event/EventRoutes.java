@@ -1,0 +1,60 @@
+package dev.caravan.api.event;
+
+import dev.caravan.state.Changes;
+import java.time.Duration;
+import java.io.IOException;
+import java.time.Instant;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.List;
+import java.util.Map;
+import java.io.OutputStream;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Route;
+import dev.caravan.server.Server;
+
+/** Streams events, one line of JSON for each command. */
+public record EventRoutes(Server server) {
+    /** An empty object this often keeps proxies from hanging up, and shows when the reader has. */
+    private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
+    private record Frame(long index, List<Event> events) {}
+
+    public List<Route> routes() {
+        return List.of(Route.get("/v1/event/stream", request -> {
+            Subscription subscription = Subscription.of(request);
+            long first = request.number("index", 0);
+            long seen = first > 0 ? first - 1 : server.state().index();
+            return Reply.live(Reply.JSON, out -> stream(subscription, seen, out));
+        }));
+    }
+
+    private void stream(Subscription subscription, long start, OutputStream out) throws IOException, InterruptedException {
+        writeLine(Map.of(), out);
+        Instant lastLine = Instant.now();
+        long seen = start;
+        for (boolean resuming = true; ; resuming = false) {
+            out.flush();
+            List<Changes> commands = server.events().after(seen, Duration.between(Instant.now(), lastLine.plus(HEARTBEAT)));
+            // A resumed stream starts at the oldest event kept, but a running one must not have a silent gap.
+            if (!resuming && !commands.isEmpty() && server.events().hasDroppedBetween(seen, commands.getFirst().index())) {
+                throw new IOException("the reader of the event stream fell too far behind");
+            }
+            if (seen == start && commands.isEmpty()) resuming = true;
+            for (Changes changes : commands) {
+                seen = changes.index();
+                List<Event> events = Event.of(changes, subscription);
+                if (events.isEmpty()) continue;
+                writeLine(new Frame(seen, events), out);
+                lastLine = Instant.now();
+            }
+            if (Instant.now().isBefore(lastLine.plus(HEARTBEAT))) continue;
+            writeLine(Map.of(), out);
+            lastLine = Instant.now();
+        }
+    }
+
+    private static void writeLine(Object value, OutputStream out) throws IOException {
+        out.write(JsonCodec.write(value));
+        out.write('\n');
+    }
+}

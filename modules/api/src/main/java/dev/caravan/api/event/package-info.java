@@ -1,0 +1,5 @@
+/** The event stream. */
+@NullMarked
+package dev.caravan.api.event;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,141 @@
+package dev.caravan.api.job;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.hcl.function.FileAccess;
+import dev.caravan.hcl.source.HclException;
+import dev.caravan.api.http.HttpError;
+import java.time.Instant;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.diff.JobDiff;
+import dev.caravan.jobspec.JobFile;
+import dev.caravan.server.job.Jobs;
+import dev.caravan.model.periodic.Launches;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.model.eval.PlanAnnotations;
+import dev.caravan.model.validation.Problem;
+import dev.caravan.model.validation.Problems;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Request;
+import dev.caravan.api.http.Route;
+import dev.caravan.server.Server;
+import dev.caravan.hcl.source.Source;
+import dev.caravan.model.version.StoredJob;
+import java.util.TreeMap;
+
+/** The routes that take a whole job: parsing, validating, planning and registering it. */
+public record JobFileRoutes(Server server) {
+    public List<Route> routes() {
+        return List.of(
+                Route.put("/v1/jobs/parse", JobFileRoutes::parse),
+                Route.put("/v1/validate/job", this::validate),
+                Route.put("/v1/job/*job/plan", this::plan),
+                Route.put("/v1/jobs", this::register),
+                Route.put("/v1/job/*job", this::register));
+    }
+
+    private static Reply parse(Request request) {
+        JobBodies.Parse body = request.json(JobBodies.Parse.class);
+        if (body.jobHcl().isBlank()) throw HttpError.badRequest("Job spec is empty");
+        try {
+            var variables = new dev.caravan.jobspec.Variables(Map.of(), List.of(Source.of("variables", body.variables())), Map.of(), false);
+            var files = FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
+            Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, files)).job();
+            return Reply.json(request, body.canonicalize() ? Admission.canonicalize(job) : job);
+        } catch (HclException e) {
+            throw HttpError.badRequest("Failed to parse job: " + e.getMessage());
+        }
+    }
+
+    private Reply validate(Request request) {
+        Job job = request.json(JobBodies.Register.class).job();
+        if (job == null) throw HttpError.badRequest("Job must be specified");
+        Problems problems = server.jobs().admit(inNamespace(request, job)).problems();
+        return Reply.json(
+                request,
+                new JobBodies.Validated(
+                        false,
+                        problems.errors().stream().map(Problem::message).toList(),
+                        problems.hasErrors() ? problems.errorText() : "",
+                        warnings(problems)));
+    }
+
+    private Reply register(Request request) {
+        JobBodies.Register body = request.json(JobBodies.Register.class);
+        var options = new Jobs.Options(
+                body.enforceIndex() ? body.jobModifyIndex() : null, body.evalPriority(), body.preserveCounts(), body.preserveResources());
+        Jobs.Registered done = server.jobs().register(submitted(request, body.job()), body.submission(), options);
+        return Reply.json(
+                        request,
+                        new JobBodies.Registered(
+                                done.evaluation(),
+                                done.evaluation() == null ? 0 : done.index(),
+                                done.spec().jobModifyIndex(),
+                                warnings(done.problems()),
+                                done.index()))
+                .atIndex(done.index());
+    }
+
+    private Reply plan(Request request) {
+        JobBodies.PlanRequest body = request.json(JobBodies.PlanRequest.class);
+        Jobs.Planned planned = server.jobs().plan(submitted(request, body.job()));
+        StoredJob current = planned.current();
+        Job job = planned.job();
+        PlanAnnotations updates = planned.outcome().annotations();
+        JobDiff diff = body.diff() ? JobDiff.between(current == null ? null : current.job(), job, true).withUpdates(labelled(updates)) : null;
+        Instant nextLaunch = job.launchesOnSchedule()
+                ? Launches.of(requireNonNull(job.periodic())).nextAfter(Instant.now()).orElse(null)
+                : null;
+        return Reply.json(
+                        request,
+                        new JobBodies.Planned(
+                                diff,
+                                new JobBodies.Annotations(updates, planned.preempted().stream().map(AllocationStub::of).toList()),
+                                planned.outcome().failures(),
+                                current == null ? 0 : current.spec().jobModifyIndex(),
+                                nextLaunch,
+                                warnings(planned.problems()),
+                                planned.index()))
+                .atIndex(planned.index());
+    }
+
+    /** The counts under the words by which a plan shows them. */
+    private static Map<String, Map<String, Long>> labelled(PlanAnnotations annotations) {
+        Map<String, Map<String, Long>> byGroup = new TreeMap<>();
+        annotations.groups().forEach((group, updates) -> {
+            Map<String, Long> counts = new TreeMap<>();
+            counts.put("ignore", (long) updates.ignore());
+            counts.put("create", (long) updates.place());
+            counts.put("migrate", (long) updates.migrate());
+            counts.put("destroy", (long) updates.stop());
+            counts.put("canary", (long) updates.canary());
+            counts.put("in-place update", (long) updates.inPlaceUpdate());
+            counts.put("create/destroy update", (long) updates.destructiveUpdate());
+            counts.values().removeIf(count -> count == 0);
+            byGroup.put(group, counts);
+        });
+        return byGroup;
+    }
+
+    private static Job submitted(Request request, @Nullable Job job) {
+        if (job == null) throw HttpError.badRequest("Job must be specified");
+        if (job.id().isEmpty()) throw HttpError.badRequest("Job ID hasn't been provided");
+        String named = request.variables().getOrDefault("job", job.id());
+        if (!named.equals(job.id())) {
+            throw HttpError.badRequest("Job ID \"%s\" does not match \"%s\" in the path".formatted(job.id(), named));
+        }
+        return inNamespace(request, job);
+    }
+
+    private static Job inNamespace(Request request, Job job) {
+        return request.param("namespace").isEmpty() ? job : job.withNamespace(request.namespace());
+    }
+
+    private static String warnings(Problems problems) {
+        return problems.warnings().isEmpty() ? "" : problems.warningText();
+    }
+}
