@@ -1,12 +1,13 @@
 package dev.caravan.agent;
 
+import java.util.stream.Stream;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.api.agent.AgentIdentity;
 import dev.caravan.api.Api;
 import java.util.ArrayList;
 import dev.caravan.agent.config.ClientSection;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.ArrayDeque;
 import dev.caravan.agent.config.DataFolder;
 import java.util.Deque;
 import java.util.concurrent.ExecutorService;
@@ -33,7 +34,7 @@ final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
     /** In the order in which they are to be closed. */
-    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     private final Router api;
     private final @Nullable Server server;
@@ -50,12 +51,16 @@ final class Agent implements AutoCloseable {
             Future<Server> opensServer;
             Future<LocalNode> opensNode;
             try (ExecutorService starting = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name("start-", 1).factory())) {
-                opensServer = serverConfig == null ? null : starting.submit(() -> kept(openServer(config, serverConfig, rpc)));
-                opensNode = clientConfig == null ? null : starting.submit(() -> kept(LocalNode.open(
-                        clientConfig.node(), serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers()))));
-                opensHttp = starting.submit(() -> kept(HttpListener.open(
-                        config.http().binds().stream().map(HostPort::socketAddress).toList(), config.httpResponseHeaders())));
+                opensServer = serverConfig == null ? null : starting.submit(() -> openServer(config, serverConfig, rpc));
+                opensNode = clientConfig == null ? null : starting.submit(() -> LocalNode.open(
+                        clientConfig.node(), serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers())));
+                opensHttp = starting.submit(() -> HttpListener.open(
+                        config.http().binds().stream().map(HostPort::socketAddress).toList(), config.httpResponseHeaders()));
             }
+            // The server closes after the node, so that a node that stops its tasks can still say so.
+            Stream.of(opensServer, opensNode, opensHttp)
+                    .filter(opens -> opens != null && opens.state() == Future.State.SUCCESS)
+                    .forEach(opened -> parts.push(opened.resultNow()));
             server = opensServer == null ? null : result(opensServer);
             LocalNode node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
@@ -95,20 +100,6 @@ final class Agent implements AutoCloseable {
                 config.name(), config.region(), config.datacenter(), rpc.host(), rpc.port(), config.serf().advertised().port(), config.describe());
     }
 
-    /** The server closes after the others, so that a node that stops its tasks can still say so. */
-    private <T extends AutoCloseable> T kept(T part) {
-        synchronized (parts) {
-            if (part instanceof Server) {
-                List<AutoCloseable> earlier = new ArrayList<>();
-                while (!(parts.peek() instanceof RpcServer)) earlier.add(parts.pop());
-                parts.push(part);
-                earlier.forEach(parts::push);
-            } else {
-                parts.push(part);
-            }
-        }
-        return part;
-    }
 
     private static <T> T result(Future<T> finished) throws IOException {
         if (finished.state() == Future.State.SUCCESS) return finished.resultNow();

@@ -1,5 +1,6 @@
 package dev.caravan.agent;
 
+import dev.caravan.model.Release;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.AgentFlags;
 import java.util.concurrent.CompletableFuture;

@@ -14,6 +14,7 @@ import java.io.IOException;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.view.JobBodies;
 import dev.caravan.jobspec.JobFile;
+import dev.caravan.jobspec.Variables;
 import dev.caravan.model.validation.JobValidator;
 import dev.caravan.model.codec.JsonCodec;
 import java.util.List;
@@ -36,7 +37,7 @@ final class StartupJobs {
     /** Before anything starts, so that a mistake in a file stops the agent with nothing done. */
     static List<JobFile> read(List<Path> files) throws IOException {
         List<JobFile> jobs = new ArrayList<>();
-        var variables = new dev.caravan.jobspec.Variables(Map.of(), List.of(), System.getenv(), true);
+        var variables = new Variables(Map.of(), List.of(), System.getenv(), true);
         for (Path file : files) {
             if (!Files.isReadable(file)) throw new IOException("cannot read the job file " + file);
             Source source = Source.read(file);

@@ -12,7 +12,7 @@ public record HostPort(String host, int port) {
     private static final int MAX_PORT = 65_535;
 
     /** @throws IllegalArgumentException unless the text is a host, an IPv6 address, or either with a port */
-    static HostPort parse(String text, int defaultPort) {
+    public static HostPort parse(String text, int defaultPort) {
         if (text.matches("[0-9a-fA-F.]*(:[0-9a-fA-F.]*){2,}(%.+)?")) return new HostPort(text, defaultPort);
         Matcher form = FORM.matcher(text);
         int port = form.matches() && form.group(3) != null ? Integer.parseInt(form.group(3)) : defaultPort;

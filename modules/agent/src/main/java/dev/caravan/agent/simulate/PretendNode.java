@@ -1,5 +1,6 @@
 package dev.caravan.agent.simulate;
 
+import dev.caravan.model.Release;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;

@@ -1,5 +1,6 @@
 package dev.caravan.api.agent;
 
+import dev.caravan.model.Release;
 import dev.caravan.model.view.ClusterBodies;
 import java.util.Map;
 import dev.caravan.server.Server;

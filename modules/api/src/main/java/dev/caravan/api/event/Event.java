@@ -3,7 +3,7 @@ package dev.caravan.api.event;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.view.AllocationView;
 import java.util.ArrayList;
-import dev.caravan.model.diff.Change;
+import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;

@@ -23,7 +23,8 @@ public record EventRoutes(Server server) {
         return List.of(Route.get("/v1/event/stream", request -> {
             Subscription subscription = Subscription.of(request);
             long first = request.number("index", 0);
-            long seen = first > 0 ? first - 1 : server.state().index();
+            // As in Nomad, a stream that asks for more than is kept starts with the oldest.
+ long seen = first > 0 ? Math.max(first - 1, server.events().droppedUpTo()) : server.state().index();
             return Reply.live(Reply.JSON, out -> stream(subscription, seen, out));
         }));
     }
@@ -32,14 +33,10 @@ public record EventRoutes(Server server) {
         writeLine(Map.of(), out);
         Instant lastLine = Instant.now();
         long seen = start;
-        for (boolean resuming = true; ; resuming = false) {
+        while (true) {
             out.flush();
             List<Changes> commands = server.events().after(seen, Duration.between(Instant.now(), lastLine.plus(HEARTBEAT)));
-            // A resumed stream starts at the oldest event kept, but a running one must not have a silent gap.
-            if (!resuming && !commands.isEmpty() && server.events().hasDroppedBetween(seen, commands.getFirst().index())) {
-                throw new IOException("the reader of the event stream fell too far behind");
-            }
-            if (seen == start && commands.isEmpty()) resuming = true;
+            
             for (Changes changes : commands) {
                 seen = changes.index();
                 List<Event> events = Event.of(changes, subscription);

@@ -43,6 +43,13 @@ public record Request(
         return Id.tryParse(variable("id")).orElseThrow(() -> Refusal.notFound(what));
     }
 
+    /** Refuses a body that names another thing than the path does, if the path names one. */
+    public void requireMatch(String variable, String inBody) {
+        String inPath = variables.getOrDefault(variable, inBody);
+        if (inPath.equals(inBody)) return;
+        throw HttpError.badRequest("the %s \"%s\" in the body does not match \"%s\" in the path".formatted(variable, inBody, inPath));
+    }
+
     public JobKey jobKey() {
         return new JobKey(namespace(), variable("job"));
     }

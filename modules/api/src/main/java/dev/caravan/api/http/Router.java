@@ -19,7 +19,11 @@ public final class Router {
 
     private final Map<List<String>, Map<String, Route>> byPattern = new LinkedHashMap<>();
 
-    public Router(List<Route> routes) {
+    private final Handler otherwise;
+
+ /** @param otherwise takes the requests whose path no route has */
+ public Router(List<Route> routes, Handler otherwise) {
+ this.otherwise = otherwise;
         routes.stream()
                 .sorted(Comparator.comparingInt(Route::fixedSegments).reversed())
                 .forEach(route -> byPattern.computeIfAbsent(route.pattern(), _ -> new HashMap<>()).put(route.method(), route));
@@ -52,7 +56,7 @@ public final class Router {
             if (route == null) throw new HttpError(405, "Invalid method");
             return route.handler().handle(request.matched(values));
         }
-        throw new HttpError(404, "no such route: /" + String.join("/", request.path()));
+        return otherwise.handle(request);
     }
 
     private static String reasonOf(Exception e) {

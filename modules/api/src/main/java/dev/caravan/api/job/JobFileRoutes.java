@@ -11,6 +11,7 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.diff.JobDiff;
 import dev.caravan.jobspec.JobFile;
+import dev.caravan.jobspec.Variables;
 import dev.caravan.server.job.Jobs;
 import dev.caravan.model.periodic.Launches;
 import java.util.List;
@@ -42,7 +43,7 @@ public record JobFileRoutes(Server server) {
         JobBodies.Parse body = request.json(JobBodies.Parse.class);
         if (body.jobHcl().isBlank()) throw HttpError.badRequest("Job spec is empty");
         try {
-            var variables = new dev.caravan.jobspec.Variables(Map.of(), List.of(Source.of("variables", body.variables())), Map.of(), false);
+            var variables = new Variables(Map.of(), List.of(Source.of("variables", body.variables())), Map.of(), false);
             var files = FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
             Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, files)).job();
             return Reply.json(request, body.canonicalize() ? Admission.canonicalize(job) : job);
@@ -124,10 +125,7 @@ public record JobFileRoutes(Server server) {
     private static Job submitted(Request request, @Nullable Job job) {
         if (job == null) throw HttpError.badRequest("Job must be specified");
         if (job.id().isEmpty()) throw HttpError.badRequest("Job ID hasn't been provided");
-        String named = request.variables().getOrDefault("job", job.id());
-        if (!named.equals(job.id())) {
-            throw HttpError.badRequest("Job ID \"%s\" does not match \"%s\" in the path".formatted(job.id(), named));
-        }
+        request.requireMatch("job", job.id());
         return inNamespace(request, job);
     }
 

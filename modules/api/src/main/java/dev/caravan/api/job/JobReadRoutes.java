@@ -1,5 +1,6 @@
 package dev.caravan.api.job;
 
+import java.util.function.LongPredicate;
 import static java.util.Objects.requireNonNull;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.view.AllocationStub;

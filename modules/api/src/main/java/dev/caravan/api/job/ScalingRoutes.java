@@ -1,5 +1,6 @@
 package dev.caravan.api.job;
 
+import dev.caravan.model.view.ScalingPolicies;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.api.query.Found;

@@ -37,6 +37,11 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
                 token);
     }
 
+    /** For rows whose key is their name, with {@code ?prefix}. */
+    public static <T> Listing<T> byName(Request request, Table<String, T> table, Function<T, String> name) {
+        return sorted(() -> table.all().filter(row -> name.apply(row).startsWith(request.param("prefix"))), name, false);
+    }
+
     /** For rows by namespace and then name, with {@code ?namespace} and {@code ?prefix}. */
     public static <K extends Comparable<K>, T> Listing<T> byName(
             Request request,

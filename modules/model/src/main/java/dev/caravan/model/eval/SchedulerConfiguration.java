@@ -1,5 +1,6 @@
 package dev.caravan.model.eval;
 
+import static java.util.Objects.requireNonNullElse;
 import dev.caravan.model.job.JobType;
 import io.soabase.recordbuilder.core.RecordBuilder;
 
@@ -16,6 +17,13 @@ public record SchedulerConfiguration(
         implements SchedulerConfigurationBuilder.With {
     public static final SchedulerConfiguration DEFAULT = new SchedulerConfiguration(
             Algorithm.BINPACK, new Preemption(true, false, false, false), false, false, false, 0, 0);
+
+    /** For one read from JSON, which may leave out the algorithm and the preemption settings. */
+    public SchedulerConfiguration withDefaults() {
+        return with().schedulerAlgorithm(requireNonNullElse(schedulerAlgorithm, Algorithm.BINPACK))
+                .preemptionConfig(requireNonNullElse(preemptionConfig, new Preemption(false, false, false, false)))
+                .build();
+    }
 
     public enum Algorithm {
         BINPACK,

@@ -25,6 +25,9 @@ public final class JobValidator {
     public record Settings(int maxPriority, long maxCount, boolean memoryOversubscription) {
         /** Those of a cluster with no configuration. */
         public static final Settings DEFAULT = new Settings(100, 50_000, false);
+
+        /** Refuses only what no cluster would take. */
+        public static final Settings LOOSEST = new Settings(Short.MAX_VALUE - 1, Long.MAX_VALUE, true);
     }
 
     private JobValidator() {}

@@ -36,7 +36,7 @@ public record JobView(
         long modifyIndex = kept == null ? spec.jobModifyIndex() : kept.modifyIndex();
         if (stored != null && stored.spec().isSameVersionAs(spec)) modifyIndex = stored.modifyIndex();
         return new JobView(
-                ScalingPolicyView.identified(spec),
+                ScalingPolicies.identified(spec),
                 stored == null ? JobStatus.DEAD : stored.status(),
                 "",
                 kept != null && kept.stable(),

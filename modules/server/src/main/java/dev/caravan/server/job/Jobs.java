@@ -118,7 +118,7 @@ public final class Jobs {
             Applied applied =
                     leader.propose(new JobCommand.RegisterJob(job, submission, options.checkIndex(), options.evalPriority()));
             State state = applied.state();
-            return new Registered(state.jobs().at(job.key()).spec(), evaluationOf(applied), state.index(), admitted.problems());
+            return new Registered(state.jobs().at(job.key()).spec(), applied.evaluation(), state.index(), admitted.problems());
         });
     }
 
@@ -155,7 +155,7 @@ public final class Jobs {
             Applied applied = leader.propose(new JobCommand.DispatchJob(parent, id, meta, payload, idempotencyToken, priority));
             State state = applied.state();
             JobKey child = state.childDispatchedWith(parent, idempotencyToken).orElse(new JobKey(parent.namespace(), id));
-            return new Dispatched(state.jobs().at(child).spec(), evaluationOf(applied), state.index());
+            return new Dispatched(state.jobs().at(child).spec(), applied.evaluation(), state.index());
         });
     }
 
@@ -179,9 +179,7 @@ public final class Jobs {
         throw Refusal.invalid("job registration, dispatch, and scale are disabled by the scheduler configuration");
     }
 
-    private static @Nullable Id evaluationOf(Applied applied) {
-        return applied.changes().newEvaluations().stream().findFirst().orElse(null);
-    }
+    
 
     private @Nullable Submission withinLimit(@Nullable Submission submission, Problems problems) {
         if (submission == null || limits.maxSourceBytes() == 0) return null;

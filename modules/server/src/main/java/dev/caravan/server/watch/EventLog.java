@@ -1,5 +1,6 @@
 package dev.caravan.server.watch;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import dev.caravan.state.Changes;
 import java.util.Deque;
@@ -42,19 +43,24 @@ public final class EventLog {
         if (fresh > 0) notifyAll();
     }
 
-    /** Whether a reader that has seen up to this index has missed something. */
-    public synchronized boolean hasDroppedAfter(long index) {
-        return droppedUpTo > index;
+    /** The latest index that is no longer kept. */
+    public synchronized long droppedUpTo() {
+        return droppedUpTo;
     }
 
-    /** The commands after an index that are still kept, oldest first. Waits for one, and is empty after the timeout. */
-    public synchronized List<Changes> after(long index, Duration timeout) throws InterruptedException {
+    /**
+     * The commands after an index, oldest first. Waits for one, and is empty after the timeout.
+     *
+     * @throws IOException if some are no longer kept, so that the reader would have a gap
+     */
+    public synchronized List<Changes> after(long index, Duration timeout) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
         while (recent.isEmpty() || recent.getLast().index() <= index) {
             long left = deadline - System.nanoTime();
             if (left <= 0) return List.of();
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
-        return recent.reversed().stream().takeWhile(changes -> changes.index() > index).toList().reversed();
+        if (droppedUpTo > index) throw new IOException("the reader of the event stream fell too far behind");
+ return recent.reversed().stream().takeWhile(changes -> changes.index() > index).toList().reversed();
     }
 }

@@ -14,21 +14,23 @@ import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import java.util.TreeMap;
 
-/** A scaling block as an autoscaler sees it. Its ID and target follow from where it stands, so they are not stored. */
-public record ScalingPolicyView(@Inline Scaling policy) {
-    public static List<ScalingPolicyView> of(JobSpec spec) {
+/** Scaling blocks as an autoscaler sees them. An ID and a target follow from where a block stands, and are not stored. */
+public final class ScalingPolicies {
+ private ScalingPolicies() {}
+
+ public static List<Scaling> of(JobSpec spec) {
         return identified(spec).taskGroups().stream()
                 .flatMap(group -> Stream.concat(
                         Stream.ofNullable(group.scaling()),
                         group.tasks().stream().flatMap(task -> task.scalingPolicies().stream())))
-                .map(ScalingPolicyView::new)
+                
                 .toList();
     }
 
     /** The job with the IDs, targets and indexes of its scaling blocks filled in. */
     static Job identified(JobSpec spec) {
         Job job = spec.job();
-        if (job.taskGroups().stream().noneMatch(ScalingPolicyView::scales)) return job;
+        if (job.taskGroups().stream().noneMatch(ScalingPolicies::scales)) return job;
         return job.withTaskGroups(job.taskGroups().stream()
                 .map(group -> group.with()
                         .scaling(group.scaling() == null ? null : identified(spec, group.scaling(), group, null))

@@ -1,0 +1,103 @@
+package dev.caravan.agent;
+
+import dev.caravan.agent.config.AgentConfig;
+import dev.caravan.agent.config.ConfigException;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.io.InputStream;
+import java.time.Instant;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.view.JobView;
+import java.util.List;
+import dev.caravan.agent.logging.Logging;
+import java.nio.file.Path;
+import dev.caravan.agent.simulate.PretendNode;
+import dev.caravan.model.Release;
+import java.net.ServerSocket;
+import dev.caravan.node.session.Servers;
+import dev.caravan.node.session.Session;
+import java.net.URI;
+
+/**
+ * Runs a short-lived agent through its usual work while the launcher records the AOT cache. It uses a temporary folder and
+ * free ports on loopback, so it disturbs no real agent.
+ */
+public final class AgentTraining {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final String CONFIG = """
+            bind_addr = "127.0.0.1"
+            ports { http = %d  rpc = %d }
+            client { options = { "driver.allowlist" = "raw_exec" } }
+            """;
+
+    private static final String JOB = """
+            job "training" {
+              type = "batch"
+              constraint {
+                attribute = "${attr.kernel.name}"
+                value     = "linux"
+              }
+              group "g" {
+                count = 2
+                network {
+                  port "http" {}
+                }
+                task "t" {
+                  driver = "raw_exec"
+                  config {
+                    command = "/bin/sh"
+                    args    = ["-c", "echo ${NOMAD_PORT_http}"]
+                  }
+                  resources {
+                    cpu    = 10
+                    memory = 16
+                  }
+                }
+              }
+            }
+            """;
+
+    private AgentTraining() {}
+
+    public static void run() throws IOException, InterruptedException, ConfigException {
+        int httpPort = freePort();
+        int rpcPort = freePort();
+        Path file = Files.writeString(Files.createTempFile("caravan-training", ".hcl"), CONFIG.formatted(httpPort, rpcPort));
+        AgentConfig config = AgentConfig.fromArguments(List.of("-dev", "-config=" + file), Release.NOMAD_VERSION);
+        Files.delete(file);
+        Logging.current().configure(config.log(), System.out);
+        var _ = StopSignals.await();
+        try (Agent agent = Agent.start(config);
+                Servers servers = Servers.at(List.of("127.0.0.1:" + rpcPort));
+                Session remote = new Session(servers, PretendNode.profile(0, 1, 1, 1), true)) {
+            remote.start(_ -> {});
+            remote.awaitRegistered(PATIENCE);
+            runJob(new LocalApi(agent.api()));
+            for (String path : List.of("nodes", "jobs", "job/training", "allocations", "evaluations", "agent/self")) {
+                try (InputStream reply = URI.create("http://127.0.0.1:%d/v1/%s".formatted(httpPort, path)).toURL().openStream()) {
+                    reply.readAllBytes();
+                }
+            }
+        }
+    }
+
+    private static void runJob(LocalApi api) throws IOException, InterruptedException {
+        Job job = api.put("/v1/jobs/parse", new JobBodies.Parse(JOB, "", true), Job.class);
+        api.put("/v1/jobs", new JobBodies.Register(job, null, false, 0, false, false, 0), JobBodies.Registered.class);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (api.get("/v1/job/training", JobView.class).status() != JobStatus.DEAD && Instant.now().isBefore(deadline)) {
+            Thread.sleep(20);
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+}
