@@ -2,7 +2,9 @@ package dev.caravan.drivers;
 
 import dev.caravan.linux.CgroupLimits;
 import dev.caravan.supervisor.LogSettings;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,17 +14,28 @@ import org.jspecify.annotations.Nullable;
  * @param id unique to this run, and fit for a file name
  * @param config the task's {@code config} block, interpolated: strings, numbers, booleans, lists and maps
  * @param environment the task's own variables, with none of the agent's
- * @param inheritedEnvironment the agent's variables, for drivers whose tasks share its file system
+ * @param inheritedEnvironment the agent's variables, for drivers whose tasks run the host's programs
  * @param user whom to run as; empty for the driver's default
  * @param taskFolder holds local/, secrets/ and tmp/; the shared alloc/ is beside it
  * @param logs null if the task's output is not kept
+ * @param mounts the volumes that the node grants, beyond the task's own folders
  */
+@RecordBuilder
 public record TaskLaunch(
         String id,
+        TaskOrigin origin,
         Map<String, Object> config,
         Map<String, String> environment,
         Map<String, String> inheritedEnvironment,
         String user,
         Path taskFolder,
         CgroupLimits limits,
-        @Nullable LogSettings logs) {}
+        @Nullable LogSettings logs,
+        List<Mount> mounts,
+        TaskNetwork network)
+        implements TaskLaunchBuilder.With {
+    /** The folder that all the tasks of the allocation share. */
+    public Path sharedFolder() {
+        return taskFolder.resolveSibling("alloc");
+    }
+}

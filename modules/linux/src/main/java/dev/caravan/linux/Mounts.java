@@ -11,6 +11,7 @@ public final class Mounts {
     private static final int MS_NOSUID = 2;
     private static final int MS_NODEV = 4;
     private static final int MS_NOEXEC = 8;
+    private static final int MS_BIND = 0x1000;
     private static final int MNT_DETACH = 2;
     private static final int UMOUNT_NOFOLLOW = 8;
     private static final int STATVFS_LONGS = 16;
@@ -45,6 +46,21 @@ public final class Mounts {
             long options = Libc.string(arena, "mode=0777,size=" + sizeMb + "m");
             int flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
             Libc.call("mount " + folder, "mount", tmpfs, Libc.string(arena, folder), tmpfs, flags, options);
+        }
+    }
+
+    static void bind(Path source, Path target) throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            Libc.call("mount " + target, "mount", Libc.string(arena, source), Libc.string(arena, target), 0, MS_BIND);
+        }
+    }
+
+    /** The magic number of the file system that holds a file; 0 if there is no such file. */
+    static long fileSystemType(Path path) {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(JAVA_LONG, STATVFS_LONGS);
+            Libc.invoke("statfs", Libc.string(arena, path), out.address());
+            return out.get(JAVA_LONG, 0);
         }
     }
 

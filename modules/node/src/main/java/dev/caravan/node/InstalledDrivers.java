@@ -25,7 +25,12 @@ final class InstalledDrivers {
 
     static Map<String, Driver> load(NodeConfig config, Supervisor supervisor) throws IOException {
         var context = new DriverContext(
-                supervisor, cgroups(config), config.stateFolder().resolve("scratch"), config.devMode());
+                supervisor,
+                cgroups(config),
+                config.stateFolder().resolve("drivers"),
+                config.chrootEnv(),
+                config.options(),
+                config.devMode());
         Set<String> allowed =
                 config.listOption("driver.allowlist", config.options().getOrDefault("driver.whitelist", ""));
         Set<String> denied =

@@ -41,6 +41,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .meta(client.map("meta"))
                 .options(client.map("options"))
                 .plugins(plugins)
+                .chrootEnv(client.map("chroot_env"))
                 .capacity(capacity(client))
                 .networking(networking(client, base.networking()))
                 .collecting(collecting(client, base.collecting()))

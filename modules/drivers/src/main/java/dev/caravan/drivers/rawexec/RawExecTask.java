@@ -3,9 +3,11 @@ package dev.caravan.drivers.rawexec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.drivers.Command;
 import dev.caravan.drivers.CommandResult;
 import dev.caravan.drivers.DriverContext;
 import dev.caravan.drivers.DriverException;
+import dev.caravan.drivers.RunningCommand;
 import dev.caravan.drivers.RunningTask;
 import dev.caravan.drivers.TaskExit;
 import dev.caravan.drivers.TaskLaunch;
@@ -97,7 +99,7 @@ final class RawExecTask implements RunningTask {
             throws DriverException, InterruptedException {
         Launch launch = surroundings.launch(task, command);
         try {
-            Path folder = Files.createTempDirectory(Files.createDirectories(context.scratchFolder()), "exec");
+            Path folder = Files.createTempDirectory(Files.createDirectories(context.stateFolder()), "exec");
             try {
                 return new CommandResult(run(launch, folder, timeout), output(folder));
             } finally {
@@ -107,6 +109,11 @@ final class RawExecTask implements RunningTask {
         } catch (IOException e) {
             throw DriverException.permanent("failed to launch command: " + e.getMessage(), e);
         }
+    }
+
+    @Override
+    public RunningCommand enter(TaskLaunch task, Command command) throws DriverException {
+        throw DriverException.permanent("raw_exec cannot run interactive commands");
     }
 
     @Override

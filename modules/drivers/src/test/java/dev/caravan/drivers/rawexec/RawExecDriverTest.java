@@ -10,6 +10,8 @@ import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.RunningTask;
 import dev.caravan.drivers.TaskExit;
 import dev.caravan.drivers.TaskLaunch;
+import dev.caravan.drivers.TaskNetwork;
+import dev.caravan.drivers.TaskOrigin;
 import dev.caravan.linux.CgroupLimits;
 import dev.caravan.supervisor.LogSettings;
 import dev.caravan.supervisor.Supervisor;
@@ -92,18 +94,23 @@ class RawExecDriverTest {
 
     private Driver driver(Map<String, Object> settings) throws DriverException {
         return new RawExecProvider()
-                .create(settings, new DriverContext(supervisor, null, folder.resolve("tmp"), false));
+                .create(
+                        settings,
+                        new DriverContext(supervisor, null, folder.resolve("tmp"), Map.of(), Map.of(), false));
     }
 
     private TaskLaunch launch(Map<String, Object> config) {
         return new TaskLaunch(
                 "run-1",
+                new TaskOrigin("a", "default", "j", "j", "", "g", "t", "n", "node"),
                 config,
                 Map.of("OWN", "own"),
                 Map.of("KEPT", "kept", "AWS_KEY", "secret"),
                 "",
                 taskFolder,
                 new CgroupLimits(0, 0, 100, List.of()),
-                new LogSettings(folder, "t", 2, 10_000));
+                new LogSettings(folder, "t", 2, 10_000),
+                List.of(),
+                TaskNetwork.HOST);
     }
 }

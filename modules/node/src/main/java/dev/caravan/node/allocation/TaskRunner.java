@@ -170,6 +170,7 @@ final class TaskRunner {
             owner.prepareFolder();
             if (run == 1) setup.writePayload();
             awaitInputs(digests);
+            driver().prepare(validated(run), this::noteProgress);
             endPreparation();
             changeModes.noteLaunch();
             return driver().start(validated(run));
@@ -186,6 +187,10 @@ final class TaskRunner {
             LOG.error("cannot launch task {} of allocation {}", name, owner.id(), e);
             throw new LaunchFailure(TaskEvents.setupFailure(e.toString()), false);
         }
+    }
+
+    private void noteProgress(String message) {
+        owner.post(name, new TaskInput.Note(TaskEvents.driverMessage(message)));
     }
 
     private TaskLaunch validated(int run) throws TemplateFailure, LaunchFailure {

@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.drivers.Driver;
 import dev.caravan.drivers.TaskLaunch;
+import dev.caravan.drivers.TaskNetwork;
+import dev.caravan.drivers.TaskOrigin;
 import dev.caravan.linux.CgroupLimits;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.DispatchPayload;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.LogConfig;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.Template;
@@ -24,6 +28,7 @@ import dev.caravan.supervisor.LogSettings;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -120,6 +125,7 @@ final class TaskSetup {
         LogConfig logs = task.logConfig();
         return new TaskLaunch(
                 runId(run),
+                origin(),
                 environment.fillConfig(task.config()),
                 environment.variables(),
                 environment.inherited(),
@@ -128,7 +134,36 @@ final class TaskSetup {
                 limits(requireNonNull(allocation.get().resources().tasks().get(name))),
                 logs.disabled()
                         ? null
-                        : new LogSettings(folder.logs(), name, logs.maxFiles(), logs.maxFileSizeMb() * MB));
+                        : new LogSettings(folder.logs(), name, logs.maxFiles(), logs.maxFileSizeMb() * MB),
+                List.of(),
+                new TaskNetwork(ports(), null, null));
+    }
+
+    TaskOrigin origin() {
+        Allocation current = allocation.get();
+        Job job = current.job();
+        return new TaskOrigin(
+                current.id().toString(),
+                job.namespace(),
+                job.id(),
+                job.name(),
+                job.parentId(),
+                current.taskGroup(),
+                name,
+                current.nodeId().toString(),
+                facilities.config().name());
+    }
+
+    private List<TaskNetwork.Port> ports() {
+        return allocation.get().resources().ports().stream()
+                .filter(port -> port.task().isEmpty() || port.task().equals(name))
+                .map(port -> new TaskNetwork.Port(
+                        port.label(),
+                        port.hostIp(),
+                        port.value(),
+                        port.to(),
+                        !port.task().isEmpty()))
+                .toList();
     }
 
     private static CgroupLimits limits(AllocatedResources.TaskShare share) {
@@ -156,6 +191,8 @@ final class TaskSetup {
                 requireNonNullElse(secrets, Map.of()),
                 facilities.profile().get(),
                 facilities.config().region());
-        return Environment.ofTask(allocation.get(), task(), folder, base, fromTemplates);
+        Driver driver = facilities.drivers().get(task().driver());
+        boolean isolated = driver != null && driver.isolatesFiles();
+        return Environment.ofTask(allocation.get(), task(), folder, isolated, base, fromTemplates);
     }
 }

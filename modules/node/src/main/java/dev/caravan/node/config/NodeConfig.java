@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
  * @param allocFolder holds a folder for each allocation; tasks that run as another user must be able to reach it
  * @param options the free-form {@code client.options}
  * @param plugins each driver's settings, by the driver's name
+ * @param chrootEnv what exec and java tasks see of the host, from host path to task path; empty for the default
  * @param cgroupParent where tasks get their cgroups; empty for none
  * @param devMode enables raw_exec, and stops every task when the agent stops
  */
@@ -37,6 +38,7 @@ public record NodeConfig(
         Map<String, String> meta,
         Map<String, String> options,
         Map<String, Map<String, Object>> plugins,
+        Map<String, String> chrootEnv,
         Capacity capacity,
         Networking networking,
         Collecting collecting,
@@ -95,6 +97,7 @@ public record NodeConfig(
                 "",
                 folder.resolve("client"),
                 folder.resolve("alloc"),
+                Map.of(),
                 Map.of(),
                 Map.of(),
                 Map.of(),

@@ -48,12 +48,19 @@ public record Environment(
     /**
      * A task's environment. Where names clash, its templates beat its env block, which beats {@code NOMAD_*}.
      *
+     * @param isolated whether the task has a root of its own, and so other paths to its folders
      * @param base brings the inherited variables, the secrets and the node
      */
     public static Environment ofTask(
-            Allocation allocation, Task task, AllocFolder folder, Environment base, Map<String, String> fromTemplates) {
+            Allocation allocation,
+            Task task,
+            AllocFolder folder,
+            boolean isolated,
+            Environment base,
+            Map<String, String> fromTemplates) {
         var nomad = new NomadVariables(allocation, base.region, base.node.datacenter(), folder);
         nomad.describe(task, allocation.resources(), folder);
+        if (isolated) nomad.useIsolatedFolders();
         Map<String, String> variables = nomad.toMap();
         Environment environment = base.with(variables);
         var meta = new TreeMap<>(allocation.job().metaOf(allocation.group(), task));

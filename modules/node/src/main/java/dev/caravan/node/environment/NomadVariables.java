@@ -61,6 +61,12 @@ final class NomadVariables {
         }
     }
 
+    void useIsolatedFolders() {
+        put("ALLOC_DIR", "/alloc");
+        put("TASK_DIR", "/local");
+        put("SECRETS_DIR", "/secrets");
+    }
+
     void putMeta(String key, String value) {
         variables.putIfAbsent(fit("NOMAD_META_" + key.toUpperCase(Locale.ROOT)), value);
         put("META_" + key, value);

@@ -61,6 +61,16 @@ public record AllocFolder(Path root) {
         return task(task).resolve("secrets");
     }
 
+    /** Where a path that a job gives is on the host. It may be relative, or in the terms of an isolated task. */
+    public Path onHost(String task, String written) {
+        Path path = Path.of(written);
+        if (path.startsWith("/alloc") && !path.startsWith(root)) return Path.of(root + written);
+        if (path.startsWith("/local") || path.startsWith("/secrets")) {
+            return path.startsWith(root) ? path : Path.of(task(task) + written);
+        }
+        return task(task).resolve(path);
+    }
+
     /** Makes whatever is missing. As root it keeps each task's secrets/ in memory. */
     public void create(TaskGroup group, boolean asRoot) throws IOException {
         make(root, MODE_ROOT);

@@ -26,6 +26,10 @@ public final class TaskEvents {
         return event("Failed Validation", error, Map.of("validation_error", error));
     }
 
+    public static TaskEvent driverMessage(String message) {
+        return event("Driver", message, Map.of("driver_message", message));
+    }
+
     public static TaskEvent driverFailure(String error) {
         return event("Driver Failure", error, Map.of("driver_error", error));
     }

@@ -27,13 +27,13 @@ public record TemplateSite(
     /** Where a template's {@code destination} is. An absolute one outside the allocation is rooted in the task. */
     Path destination(String written) throws IOException {
         String filled = environment.fill(written);
-        Path path = Path.of(filled);
+        Path path = folder.onHost(task, filled);
         return confine(path.startsWith(folder.root()) ? path : Path.of(folder.task(task) + "/" + filled));
     }
 
     /** Where a template's {@code source}, or the argument of {@code file}, is. */
     Path source(String name) throws IOException {
-        return confine(folder.task(task).resolve(name));
+        return confine(folder.onHost(task, name));
     }
 
     static byte[] read(Path real) throws IOException {
