@@ -1,7 +1,10 @@
 package dev.caravan.drivers;
 
+import dev.caravan.model.Durations;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,12 +19,27 @@ import org.jspecify.annotations.Nullable;
  * {@link #finish}, which also names the options that nobody asked for.
  */
 public final class Options {
+    private static final int MAX_LISTED = 12;
+
     private final Map<String, Object> values;
+    private final String prefix;
     private final Set<String> known = new TreeSet<>();
-    private final List<String> mistakes = new ArrayList<>();
+    private final Set<String> mistakes;
+    private final List<Options> nested = new ArrayList<>();
 
     public Options(Map<String, Object> values) {
+        this(values, "", new LinkedHashSet<>());
+    }
+
+    private Options(Map<String, Object> values, String prefix, Set<String> mistakes) {
         this.values = values;
+        this.prefix = prefix;
+        this.mistakes = mistakes;
+    }
+
+    public boolean has(String name) {
+        known.add(name);
+        return values.get(name) != null;
     }
 
     public String requiredText(String name) {
@@ -32,6 +50,26 @@ public final class Options {
     /** Empty if left out. */
     public String text(String name) {
         return read(name, "a string", Options::asText).orElse("");
+    }
+
+    /** {@code fallback} if left out or empty. */
+    public String text(String name, String fallback) {
+        String text = text(name);
+        return text.isEmpty() ? fallback : text;
+    }
+
+    /** A span such as "1m30s". */
+    public Duration duration(String name, Duration fallback) {
+        if ("".equals(values.get(name)) && has(name)) return fallback;
+        return read(name, "a duration such as \"30s\"", value -> asText(value).flatMap(Options::asDuration))
+                .orElse(fallback);
+    }
+
+    /** A count that may be large; 0 if left out. */
+    public long size(String name) {
+        return read(name, "a whole number", value -> asText(value).filter(text -> text.matches("-?[0-9]{1,18}")))
+                .map(Long::parseLong)
+                .orElse(0L);
     }
 
     public boolean flag(String name, boolean fallback) {
@@ -53,17 +91,43 @@ public final class Options {
         return read(name, "a map of strings", Options::asTextMap).orElse(Map.of());
     }
 
+    /** Each block of this name, written as blocks or as a list of objects. Ask for a name only once. */
+    public List<Options> blocks(String name) {
+        return read(name, "a block", Options::asBlocks).orElse(List.of()).stream()
+                .map(block -> nest(name, block))
+                .toList();
+    }
+
+    /** All the blocks of this name as one, which is empty if there are none. Ask for a name only once. */
+    public Options block(String name) {
+        var merged = new TreeMap<String, Object>();
+        read(name, "a block", Options::asBlocks).orElse(List.of()).forEach(merged::putAll);
+        return nest(name, merged);
+    }
+
     /** Notes a mistake that the caller found in an option's value. */
     public void reject(String name, String complaint) {
-        mistakes.add("\"" + name + "\" " + complaint);
+        mistakes.add("\"" + prefix + name + "\" " + complaint);
     }
 
     /** Fails if anything was wrong with the block, which {@code subject} names. */
     public void finish(String subject) throws DriverException {
-        for (String name : new TreeSet<>(values.keySet())) {
-            if (!known.contains(name)) reject(name, "is not an option (there are " + String.join(", ", known) + ")");
-        }
+        rejectUnknown();
         if (!mistakes.isEmpty()) throw DriverException.permanent(subject + ": " + String.join("; ", mistakes));
+    }
+
+    private void rejectUnknown() {
+        String advice = known.size() > MAX_LISTED ? "" : " (there are " + String.join(", ", known) + ")";
+        for (String name : new TreeSet<>(values.keySet())) {
+            if (!known.contains(name)) reject(name, "is not an option" + advice);
+        }
+        nested.forEach(Options::rejectUnknown);
+    }
+
+    private Options nest(String name, Map<String, Object> block) {
+        var inner = new Options(block, prefix + name + ".", mistakes);
+        nested.add(inner);
+        return inner;
     }
 
     private <T> Optional<T> read(String name, String expected, Function<Object, Optional<T>> convert) {
@@ -96,6 +160,27 @@ public final class Options {
 
     private static Optional<Integer> asNumber(String text) {
         return text.matches("-?[0-9]{1,9}") ? Optional.of(Integer.valueOf(text)) : Optional.empty();
+    }
+
+    private static Optional<Duration> asDuration(String text) {
+        try {
+            return Optional.of(Durations.parse(text)).filter(span -> !span.isNegative());
+        } catch (IllegalArgumentException _) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<List<Map<String, Object>>> asBlocks(Object value) {
+        var blocks = new ArrayList<Map<String, Object>>();
+        for (Object item : value instanceof List<?> items ? items : List.of(value)) {
+            if (!(item instanceof Map<?, ?> map)) return Optional.empty();
+            var block = new TreeMap<String, Object>();
+            map.forEach((key, member) -> {
+                if (member != null) block.put(String.valueOf(key), member);
+            });
+            blocks.add(block);
+        }
+        return Optional.of(blocks);
     }
 
     private static Optional<List<String>> asTexts(Object value) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param inheritedEnvironment the agent's variables, for drivers whose tasks run the host's programs
  * @param user whom to run as; empty for the driver's default
  * @param taskFolder holds local/, secrets/ and tmp/; the shared alloc/ is beside it
+ * @param cpuInCores how many of this node's cores the task's CPU amounts to, such as 0.25
  * @param logs null if the task's output is not kept
  * @param mounts the volumes that the node grants, beyond the task's own folders
  */
@@ -30,6 +31,7 @@ public record TaskLaunch(
         String user,
         Path taskFolder,
         CgroupLimits limits,
+        double cpuInCores,
         @Nullable LogSettings logs,
         List<Mount> mounts,
         TaskNetwork network)

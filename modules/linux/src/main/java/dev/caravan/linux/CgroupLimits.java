@@ -11,7 +11,15 @@ import java.util.List;
  * @param cores the CPUs to keep to; empty for any
  */
 public record CgroupLimits(long memoryBytes, long reservedMemoryBytes, int cpuShares, List<Integer> cores) {
+    static final int MIN_SHARES = 2;
+    static final int MAX_SHARES = 262_144;
+
     public CgroupLimits {
         cores = List.copyOf(cores);
+    }
+
+    /** The shares, within what the kernel takes. */
+    public int boundedShares() {
+        return Math.clamp(cpuShares, MIN_SHARES, MAX_SHARES);
     }
 }

@@ -1,5 +1,8 @@
 package dev.caravan.linux;
 
+import static dev.caravan.linux.CgroupLimits.MAX_SHARES;
+import static dev.caravan.linux.CgroupLimits.MIN_SHARES;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +16,6 @@ public final class Cgroups {
     public static final Path MOUNT = Path.of("/sys/fs/cgroup");
 
     private static final List<String> CONTROLLERS = List.of("memory", "cpu", "cpuset");
-    private static final int MIN_SHARES = 2;
-    private static final int MAX_SHARES = 262_144;
 
     private final Path mount;
     private final String parent;
@@ -101,7 +102,8 @@ public final class Cgroups {
             setIfOffered(folder, "memory.swap.max", 0);
         }
         if (limits.reservedMemoryBytes() > 0) setIfOffered(folder, "memory.low", limits.reservedMemoryBytes());
-        setIfOffered(folder, "cpu.weight", 1 + (shares(limits) - MIN_SHARES) * 9999L / (MAX_SHARES - MIN_SHARES));
+        setIfOffered(
+                folder, "cpu.weight", 1 + (limits.boundedShares() - MIN_SHARES) * 9999L / (MAX_SHARES - MIN_SHARES));
         if (!limits.cores().isEmpty()) KernelFiles.write(folder.resolve("cpuset.cpus"), cores(limits));
         return List.of(folder);
     }
@@ -118,7 +120,7 @@ public final class Cgroups {
         }
         if (Files.isDirectory(v1Parent("cpu"))) {
             Path cpu = Files.createDirectories(v1Parent("cpu").resolve(name));
-            setIfOffered(cpu, "cpu.shares", shares(limits));
+            setIfOffered(cpu, "cpu.shares", limits.boundedShares());
             folders.add(cpu);
         }
         if (!limits.cores().isEmpty()) {
@@ -136,10 +138,6 @@ public final class Cgroups {
 
     private static void setIfOffered(Path folder, String file, long value) throws IOException {
         if (Files.exists(folder.resolve(file))) KernelFiles.write(folder.resolve(file), value);
-    }
-
-    private static int shares(CgroupLimits limits) {
-        return Math.clamp(limits.cpuShares(), MIN_SHARES, MAX_SHARES);
     }
 
     private static String cores(CgroupLimits limits) {

@@ -30,6 +30,7 @@ final class TestNode implements AutoCloseable {
                 .networking(new NodeConfig.Networking("lo", "", 0, 20_000, 32_000, List.of()))
                 .meta(Map.of("rack", "r7"))
                 .plugins(Map.of("raw_exec", Map.of("enabled", true)))
+                .options(Map.of("driver.allowlist", "raw_exec"))
                 .cgroupParent("")
                 .build();
         start();

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.linux.Descriptor;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One output stream of a task, as numbered files of bounded size of which only the newest are kept. */
-final class RotatingLog implements AutoCloseable {
+public final class RotatingLog implements AutoCloseable {
     /** A file that is this close to full ends at the next line break, so that lines stay whole. */
     private static final int LINE_SEARCH_BYTES = 2048;
 
@@ -25,7 +26,7 @@ final class RotatingLog implements AutoCloseable {
     private long size;
 
     /** Continues the newest file that is there. */
-    RotatingLog(LogSettings settings, String stream) throws IOException {
+    public RotatingLog(LogSettings settings, String stream) throws IOException {
         this.settings = settings;
         prefix = settings.name() + "." + stream + ".";
         folder = Descriptor.folder(settings.folder());
@@ -36,6 +37,12 @@ final class RotatingLog implements AutoCloseable {
         } catch (IOException e) {
             folder.close();
             throw e;
+        }
+    }
+
+    public void write(byte[] bytes) throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            write(arena.allocateFrom(JAVA_BYTE, bytes));
         }
     }
 

@@ -109,6 +109,7 @@ class RawExecDriverTest {
                 "",
                 taskFolder,
                 new CgroupLimits(0, 0, 100, List.of()),
+                0.1,
                 new LogSettings(folder, "t", 2, 10_000),
                 List.of(),
                 TaskNetwork.HOST);

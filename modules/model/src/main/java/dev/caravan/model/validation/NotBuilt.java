@@ -13,7 +13,6 @@ final class NotBuilt {
     private record Feature(String name, Predicate<Job> neededBy) {}
 
     private static final List<Feature> FEATURES = List.of(
-            driver("docker"),
             driver("exec"),
             driver("java"),
             inTask("artifacts", task -> !task.artifacts().isEmpty()),

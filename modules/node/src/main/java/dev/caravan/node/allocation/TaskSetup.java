@@ -18,6 +18,7 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.LogConfig;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.Template;
+import dev.caravan.model.node.NodeResources;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.template.Secrets;
@@ -123,6 +124,9 @@ final class TaskSetup {
         Task task = task();
         Environment environment = environment();
         LogConfig logs = task.logConfig();
+        AllocatedResources.TaskShare share =
+                requireNonNull(allocation.get().resources().tasks().get(name));
+        NodeResources.Cpu cpu = facilities.profile().get().nodeResources().cpu();
         return new TaskLaunch(
                 runId(run),
                 origin(),
@@ -131,7 +135,8 @@ final class TaskSetup {
                 environment.inherited(),
                 environment.fill(task.user()),
                 folder.task(name),
-                limits(requireNonNull(allocation.get().resources().tasks().get(name))),
+                limits(share),
+                (double) share.cpuMhz() * cpu.totalCpuCores() / Math.max(1, cpu.cpuShares()),
                 logs.disabled()
                         ? null
                         : new LogSettings(folder.logs(), name, logs.maxFiles(), logs.maxFileSizeMb() * MB),

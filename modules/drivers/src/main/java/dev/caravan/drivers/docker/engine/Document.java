@@ -1,0 +1,48 @@
+package dev.caravan.drivers.docker.engine;
+
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.JsonCodec;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a JSON reply. Engines differ in what they send, so whatever is missing reads as empty, zero or false. */
+public record Document(@Nullable Object value) {
+    public static Document parse(byte[] json) throws IOException {
+        try {
+            return new Document(json.length == 0 ? null : JsonCodec.read(Object.class, json));
+        } catch (CodecException e) {
+            throw new IOException("not JSON: " + e.getMessage(), e);
+        }
+    }
+
+    public Document at(String... names) {
+        Object found = value;
+        for (String name : names) found = found instanceof Map<?, ?> map ? map.get(name) : null;
+        return new Document(found);
+    }
+
+    public String text() {
+        return value instanceof String text ? text : "";
+    }
+
+    public long number() {
+        return value instanceof Number number ? number.longValue() : 0;
+    }
+
+    public boolean flag() {
+        return value instanceof Boolean flag && flag;
+    }
+
+    public List<Document> items() {
+        return value instanceof List<?> list ? list.stream().map(Document::new).toList() : List.of();
+    }
+
+    /** An object's names, sorted. */
+    public List<String> names() {
+        return value instanceof Map<?, ?> map
+                ? map.keySet().stream().map(String::valueOf).sorted().toList()
+                : List.of();
+    }
+}
