@@ -60,6 +60,11 @@ final class LogFrames implements Frames {
         var sizes = new TreeMap<Integer, Long>();
         for (int found : indexes())
             sizes.put(found, folder.resolve(prefix + found).toFile().length());
+        // Nomad takes "0 from the end" to mean the file's start, and `alloc logs -f` counts on that.
+        if (position.fromEnd() && position.offset() == 0 && !sizes.isEmpty()) {
+            open(sizes.lastKey(), 0);
+            return;
+        }
         long skip = position.within(
                 sizes.values().stream().mapToLong(Long::longValue).sum());
         for (Map.Entry<Integer, Long> file : sizes.entrySet()) {

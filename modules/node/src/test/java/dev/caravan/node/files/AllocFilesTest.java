@@ -92,6 +92,7 @@ class AllocFilesTest {
 
         assertThat(log(new Position(4, true))).isEqualTo("cdef");
         assertThat(log(new Position(4, false))).isEqualTo("ef");
+        assertThat(log(new Position(0, true))).as("the newest file, whole").isEqualTo("def");
         assertThat(log(new Position(99, true))).isEqualTo("abcdef");
     }
 
