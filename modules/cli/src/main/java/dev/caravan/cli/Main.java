@@ -1,10 +1,28 @@
 package dev.caravan.cli;
 
+import java.util.List;
+import dev.caravan.cli.output.Terminal;
+
 /** The entry point of every command. */
 public final class Main {
+    /** What a shell reports for a program that SIGPIPE ended. */
+    private static final int BROKEN_PIPE = 141;
+
     private Main() {}
 
     public static void main(String[] args) {
-        System.out.println("Caravan v0.1.0");
+        System.exit(run(Terminal.ofProcess(), List.of(args)));
+    }
+
+    static int run(Terminal terminal, List<String> words) {
+        try {
+            return Commands.all(terminal).run("caravan", words);
+        } catch (Terminal.BrokenPipeException _) {
+            return BROKEN_PIPE;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (!terminal.setting("CLI_TRACE").isEmpty()) throw e;
+            terminal.error("Caravan failed unexpectedly: " + e + "\nSet CARAVAN_CLI_TRACE=1 to see where.");
+            return 1;
+        }
     }
 }

@@ -1,0 +1,74 @@
+package dev.caravan.cli;
+
+import dev.caravan.cli.deployment.DeploymentCommands;
+import dev.caravan.cli.command.Entry;
+import dev.caravan.cli.eval.EvalCommands;
+import dev.caravan.cli.job.Format;
+import java.util.function.Function;
+import dev.caravan.cli.command.Group;
+import dev.caravan.cli.job.JobCommands;
+import dev.caravan.cli.job.JobRun;
+import dev.caravan.cli.job.JobStop;
+import dev.caravan.cli.command.Program;
+import java.util.stream.Stream;
+import dev.caravan.cli.output.Terminal;
+
+/** The table of top-level commands. Each feature's package has the table of its own. */
+final class Commands {
+    private Commands() {}
+
+    static Program all(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("run", "Run a job, or update it", t -> new JobRun(t)),
+                new Entry("stop", "Stop a job", t -> new JobStop(t)),
+                new Entry("status", "Show a job, an allocation, a node or anything else with an ID", t -> Status.program(t)),
+                new Entry("agent-info", "Show the agent's statistics", t -> new AgentInfo(t)),
+                new Entry("alloc", "Inspect and control allocations", t -> AllocCommands.all(t)),
+                new Entry("config", "Check an agent's configuration", t -> ClusterCommands.config(t)),
+                new Entry("deployment", "Inspect and steer deployments", t -> DeploymentCommands.all(t)),
+                new Entry("eval", "Inspect the scheduler's evaluations", t -> EvalCommands.all(t)),
+                new Entry("fmt", "Lay out HCL files in the canonical way", t -> new Format(t)),
+                new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
+                new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
+                new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
+                new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
+                new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
+                new Entry("server", "Inspect the servers", t -> ClusterCommands.server(t)),
+                new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
+                new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
+                new Entry("var", "Manage variables and locks", t -> VariableCommands.all(t)),
+                new Entry("version", "Print the version", t -> new Version(t)),
+                alias("-v", t -> new Version(t)),
+                alias("-version", t -> new Version(t)),
+                alias("--version", t -> new Version(t)),
+                shortFor("job", "init"),
+                shortFor("job", "inspect"),
+                shortFor("job", "plan"),
+                shortFor("job", "start"),
+                shortFor("job", "validate"),
+                shortFor("job", "action"),
+                shortFor("alloc", "exec"),
+                shortFor("alloc", "fs"),
+                shortFor("alloc", "logs"),
+                Entry.notYet("acl"),
+                Entry.notYet("login"),
+                Entry.notYet("monitor"),
+                Entry.notYet("plugin"),
+                Entry.notYet("quota"),
+                Entry.notYet("setup"),
+                Entry.notYet("tls"),
+                Entry.notYet("ui"),
+                Entry.notYet("volume"));
+    }
+
+    /** With no summary, it stays out of the help. */
+    private static Entry alias(String name, Function<Terminal, Program> program) {
+        return new Entry(name, "", program);
+    }
+
+    private static Entry shortFor(String group, String command) {
+        return alias(command, terminal -> (_, words) ->
+                all(terminal).run("caravan", Stream.concat(Stream.of(group, command), words.stream()).toList()));
+    }
+}

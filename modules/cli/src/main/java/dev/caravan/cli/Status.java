@@ -1,0 +1,71 @@
+package dev.caravan.cli;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.cli.command.ApiCommand;
+import java.util.ArrayList;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Fields;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.cli.command.Program;
+import dev.caravan.cli.output.Terminal;
+import java.util.TreeMap;
+import dev.caravan.cli.command.Verbose;
+
+/** Finds out what kind of thing an ID names, and hands over to that kind's own command. */
+final class Status extends ApiCommand {
+    /** The contexts of the search route, and the commands that show what is found in them. */
+    private static final Map<String, List<String>> COMMANDS = new TreeMap<>(Map.of(
+            "jobs", List.of("job", "status"),
+            "allocs", List.of("alloc", "status"),
+            "nodes", List.of("node", "status"),
+            "evals", List.of("eval", "status"),
+            "deployment", List.of("deployment", "status"),
+            "namespaces", List.of("namespace", "status"),
+            "node_pools", List.of("node", "pool", "info")));
+
+    private final List<String> words;
+
+    private Status(Terminal terminal, List<String> words) {
+        super(terminal, "[<id>]", """
+                Shows the job, allocation, node, evaluation, deployment, namespace or node pool whose ID begins with
+                the argument. With no argument, lists the jobs.""");
+        this.words = words;
+        Verbose.declare(options);
+        acceptUiFlag();
+    }
+
+    static Program program(Terminal terminal) {
+        return (name, words) -> new Status(terminal, words).run(name, words);
+    }
+
+    @Override
+    protected int execute(List<String> arguments) {
+        String context = arguments.isEmpty() ? "jobs" : contextOf(arguments.getFirst());
+        List<String> line = new ArrayList<>(requireNonNull(COMMANDS.get(context)));
+        boolean terse = context.equals("namespaces") || context.equals("node_pools");
+        for (String word : words) {
+            if (!word.matches(terse ? "--?(ui|verbose)(=.*)?" : "--?ui(=.*)?")) line.add(word);
+        }
+        return Commands.all(terminal).run("caravan", line);
+    }
+
+    private String contextOf(String prefix) {
+        Map<String, List<String>> matches = new TreeMap<>(api().at("/v1/search")
+                .put(new ClusterBodies.Search(prefix, "", "all"))
+                .as(ClusterBodies.PrefixMatches.class)
+                .matches());
+        matches.keySet().retainAll(COMMANDS.keySet());
+        matches.values().removeIf(List::isEmpty);
+        if (matches.getOrDefault("jobs", List.of()).contains(prefix)) return "jobs";
+        if (matches.values().stream().anyMatch(ids -> ids.contains(prefix))) {
+            matches.values().removeIf(ids -> !ids.contains(prefix));
+        }
+        if (matches.isEmpty()) throw new CommandException("Unable to locate any matches for \"" + prefix + "\"");
+        if (matches.size() > 1) {
+            throw new CommandException("Multiple matches found for \"" + prefix + "\"\n\n" + Fields.of(matches));
+        }
+        return matches.keySet().iterator().next();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.caravan.cli.cluster;
+
+import dev.caravan.cli.command.Entry;
+import dev.caravan.cli.command.Group;
+import dev.caravan.cli.command.Program;
+import dev.caravan.cli.output.Terminal;
+
+/** The tables of {@code config}, {@code server}, {@code system} and {@code operator}. */
+public final class ClusterCommands {
+    private ClusterCommands() {}
+
+    public static Program config(Terminal terminal) {
+        return new Group(terminal, new Entry("validate", "Check an agent's configuration files", t -> new ConfigValidate(t)));
+    }
+
+    public static Program server(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("members", "List the servers", t -> new ServerMembers(t)),
+                Entry.notYet("force-leave"),
+                Entry.notYet("join"));
+    }
+
+    public static Program system(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("gc", "Collect garbage now", t -> new SystemChore(t, "/v1/system/gc",
+                        "Forgets the jobs, evaluations, allocations, deployments and nodes that have ended, however recently.")),
+                new Entry("reconcile", "Compute derived data anew", t -> reconcile(t)));
+    }
+
+    private static Program reconcile(Terminal terminal) {
+        return new Group(terminal, new Entry("summaries", "Count every job's allocations anew",
+                t -> new SystemChore(t, "/v1/system/reconcile/summaries", "Counts every job's allocations anew.")));
+    }
+
+    public static Program operator(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("api", "Send a request to the HTTP API", t -> new OperatorApi(t)),
+                new Entry("scheduler", "Read and change the scheduler's settings", t -> scheduler(t)),
+                Entry.notYet("autopilot"),
+                Entry.notYet("client-state"),
+                Entry.notYet("debug"),
+                Entry.notYet("gossip"),
+                Entry.notYet("metrics"),
+                Entry.notYet("raft"),
+                Entry.notYet("root"),
+                Entry.notYet("snapshot"));
+    }
+
+    private static Program scheduler(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("get-config", "Show the settings", t -> new SchedulerGetConfig(t)),
+                new Entry("set-config", "Change the settings", t -> new SchedulerSetConfig(t)));
+    }
+}

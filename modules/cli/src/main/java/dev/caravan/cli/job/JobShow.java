@@ -1,0 +1,190 @@
+package dev.caravan.cli.job;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.node.allocation.Allocations;
+import dev.caravan.cli.client.ApiClient;
+import dev.caravan.cli.command.ApiCommand;
+import java.util.Comparator;
+import dev.caravan.cli.command.DataFormat;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.cli.deployment.Deployments;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.cli.eval.Evaluations;
+import dev.caravan.cli.output.Fields;
+import java.util.HashMap;
+import dev.caravan.model.Id;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.view.JobStub;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.view.JobView;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.caravan.cli.command.Option;
+import dev.caravan.model.job.ParameterizedJob;
+import java.util.StringJoiner;
+import dev.caravan.cli.output.Table;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.output.Text;
+import dev.caravan.cli.output.Times;
+import java.util.TreeMap;
+import dev.caravan.cli.command.Verbose;
+
+/** {@code job status}. */
+final class JobShow extends ApiCommand {
+    /** What {@code -json} and {@code -t} get for each job. */
+    private record Report(JobSummary summary, List<AllocationStub> allocations, @Nullable Deployment latestDeployment, List<Evaluation> evaluations) {}
+
+    private final Option<Boolean> brief = options.flag("short", "Show only the job's own fields.");
+    private final Option<Boolean> evals = options.flag("evals", "Also list the job's evaluations.");
+    private final Option<Boolean> allAllocs = options.flag("all-allocs", "Also list the allocations of earlier jobs that had this ID.");
+    private final DataFormat format = new DataFormat(options, terminal);
+    private final Verbose verbose = Verbose.declare(options);
+
+    JobShow(Terminal terminal) {
+        super(terminal, "[<job>]", "Shows a job with its allocations and its latest deployment. With no argument, lists the jobs.");
+        acceptUiFlag();
+    }
+
+    @Override
+    protected int execute(List<String> arguments) {
+        if (arguments.isEmpty()) return list();
+        FoundJob found = FoundJob.find(api(), arguments.getFirst());
+        if (format.isChosen()) return format.print(List.of(report(found.job().key())), Report.class);
+        terminal.println(summary(found.view()));
+        if (brief.get()) return 0;
+        if (found.job().isTemplate()) {
+            showChildren(found);
+        } else {
+            showAllocations(found);
+        }
+        return 0;
+    }
+
+    private int list() {
+        List<JobStub> jobs = api().at("/v1/jobs").list(JobStub.class);
+        if (format.isChosen()) {
+            return format.print(jobs.stream().map(job -> report(new JobKey(job.namespace(), job.id()))).toList(), Report.class);
+        }
+        terminal.println(Jobs.table(jobs, api().spansNamespaces()).orElse("No running jobs"));
+        return 0;
+    }
+
+    private Object report(JobKey job) {
+        ApiClient api = api().inNamespace(job.namespace());
+        Map<String, @Nullable Object> report = new TreeMap<>();
+        report.put("Summary", api.at("/v1/job/{}/summary", job.id()).get().tree());
+        report.put("Allocations", api.at("/v1/job/{}/allocations", job.id()).with("all", allAllocs.get()).list(Object.class));
+        report.put("LatestDeployment", api.at("/v1/job/{}/deployment", job.id()).get().tree());
+        report.put("Evaluations", api.at("/v1/job/{}/evaluations", job.id()).list(Object.class));
+        return report;
+    }
+
+    private static Fields summary(JobView view) {
+        Job job = view.job();
+        Fields fields = new Fields()
+                .add("ID", job.id())
+                .add("Name", job.name())
+                .add("Submit Date", view.submitTime())
+                .add("Type", job.type())
+                .add("Priority", job.priority())
+                .add("Datacenters", job.datacenters())
+                .add("Namespace", job.namespace())
+                .add("Node Pool", job.nodePool())
+                .add("Status", Jobs.status(view.status(), job.stop()))
+                .add("Periodic", job.isPeriodic())
+                .add("Parameterized", job.isParameterized())
+                .addIf(!job.dispatchIdempotencyToken().isEmpty(), "Idempotency Token", job.dispatchIdempotencyToken());
+        if (job.isPeriodic() && !job.isParameterized()) {
+            fields.add("Next Periodic Launch", Jobs.nextLaunch(job).orElse(job.stop() ? "none (job stopped)" : "none"));
+        }
+        return fields;
+    }
+
+    private void showChildren(FoundJob found) {
+        ParameterizedJob parameters = found.job().isParameterized() ? found.job().parameterizedJob() : null;
+        boolean dispatches = parameters != null;
+        if (parameters != null) {
+            terminal.section("Parameterized Job", new Fields()
+                    .add("Payload", parameters.payload())
+                    .add("Required Metadata", parameters.metaRequired())
+                    .add("Optional Metadata", parameters.metaOptional()));
+        }
+        terminal.section(dispatches ? "Parameterized Job Summary" : "Children Job Summary",
+                Table.<JobSummary.Children>of(List.of(found.at("/summary").get(JobSummary.class).children()))
+                        .column("Pending", JobSummary.Children::pending)
+                        .column("Running", JobSummary.Children::running)
+                        .column("Dead", JobSummary.Children::dead));
+        List<JobStub> children = found.api().at("/v1/jobs").with("prefix", found.id() + "/").list(JobStub.class).stream()
+                .filter(child -> child.parentId().equals(found.id()))
+                .toList();
+        if (children.isEmpty()) {
+            terminal.println(dispatches ? "\nNo dispatched instances of parameterized job found" : "\nNo instances of periodic job found");
+        } else {
+            terminal.section(dispatches ? "Dispatched Jobs" : "Previously Launched Jobs",
+                    Table.<JobStub>of(children).column("ID", JobStub::id).column("Status", JobStub::status));
+        }
+    }
+
+    private void showAllocations(FoundJob found) {
+        terminal.section("Summary", groups(found.at("/summary").get(JobSummary.class)));
+        List<Evaluation> evaluations = found.at("/evaluations").list(Evaluation.class).stream()
+                .sorted(Comparator.comparingLong(Evaluation::createIndex).reversed())
+                .toList();
+        List<AllocationStub> allocations = found.at("/allocations").with("all", allAllocs.get()).list(AllocationStub.class);
+        if (evals.get() || verbose.isOn()) {
+            terminal.section("Evaluations", Table.<Evaluation>of(evaluations)
+                    .column("ID", evaluation -> verbose.id(evaluation.id()))
+                    .column("Priority", Evaluation::priority)
+                    .column("Triggered By", Evaluation::triggeredBy)
+                    .column("Status", Evaluation::status)
+                    .column("Placement Failures", Evaluations::hasFailures));
+        }
+        showPlacementFailure(evaluations);
+        showReschedules(allocations, evaluations);
+        found.at("/deployment").find(Deployment.class).ifPresent(deployment -> terminal.section("Latest Deployment",
+                new Fields().add("ID", verbose.id(deployment.id())).add("Status", deployment.status()).add("Description", deployment.statusDescription())
+                        + Deployments.groups(deployment, terminal)));
+        terminal.section("Allocations", Allocations.table(allocations, verbose));
+    }
+
+    private static Object groups(JobSummary summary) {
+        return Table.<Map.Entry<String, JobSummary.Group>>of(summary.summary().entrySet())
+                .column("Task Group", Map.Entry::getKey)
+                .column("Queued", group -> group.getValue().queued())
+                .column("Starting", group -> group.getValue().starting())
+                .column("Running", group -> group.getValue().running())
+                .column("Failed", group -> group.getValue().failed())
+                .column("Complete", group -> group.getValue().complete())
+                .column("Lost", group -> group.getValue().lost())
+                .column("Unknown", group -> group.getValue().unknown());
+    }
+
+    /** A failure matters only while an evaluation still waits for room. */
+    private void showPlacementFailure(List<Evaluation> latestFirst) {
+        if (latestFirst.stream().noneMatch(evaluation -> evaluation.status() == Evaluation.Status.BLOCKED)) return;
+        latestFirst.stream().filter(evaluation -> !evaluation.failedGroups().isEmpty()).findFirst().ifPresent(failed -> {
+            StringJoiner text = new StringJoiner("\n\n");
+            failed.failedGroups().forEach((group, metric) ->
+                    text.add("Task Group " + Text.quote(group) + ":\n" + String.join("\n", Evaluations.reasons(metric))));
+            terminal.section("Placement Failure", text);
+        });
+    }
+
+    private void showReschedules(List<AllocationStub> allocations, List<Evaluation> evaluations) {
+        Map<Id, String> groupByEval = new HashMap<>();
+        for (AllocationStub allocation : allocations) {
+            if (allocation.followupEvalId() != null) groupByEval.put(allocation.followupEvalId(), allocation.taskGroup());
+        }
+        List<Evaluation> waiting = evaluations.stream()
+                .filter(evaluation -> evaluation.isOpen() && evaluation.waitUntil() != null && groupByEval.containsKey(evaluation.id()))
+                .toList();
+        if (waiting.isEmpty()) return;
+        terminal.section("Future Rescheduling Attempts", Table.<Evaluation>of(waiting)
+                .column("Task Group", evaluation -> groupByEval.get(evaluation.id()))
+                .column("Eval ID", evaluation -> verbose.id(evaluation.id()))
+                .column("Eval Time", evaluation -> Times.relative(requireNonNull(evaluation.waitUntil()))));
+    }
+}
