@@ -1,20 +1,22 @@
 package dev.caravan.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.caravan.cli.output.Text;
 import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.net.ServerSocket;
-import dev.caravan.cli.output.Text;
-import java.util.TreeMap;
 
 /** Answers requests on a loopback port of its own with prepared JSON. It stands in for an agent in training and tests. */
 final class CannedAgent implements AutoCloseable {
@@ -77,10 +79,13 @@ final class CannedAgent implements AutoCloseable {
     /** In chunks, as an agent does. */
     private void answer(Request request, OutputStream out) throws IOException {
         requests.add(request);
-        Deque<Reply> queue = replies.get(request.method() + " " + request.target().split("\\?", 2)[0]);
-        Reply reply = queue == null ? new Reply(404, "not found") : queue.size() > 1 ? queue.removeFirst() : queue.getFirst();
-        String head = "HTTP/1.1 " + reply.status() + " Canned\r\nContent-Type: application/json\r\nConnection: close\r\n"
-                + "Transfer-Encoding: chunked\r\nX-Nomad-Index: " + requests.size() + "\r\n\r\n";
+        Deque<Reply> queue =
+                replies.get(request.method() + " " + request.target().split("\\?", 2)[0]);
+        Reply reply =
+                queue == null ? new Reply(404, "not found") : queue.size() > 1 ? queue.removeFirst() : queue.getFirst();
+        String head =
+                "HTTP/1.1 " + reply.status() + " Canned\r\nContent-Type: application/json\r\nConnection: close\r\n"
+                        + "Transfer-Encoding: chunked\r\nX-Nomad-Index: " + requests.size() + "\r\n\r\n";
         String chunk = Integer.toHexString(reply.body().getBytes(UTF_8).length) + "\r\n" + reply.body() + "\r\n";
         out.write((head + chunk + "0\r\n\r\n").getBytes(UTF_8));
     }

@@ -1,17 +1,27 @@
 package dev.caravan.cli;
 
-import dev.caravan.cli.deployment.DeploymentCommands;
+import dev.caravan.agent.AgentCommand;
+import dev.caravan.agent.simulate.SimulateCommand;
+import dev.caravan.cli.alloc.AllocCommands;
+import dev.caravan.cli.cluster.AgentInfo;
+import dev.caravan.cli.cluster.ClusterCommands;
 import dev.caravan.cli.command.Entry;
+import dev.caravan.cli.command.Group;
+import dev.caravan.cli.command.Program;
+import dev.caravan.cli.deployment.DeploymentCommands;
 import dev.caravan.cli.eval.EvalCommands;
 import dev.caravan.cli.job.Format;
-import java.util.function.Function;
-import dev.caravan.cli.command.Group;
 import dev.caravan.cli.job.JobCommands;
 import dev.caravan.cli.job.JobRun;
 import dev.caravan.cli.job.JobStop;
-import dev.caravan.cli.command.Program;
-import java.util.stream.Stream;
+import dev.caravan.cli.namespace.NamespaceCommands;
+import dev.caravan.cli.node.NodeCommands;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.scaling.ScalingCommands;
+import dev.caravan.cli.service.ServiceCommands;
+import dev.caravan.cli.variable.VariableCommands;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The table of top-level commands. Each feature's package has the table of its own. */
 final class Commands {
@@ -22,7 +32,11 @@ final class Commands {
                 terminal,
                 new Entry("run", "Run a job, or update it", t -> new JobRun(t)),
                 new Entry("stop", "Stop a job", t -> new JobStop(t)),
-                new Entry("status", "Show a job, an allocation, a node or anything else with an ID", t -> Status.program(t)),
+                new Entry(
+                        "status",
+                        "Show a job, an allocation, a node or anything else with an ID",
+                        t -> Status.program(t)),
+                new Entry("agent", "Run a server, a node, or both", _ -> (_, words) -> AgentCommand.run(words)),
                 new Entry("agent-info", "Show the agent's statistics", t -> new AgentInfo(t)),
                 new Entry("alloc", "Inspect and control allocations", t -> AllocCommands.all(t)),
                 new Entry("config", "Check an agent's configuration", t -> ClusterCommands.config(t)),
@@ -36,6 +50,8 @@ final class Commands {
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
                 new Entry("server", "Inspect the servers", t -> ClusterCommands.server(t)),
                 new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
+                new Entry(
+                        "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),
                 new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
                 new Entry("var", "Manage variables and locks", t -> VariableCommands.all(t)),
                 new Entry("version", "Print the version", t -> new Version(t)),
@@ -68,7 +84,12 @@ final class Commands {
     }
 
     private static Entry shortFor(String group, String command) {
-        return alias(command, terminal -> (_, words) ->
-                all(terminal).run("caravan", Stream.concat(Stream.of(group, command), words.stream()).toList()));
+        return alias(
+                command,
+                terminal -> (_, words) -> all(terminal)
+                        .run(
+                                "caravan",
+                                Stream.concat(Stream.of(group, command), words.stream())
+                                        .toList()));
     }
 }

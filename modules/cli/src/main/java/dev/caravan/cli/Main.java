@@ -1,7 +1,7 @@
 package dev.caravan.cli;
 
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 /** The entry point of every command. */
 public final class Main {

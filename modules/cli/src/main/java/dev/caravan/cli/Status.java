@@ -1,17 +1,18 @@
 package dev.caravan.cli;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.cli.command.ApiCommand;
-import java.util.ArrayList;
-import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.cli.command.Program;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Fields;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.view.ClusterBodies;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.command.Program;
-import dev.caravan.cli.output.Terminal;
 import java.util.TreeMap;
-import dev.caravan.cli.command.Verbose;
 
 /** Finds out what kind of thing an ID names, and hands over to that kind's own command. */
 final class Status extends ApiCommand {

@@ -1,9 +1,9 @@
 package dev.caravan.cli;
 
 import dev.caravan.cli.command.Command;
-import java.util.List;
-import dev.caravan.model.Release;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.Release;
+import java.util.List;
 
 final class Version extends Command {
     Version(Terminal terminal) {

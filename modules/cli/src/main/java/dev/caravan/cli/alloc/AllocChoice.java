@@ -1,18 +1,18 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.model.view.AllocationView;
 import dev.caravan.cli.client.ApiClient;
-import dev.caravan.model.alloc.ClientStatus;
-import java.util.Collections;
-import dev.caravan.cli.output.CommandException;
-import java.util.Comparator;
-import dev.caravan.cli.job.FoundJob;
-import java.util.List;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Options;
-import java.util.SplittableRandom;
+import dev.caravan.cli.job.FoundJob;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.AllocationView;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
 
 /** The flags with which a command takes any allocation of a job in place of a certain one. */
 final class AllocChoice {
@@ -20,7 +20,8 @@ final class AllocChoice {
     private final Option<String> group;
 
     AllocChoice(Options options) {
-        byJob = options.flag("job", "The first argument is a job: take one of its allocations, a running one if there is one.");
+        byJob = options.flag(
+                "job", "The first argument is a job: take one of its allocations, a running one if there is one.");
         group = options.text("group", "name", "With -job, take an allocation of this group.");
     }
 
@@ -31,9 +32,12 @@ final class AllocChoice {
                 .filter(allocation -> allocation.taskGroup().equals(group.orElse(allocation.taskGroup())))
                 .toList();
         if (all.isEmpty()) {
-            throw new CommandException("Job " + Text.quote(job.id()) + " has no allocations" + (group.isGiven() ? " in group " + Text.quote(group.get()) : ""));
+            throw new CommandException("Job " + Text.quote(job.id()) + " has no allocations"
+                    + (group.isGiven() ? " in group " + Text.quote(group.get()) : ""));
         }
-        List<AllocationStub> running = all.stream().filter(allocation -> allocation.clientStatus() == ClientStatus.RUNNING).toList();
+        List<AllocationStub> running = all.stream()
+                .filter(allocation -> allocation.clientStatus() == ClientStatus.RUNNING)
+                .toList();
         AllocationStub chosen = running.isEmpty()
                 ? Collections.max(all, Comparator.comparingLong(AllocationStub::createIndex))
                 : running.get(new SplittableRandom().nextInt(running.size()));

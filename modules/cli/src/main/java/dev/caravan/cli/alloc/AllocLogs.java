@@ -1,21 +1,22 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.model.view.AllocationView;
-import dev.caravan.cli.command.ApiCommand;
-import java.io.ByteArrayOutputStream;
 import dev.caravan.cli.client.Call;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.view.AllocationView;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import java.util.List;
-import dev.caravan.cli.command.Option;
-import dev.caravan.model.job.Task;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
 
 final class AllocLogs extends ApiCommand {
-    private final Option<Boolean> stdout = options.flag("stdout", "Print the task's standard output, which is the default.");
+    private final Option<Boolean> stdout =
+            options.flag("stdout", "Print the task's standard output, which is the default.");
     private final Option<Boolean> stderr = options.flag("stderr", "Print the task's standard error.");
     private final Option<String> task = options.text("task", "name", "The task, in place of the second argument.");
     private final AllocChoice choice = new AllocChoice(options);
@@ -32,7 +33,8 @@ final class AllocLogs extends ApiCommand {
     protected int execute(List<String> arguments) {
         if (!tail.follows()) stdout.excludes(stderr);
         AllocationView allocation = choice.find(api(), arguments.getFirst());
-        Call logs = api().at("/v1/client/fs/logs/{}", allocation.stub().id()).with("task", taskOf(allocation, arguments));
+        Call logs =
+                api().at("/v1/client/fs/logs/{}", allocation.stub().id()).with("task", taskOf(allocation, arguments));
         if (tail.follows() && stdout.get().equals(stderr.get()) && (stdout.get() || !tail.startsNearEnd())) {
             followBoth(logs);
         } else {
@@ -46,8 +48,9 @@ final class AllocLogs extends ApiCommand {
         if (!named.isEmpty()) return named;
         List<Task> tasks = Allocations.groupOf(allocation).tasks();
         if (tasks.size() == 1) return tasks.getFirst().name();
-        throw new CommandException("Allocation " + Verbose.OFF.quoted(allocation.stub().id()) + " is running the following tasks:\n"
-                + Allocations.taskList(allocation) + "\n\nPlease specify the task.");
+        throw new CommandException(
+                "Allocation " + Verbose.OFF.quoted(allocation.stub().id()) + " is running the following tasks:\n"
+                        + Allocations.taskList(allocation) + "\n\nPlease specify the task.");
     }
 
     private void print(Call log, Consumer<byte[]> sink) {
@@ -84,7 +87,9 @@ final class AllocLogs extends ApiCommand {
     }
 
     private CompletableFuture<Void> follow(Call log, Consumer<byte[]> sink) {
-        Runnable copy = tail.startsNearEnd() ? () -> print(log, sink) : () -> Tail.copyFrames(fromEnd(log, 0).with("follow", true), sink);
+        Runnable copy = tail.startsNearEnd()
+                ? () -> print(log, sink)
+                : () -> Tail.copyFrames(fromEnd(log, 0).with("follow", true), sink);
         return CompletableFuture.runAsync(copy, Thread.ofPlatform().daemon()::start);
     }
 }

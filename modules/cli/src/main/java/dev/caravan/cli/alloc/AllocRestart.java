@@ -1,16 +1,17 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.model.view.AllocationView;
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
-import dev.caravan.model.view.NodeBodies;
 import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.NodeBodies;
+import java.util.List;
 
 final class AllocRestart extends ApiCommand {
-    private final Option<Boolean> allTasks = options.flag("all-tasks", "Also run the tasks that have finished, in their lifecycle's order.");
+    private final Option<Boolean> allTasks =
+            options.flag("all-tasks", "Also run the tasks that have finished, in their lifecycle's order.");
     private final Option<String> task = options.text("task", "name", "The task, in place of the second argument.");
 
     AllocRestart(Terminal terminal) {
@@ -23,7 +24,8 @@ final class AllocRestart extends ApiCommand {
         AllocationView allocation = Allocations.find(api(), arguments.getFirst());
         String name = Allocations.namedTask(allocation, task, arguments);
         if (allTasks.get() && !name.isEmpty()) throw new UsageException("-all-tasks cannot be used with a task");
-        api().at("/v1/client/allocation/{}/restart", allocation.stub().id()).put(new NodeBodies.Restart(name, allTasks.get()));
+        api().at("/v1/client/allocation/{}/restart", allocation.stub().id())
+                .put(new NodeBodies.Restart(name, allTasks.get()));
         return 0;
     }
 }

@@ -1,12 +1,12 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.model.view.AllocationView;
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
-import dev.caravan.model.view.NodeBodies;
 import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.NodeBodies;
+import java.util.List;
 
 final class AllocSignal extends ApiCommand {
     private final Option<String> signal = options.text("s", "signal", "The signal; SIGKILL by default.");
@@ -20,7 +20,8 @@ final class AllocSignal extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         AllocationView allocation = Allocations.find(api(), arguments.getFirst());
-        var request = new NodeBodies.Signal(Allocations.namedTask(allocation, task, arguments), signal.orElse("SIGKILL"));
+        var request =
+                new NodeBodies.Signal(Allocations.namedTask(allocation, task, arguments), signal.orElse("SIGKILL"));
         api().at("/v1/client/allocation/{}/signal", allocation.stub().id()).put(request);
         return 0;
     }

@@ -1,36 +1,36 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.model.alloc.AllocMetric;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.model.view.AllocationView;
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
-import java.util.ArrayList;
-import dev.caravan.model.alloc.ClientStatus;
-import java.util.stream.Collectors;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.alloc.DeploymentStatus;
-import dev.caravan.model.eval.Evaluation;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.eval.Evaluations;
 import dev.caravan.cli.output.Fields;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import dev.caravan.model.job.Network;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.cli.command.Option;
-import java.util.Optional;
-import dev.caravan.model.job.Port;
-import dev.caravan.model.job.ReschedulePolicy;
-import dev.caravan.model.view.ResourcesView;
-import java.util.Set;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
-import dev.caravan.cli.command.UsageException;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DeploymentStatus;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Network;
+import dev.caravan.model.job.Port;
+import dev.caravan.model.job.ReschedulePolicy;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.ResourcesView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 final class AllocStatus extends ApiCommand {
     private final Option<Boolean> brief = options.flag("short", "Show each task on one line.");
@@ -48,7 +48,8 @@ final class AllocStatus extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         if (arguments.isEmpty()) {
-            if (!format.isChosen()) throw new UsageException("This command takes an allocation, unless -json or -t is given");
+            if (!format.isChosen())
+                throw new UsageException("This command takes an allocation, unless -json or -t is given");
             return format.print(api().at("/v1/allocations").list(Object.class), AllocationStub.class);
         }
         Id id = Allocations.resolve(api(), arguments.getFirst());
@@ -64,7 +65,9 @@ final class AllocStatus extends ApiCommand {
         }
         showAddresses(allocation);
         boolean running = allocation.stub().clientStatus() == ClientStatus.RUNNING;
-        if (running && Allocations.groupOf(allocation).allServices().stream().anyMatch(service -> !service.checks().isEmpty())) {
+        if (running
+                && Allocations.groupOf(allocation).allServices().stream()
+                        .anyMatch(service -> !service.checks().isEmpty())) {
             showChecks(allocation.stub().id());
         }
         tasks.print(running ? ResourceUsage.of(api(), allocation.stub().id()) : Optional.empty(), stats.get());
@@ -112,12 +115,15 @@ final class AllocStatus extends ApiCommand {
     private void addRescheduling(Fields fields, AllocationStub stub, @Nullable ReschedulePolicy policy) {
         if (stub.rescheduleTracker() != null && policy != null && policy.attempts() > 0) {
             Instant since = stub.modifyTime().minus(policy.interval());
-            long used = stub.rescheduleTracker().events().stream().filter(event -> event.rescheduleTime().isAfter(since)).count();
+            long used = stub.rescheduleTracker().events().stream()
+                    .filter(event -> event.rescheduleTime().isAfter(since))
+                    .count();
             fields.addIf(used > 0, "Reschedule Attempts", used + "/" + policy.attempts());
         }
         fields.addIf(stub.nextAllocation() != null, "Replacement Alloc ID", verbose.id(stub.nextAllocation()));
         if (stub.followupEvalId() != null && stub.nextAllocation() == null) {
-            api().at("/v1/evaluation/{}", stub.followupEvalId()).find(Evaluation.class)
+            api().at("/v1/evaluation/{}", stub.followupEvalId())
+                    .find(Evaluation.class)
                     .map(Evaluation::waitUntil)
                     .ifPresent(time -> fields.add("Reschedule Eligibility", Times.relative(time)));
         }
@@ -127,24 +133,36 @@ final class AllocStatus extends ApiCommand {
         ResourcesView resources = allocation.stub().allocatedResources();
         if (resources == null || resources.shared().ports().isEmpty()) return;
         List<Network> networks = resources.shared().networks();
-        Set<String> dynamic = networks.stream().flatMap(network -> network.dynamicPorts().stream()).map(Port::label).collect(Collectors.toSet());
-        String mode = networks.isEmpty() || networks.getFirst().usesHostNetwork() ? "" : " (mode = " + Text.quote(networks.getFirst().mode()) + ")";
-        terminal.section("Allocation Addresses" + mode + ":", Table.<ResourcesView.PortMapping>of(resources.shared().ports())
-                .column("Label", port -> (dynamic.contains(port.label()) ? "*" : "") + port.label())
-                .column("Dynamic", port -> dynamic.contains(port.label()) ? "yes" : "no")
-                .column("Address", port -> Text.hostPort(port.hostIp(), port.value()) + (port.to() > 0 ? " -> " + port.to() : "")));
+        Set<String> dynamic = networks.stream()
+                .flatMap(network -> network.dynamicPorts().stream())
+                .map(Port::label)
+                .collect(Collectors.toSet());
+        String mode = networks.isEmpty() || networks.getFirst().usesHostNetwork()
+                ? ""
+                : " (mode = " + Text.quote(networks.getFirst().mode()) + ")";
+        terminal.section(
+                "Allocation Addresses" + mode + ":",
+                Table.<ResourcesView.PortMapping>of(resources.shared().ports())
+                        .column("Label", port -> (dynamic.contains(port.label()) ? "*" : "") + port.label())
+                        .column("Dynamic", port -> dynamic.contains(port.label()) ? "yes" : "no")
+                        .column(
+                                "Address",
+                                port -> Text.hostPort(port.hostIp(), port.value())
+                                        + (port.to() > 0 ? " -> " + port.to() : "")));
     }
 
     private void showChecks(Id id) {
         try {
             List<AllocChecks.Result> results = AllocChecks.results(AllocChecks.fetch(api(), id));
             if (results.isEmpty()) return;
-            terminal.section("Nomad Service Checks:", Table.<AllocChecks.Result>of(results)
-                    .column("Service", AllocChecks.Result::service)
-                    .column("Task", AllocChecks.Result::owner)
-                    .column("Name", AllocChecks.Result::check)
-                    .column("Mode", AllocChecks.Result::mode)
-                    .column("Status", AllocChecks.Result::status));
+            terminal.section(
+                    "Nomad Service Checks:",
+                    Table.<AllocChecks.Result>of(results)
+                            .column("Service", AllocChecks.Result::service)
+                            .column("Task", AllocChecks.Result::owner)
+                            .column("Name", AllocChecks.Result::check)
+                            .column("Mode", AllocChecks.Result::mode)
+                            .column("Status", AllocChecks.Result::status));
         } catch (ApiException e) {
             terminal.warn("The node did not tell of the checks: " + e.getMessage());
         }
@@ -152,8 +170,12 @@ final class AllocStatus extends ApiCommand {
 
     private void showPlacement(AllocMetric metrics) {
         List<String> lines = new ArrayList<>(metrics.nodesEvaluated() == 0 ? List.of() : Evaluations.reasons(metrics));
-        Table<AllocMetric.NodeScore> scores = Table.<AllocMetric.NodeScore>of(metrics.scoreMetaData()).column("Node", AllocMetric.NodeScore::nodeId);
-        metrics.scoreMetaData().stream().flatMap(node -> node.scores().keySet().stream()).distinct().sorted()
+        Table<AllocMetric.NodeScore> scores =
+                Table.<AllocMetric.NodeScore>of(metrics.scoreMetaData()).column("Node", AllocMetric.NodeScore::nodeId);
+        metrics.scoreMetaData().stream()
+                .flatMap(node -> node.scores().keySet().stream())
+                .distinct()
+                .sorted()
                 .forEach(name -> scores.column(name, node -> score(node.scores().getOrDefault(name, 0.0))));
         lines.add(scores.column("final score", node -> score(node.normScore())).orElse("No scores"));
         terminal.section("Placement Metrics", String.join("\n", lines));

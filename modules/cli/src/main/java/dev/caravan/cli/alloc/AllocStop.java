@@ -1,14 +1,15 @@
 package dev.caravan.cli.alloc;
 
 import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
 import java.util.List;
-import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 
 final class AllocStop extends ApiCommand {
-    private final Option<Boolean> noShutdownDelay = options.flag("no-shutdown-delay", "Skip the job's shutdown delays.");
+    private final Option<Boolean> noShutdownDelay =
+            options.flag("no-shutdown-delay", "Skip the job's shutdown delays.");
     private final Following following = new Following(options, terminal);
 
     AllocStop(Terminal terminal) {

@@ -1,23 +1,24 @@
 package dev.caravan.cli.alloc;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.model.view.AllocationView;
+
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Call;
-import dev.caravan.model.view.ClusterBodies;
-import java.util.stream.Collectors;
-import dev.caravan.cli.output.CommandException;
-import java.util.Comparator;
-import dev.caravan.model.Id;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Prefixes;
-import dev.caravan.cli.output.Table;
-import dev.caravan.model.job.TaskGroup;
 import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Table;
+import dev.caravan.model.Id;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.model.view.JobView;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds allocations, and puts them into words. */
 public final class Allocations {
@@ -25,22 +26,36 @@ public final class Allocations {
 
     static Id resolve(ApiClient api, String prefix) {
         Call list = Prefixes.anywhere(api).at("/v1/allocations");
-        return Prefixes.resolve("allocation", prefix, list, AllocationStub.class, AllocationStub::id, found -> table(found, Verbose.OFF));
+        return Prefixes.resolve(
+                "allocation",
+                prefix,
+                list,
+                AllocationStub.class,
+                AllocationStub::id,
+                found -> table(found, Verbose.OFF));
     }
 
     static AllocationView find(ApiClient api, String prefix) {
         return Id.tryParse(prefix)
                 .flatMap(id -> api.at("/v1/allocation/{}", id).find(AllocationView.class))
-                .orElseGet(() -> api.at("/v1/allocation/{}", resolve(api, prefix)).get(AllocationView.class));
+                .orElseGet(
+                        () -> api.at("/v1/allocation/{}", resolve(api, prefix)).get(AllocationView.class));
     }
 
     /** Returns the evaluation that will replace it. */
     public static @Nullable Id stop(ApiClient api, Id id, boolean noShutdownDelay) {
-        return api.at("/v1/allocation/{}/stop", id).with("no_shutdown_delay", noShutdownDelay).put().as(ClusterBodies.AllocationStopped.class).evalId();
+        return api.at("/v1/allocation/{}/stop", id)
+                .with("no_shutdown_delay", noShutdownDelay)
+                .put()
+                .as(ClusterBodies.AllocationStopped.class)
+                .evalId();
     }
 
     static TaskGroup groupOf(AllocationView allocation) {
-        return requireNonNull(allocation.job()).job().group(allocation.stub().taskGroup()).orElseThrow();
+        return requireNonNull(allocation.job())
+                .job()
+                .group(allocation.stub().taskGroup())
+                .orElseThrow();
     }
 
     /** The task that a flag, or else the second argument, names; empty if neither does. */
@@ -53,12 +68,17 @@ public final class Allocations {
     }
 
     static String taskList(AllocationView allocation) {
-        return groupOf(allocation).tasks().stream().map(task -> "  * " + task.name()).collect(Collectors.joining("\n"));
+        return groupOf(allocation).tasks().stream()
+                .map(task -> "  * " + task.name())
+                .collect(Collectors.joining("\n"));
     }
 
     /** The latest first. */
     public static String table(List<AllocationStub> allocations, Verbose verbose) {
-        return Table.<AllocationStub>of(allocations.stream().sorted(Comparator.comparingLong(AllocationStub::createIndex).reversed()).toList())
+        return Table.<AllocationStub>of(allocations.stream()
+                        .sorted(Comparator.comparingLong(AllocationStub::createIndex)
+                                .reversed())
+                        .toList())
                 .column("ID", allocation -> verbose.id(allocation.id()))
                 .columnIf(verbose.isOn(), "Eval ID", AllocationStub::evalId)
                 .column("Node ID", allocation -> verbose.id(allocation.nodeId()))
@@ -75,6 +95,13 @@ public final class Allocations {
     /** The list's form of a whole allocation, which has some of those fields only in its job. */
     public static AllocationStub stubOf(AllocationView allocation) {
         JobView job = allocation.job();
-        return job == null ? allocation.stub() : allocation.stub().with().jobVersion(job.version()).jobType(job.job().type()).build();
+        return job == null
+                ? allocation.stub()
+                : allocation
+                        .stub()
+                        .with()
+                        .jobVersion(job.version())
+                        .jobType(job.job().type())
+                        .build();
     }
 }

@@ -1,12 +1,13 @@
 package dev.caravan.cli.alloc;
 
-import java.util.Arrays;
-import dev.caravan.model.Bytes;
 import dev.caravan.cli.client.Call;
-import java.util.function.Consumer;
-import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Options;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** The flags that say which part of a log or a file to print, and the reading of its frames. */
 final class Tail {
@@ -22,7 +23,8 @@ final class Tail {
 
     Tail(Options options) {
         follow = options.flag("f", "Keep printing what is added.");
-        tail = options.flag("tail", "Begin near the end: " + DEFAULT_LINES + " lines before it, unless -n or -c is given.");
+        tail = options.flag(
+                "tail", "Begin near the end: " + DEFAULT_LINES + " lines before it, unless -n or -c is given.");
         lines = options.smallNumber("n", "lines", "Begin this many lines before the end.");
         bytes = options.number("c", "bytes", "Begin this many bytes before the end.");
     }
@@ -60,6 +62,7 @@ final class Tail {
     }
 
     static void copyFrames(Call stream, Consumer<byte[]> sink) {
-        stream.stream(body -> JsonCodec.readEach(Frame.class, body, frame -> sink.accept(frame.data().toArray())));
+        stream.stream(body -> JsonCodec.readEach(
+                Frame.class, body, frame -> sink.accept(frame.data().toArray())));
     }
 }

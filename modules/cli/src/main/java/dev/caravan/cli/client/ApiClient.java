@@ -1,7 +1,7 @@
 package dev.caravan.cli.client;
 
-import java.util.Map;
 import dev.caravan.model.namespace.Namespace;
+import java.util.List;
 
 /**
  * The API of one agent, as seen from a namespace and a region.
@@ -40,6 +40,8 @@ public record ApiClient(Connection connection, String namespace, String region) 
     }
 
     private Call scoped(String path) {
-        return new Call(connection, path, List.of()).with("namespace", namespace).with("region", region);
+        return new Call(connection, path, List.of())
+                .with("namespace", namespace)
+                .with("region", region);
     }
 }

@@ -1,22 +1,24 @@
 package dev.caravan.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.cli.output.CommandException;
-import java.time.Duration;
 import dev.caravan.model.Durations;
+import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.caravan.model.codec.JsonCodec;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.StringJoiner;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** A request that is not sent yet. Sending throws {@link ApiException} or {@link UnreachableException}. */
 public final class Call {
@@ -44,7 +46,8 @@ public final class Call {
         if (value == null || value.equals("") || value.equals(false)) return this;
         List<String> more = new ArrayList<>(query);
         for (Object one : value instanceof List<?> many ? many : List.of(value)) {
-            more.add(name + "=" + escape(one instanceof Duration duration ? Durations.format(duration) : String.valueOf(one)));
+            more.add(name + "="
+                    + escape(one instanceof Duration duration ? Durations.format(duration) : String.valueOf(one)));
         }
         return new Call(connection, path, more);
     }

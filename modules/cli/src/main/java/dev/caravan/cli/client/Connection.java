@@ -2,17 +2,20 @@ package dev.caravan.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import java.util.Base64;
+
 import dev.caravan.cli.output.CommandException;
+import dev.caravan.model.Release;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import dev.caravan.model.job.connect.Proxy;
-import dev.caravan.model.Release;
-import java.util.TreeMap;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Where an agent is, and what proves who is calling. Safe for any thread. */
 public final class Connection {
@@ -28,7 +31,8 @@ public final class Connection {
         String user = requireNonNullElse(uri.getUserInfo(), basicAuth);
         String host = uri.getRawAuthority().substring(uri.getRawAuthority().indexOf('@') + 1);
         String path = uri.getRawPath();
-        this.address = uri.getScheme() + "://" + host + (path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+        this.address =
+                uri.getScheme() + "://" + host + (path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
         if (!token.isBlank()) credentials.put("X-Nomad-Token", token.strip());
         if (!user.isEmpty()) {
             String pair = user.contains(":") ? user : user + ":";
@@ -87,7 +91,8 @@ public final class Connection {
                 http.setRequestProperty(header.getKey(), header.getValue());
             } catch (IllegalArgumentException e) {
                 // The JDK's own message would show the value, which may be a token.
-                throw new CommandException("The header " + header.getKey() + " holds a character that is not allowed", e);
+                throw new CommandException(
+                        "The header " + header.getKey() + " holds a character that is not allowed", e);
             }
         }
     }

@@ -1,22 +1,31 @@
 package dev.caravan.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Arrays;
-import java.util.Base64;
+
+import dev.caravan.cli.output.CommandException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import dev.caravan.cli.output.CommandException;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Reads certificates and keys from PEM files. */
 final class Pem {
-    private static final Pattern KEY = Pattern.compile("-----BEGIN (EC |RSA |)PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
+    private static final Pattern KEY =
+            Pattern.compile("-----BEGIN (EC |RSA |)PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
     private static final int SEQUENCE = 0x30;
     private static final int OCTET_STRING = 0x04;
     private static final byte[] VERSION_ZERO = {0x02, 1, 0};
@@ -25,7 +34,8 @@ final class Pem {
 
     static List<Certificate> certificates(Path file) {
         try {
-            var found = CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(read(file)));
+            var found =
+                    CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(read(file)));
             if (found.isEmpty()) throw new CommandException("\"" + file + "\" holds no certificate");
             return List.copyOf(found);
         } catch (CertificateException e) {

@@ -2,8 +2,8 @@ package dev.caravan.cli.client;
 
 import dev.caravan.model.codec.JsonCodec;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A successful reply.

@@ -1,15 +1,30 @@
 package dev.caravan.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Collection;
+
 import dev.caravan.cli.output.CommandException;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.net.HttpURLConnection;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Applies {@link TlsSettings} to connections. It is a class of its own so that plain HTTP loads none of this. */
 final class Tls {
@@ -47,7 +62,8 @@ final class Tls {
         }
         if (settings.clientCert().isEmpty()) return new KeyManager[0];
         List<Certificate> chain = Pem.certificates(Path.of(settings.clientCert()));
-        PrivateKey key = Pem.privateKey(Path.of(settings.clientKey()), chain.getFirst().getPublicKey());
+        PrivateKey key =
+                Pem.privateKey(Path.of(settings.clientKey()), chain.getFirst().getPublicKey());
         KeyStore store = emptyStore();
         store.setKeyEntry("client", key, new char[0], chain.toArray(Certificate[]::new));
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
@@ -76,7 +92,8 @@ final class Tls {
         }
         KeyStore store = emptyStore();
         for (Path file : files) {
-            for (Certificate authority : Pem.certificates(file)) store.setCertificateEntry("ca" + store.size(), authority);
+            for (Certificate authority : Pem.certificates(file))
+                store.setCertificateEntry("ca" + store.size(), authority);
         }
         return store;
     }

@@ -1,14 +1,14 @@
 package dev.caravan.cli.cluster;
 
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.view.ClusterBodies;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.caravan.cli.client.Response;
-import dev.caravan.cli.output.Terminal;
 import java.util.TreeMap;
 
 /** {@code agent-info}. */
@@ -34,7 +34,8 @@ public final class AgentInfo extends ApiCommand {
     private Object withGoNames(Response reply) {
         Map<String, Object> fields = new TreeMap<>(JsonCodec.readMap(Object.class, reply.body()));
         if (format.isTemplate()) {
-            for (String name : List.of("Config", "Member", "Stats")) fields.put(name, fields.getOrDefault(name.toLowerCase(Locale.ROOT), Map.of()));
+            for (String name : List.of("Config", "Member", "Stats"))
+                fields.put(name, fields.getOrDefault(name.toLowerCase(Locale.ROOT), Map.of()));
         }
         return fields;
     }

@@ -10,7 +10,8 @@ public final class ClusterCommands {
     private ClusterCommands() {}
 
     public static Program config(Terminal terminal) {
-        return new Group(terminal, new Entry("validate", "Check an agent's configuration files", t -> new ConfigValidate(t)));
+        return new Group(
+                terminal, new Entry("validate", "Check an agent's configuration files", t -> new ConfigValidate(t)));
     }
 
     public static Program server(Terminal terminal) {
@@ -24,14 +25,24 @@ public final class ClusterCommands {
     public static Program system(Terminal terminal) {
         return new Group(
                 terminal,
-                new Entry("gc", "Collect garbage now", t -> new SystemChore(t, "/v1/system/gc",
-                        "Forgets the jobs, evaluations, allocations, deployments and nodes that have ended, however recently.")),
+                new Entry(
+                        "gc",
+                        "Collect garbage now",
+                        t -> new SystemChore(
+                                t,
+                                "/v1/system/gc",
+                                "Forgets the jobs, evaluations, allocations, deployments and nodes that have ended, however recently.")),
                 new Entry("reconcile", "Compute derived data anew", t -> reconcile(t)));
     }
 
     private static Program reconcile(Terminal terminal) {
-        return new Group(terminal, new Entry("summaries", "Count every job's allocations anew",
-                t -> new SystemChore(t, "/v1/system/reconcile/summaries", "Counts every job's allocations anew.")));
+        return new Group(
+                terminal,
+                new Entry(
+                        "summaries",
+                        "Count every job's allocations anew",
+                        t -> new SystemChore(
+                                t, "/v1/system/reconcile/summaries", "Counts every job's allocations anew.")));
     }
 
     public static Program operator(Terminal terminal) {

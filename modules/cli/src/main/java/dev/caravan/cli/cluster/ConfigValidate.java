@@ -1,15 +1,18 @@
 package dev.caravan.cli.cluster;
 
 import dev.caravan.agent.config.AgentConfig;
+import dev.caravan.agent.config.ConfigException;
 import dev.caravan.cli.command.Command;
 import dev.caravan.cli.output.CommandException;
-import dev.caravan.agent.config.ConfigException;
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 final class ConfigValidate extends Command {
     ConfigValidate(Terminal terminal) {
-        super(terminal, "<path>...", "Merges configuration files and folders as an agent would, and checks the result. Starts nothing.");
+        super(
+                terminal,
+                "<path>...",
+                "Merges configuration files and folders as an agent would, and checks the result. Starts nothing.");
     }
 
     @Override

@@ -1,35 +1,42 @@
 package dev.caravan.cli.cluster;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.caravan.cli.command.ApiCommand;
-import java.util.ArrayList;
-import java.util.Arrays;
+
 import dev.caravan.cli.client.Call;
-import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.client.Connection;
+import dev.caravan.cli.client.TlsSettings;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.output.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.caravan.cli.command.Option;
-import java.util.regex.Pattern;
 import java.util.StringJoiner;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.output.Text;
-import dev.caravan.cli.client.TlsSettings;
 import java.util.TreeMap;
-import java.net.URI;
-import dev.caravan.cli.command.UsageException;
+import java.util.regex.Pattern;
 
 final class OperatorApi extends ApiCommand {
     private static final int CHUNK_BYTES = 64 * 1024;
 
-    private final Option<String> method = options.text("X", "method", "The HTTP method; POST if there is input, and otherwise GET, by default.");
+    private final Option<String> method =
+            options.text("X", "method", "The HTTP method; POST if there is input, and otherwise GET, by default.");
     private final Option<List<String>> headers = options.repeated("H", "name: value", "Send this header.");
-    private final Option<String> filter = options.text("filter", "expression", "List only what matches a filter expression.");
-    private final Option<Boolean> dryRun = options.flag("dryrun", "Print a curl command that does the same, and send nothing.");
-    private final Option<Boolean> verbose = options.flag("verbose", "Show the request and the reply's headers on standard error.");
+    private final Option<String> filter =
+            options.text("filter", "expression", "List only what matches a filter expression.");
+    private final Option<Boolean> dryRun =
+            options.flag("dryrun", "Print a curl command that does the same, and send nothing.");
+    private final Option<Boolean> verbose =
+            options.flag("verbose", "Show the request and the reply's headers on standard error.");
 
     OperatorApi(Terminal terminal) {
         super(terminal, "<path>", """
@@ -58,10 +65,12 @@ final class OperatorApi extends ApiCommand {
 
     private URI urlOf(String argument) {
         String scheme = tls().equals(TlsSettings.NONE) ? "http://" : "https://";
-        String whole = argument.startsWith("/") ? address().replaceFirst("/$", "") + argument
+        String whole = argument.startsWith("/")
+                ? address().replaceFirst("/$", "") + argument
                 : argument.matches("https?://.*") ? argument : scheme + argument;
         // People type queries as they would for curl, with spaces and quotes.
-        String escaped = Pattern.compile("[ \"<>\\\\^`{|}]").matcher(whole).replaceAll(match -> Call.escape(match.group()));
+        String escaped =
+                Pattern.compile("[ \"<>\\\\^`{|}]").matcher(whole).replaceAll(match -> Call.escape(match.group()));
         try {
             return new URI(new URI(escaped).toASCIIString());
         } catch (URISyntaxException e) {
@@ -73,9 +82,11 @@ final class OperatorApi extends ApiCommand {
         String given = requireNonNullElse(url.getRawQuery(), "");
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         if (!given.isEmpty()) query.add(given);
-        new TreeMap<>(Map.of("filter", filter.get(), "namespace", api().namespace(), "region", api().region())).forEach((name, value) -> {
-            if (!value.isEmpty() && !("&" + given).contains("&" + name + "=")) query.add(name + "=" + Call.escape(value));
-        });
+        new TreeMap<>(Map.of("filter", filter.get(), "namespace", api().namespace(), "region", api().region()))
+                .forEach((name, value) -> {
+                    if (!value.isEmpty() && !("&" + given).contains("&" + name + "="))
+                        query.add(name + "=" + Call.escape(value));
+                });
         return query.toString();
     }
 
@@ -95,7 +106,8 @@ final class OperatorApi extends ApiCommand {
                 terminal.note("< " + (i == 0 ? "" : reply.getHeaderFieldKey(i) + ": ") + reply.getHeaderField(i));
             }
             byte[] chunk = new byte[CHUNK_BYTES];
-            for (int length = body.read(chunk); length >= 0; length = body.read(chunk)) terminal.write(Arrays.copyOf(chunk, length));
+            for (int length = body.read(chunk); length >= 0; length = body.read(chunk))
+                terminal.write(Arrays.copyOf(chunk, length));
         } catch (IOException e) {
             throw CommandException.cannot("read the reply", e);
         }
@@ -109,15 +121,24 @@ final class OperatorApi extends ApiCommand {
         if (withBody) parts.add("--data-binary @-");
         TlsSettings tls = tls();
         if (tls.skipVerify()) parts.add("--insecure");
-        new TreeMap<>(Map.of("--cacert", tls.caCert(), "--capath", tls.caPath(), "--cert", tls.clientCert(), "--key", tls.clientKey()))
+        new TreeMap<>(Map.of(
+                        "--cacert",
+                        tls.caCert(),
+                        "--capath",
+                        tls.caPath(),
+                        "--cert",
+                        tls.clientCert(),
+                        "--key",
+                        tls.clientKey()))
                 .forEach((flag, file) -> {
                     if (!file.isEmpty()) parts.add(flag + " " + Text.shellWord(file));
                 });
         headerMap().forEach((name, value) -> parts.add("-H " + Text.shellWord(name + ": " + value)));
         if (!token().isEmpty() && !headerMap().containsKey("X-Nomad-Token")) {
-            parts.add(token().equals(terminal.setting("TOKEN"))
-                    ? "-H \"X-Nomad-Token: " + variable("TOKEN") + "\""
-                    : "-H " + Text.shellWord("X-Nomad-Token: " + token()));
+            parts.add(
+                    token().equals(terminal.setting("TOKEN"))
+                            ? "-H \"X-Nomad-Token: " + variable("TOKEN") + "\""
+                            : "-H " + Text.shellWord("X-Nomad-Token: " + token()));
         }
         if (!terminal.setting("HTTP_AUTH").isEmpty()) parts.add("-u \"" + variable("HTTP_AUTH") + "\"");
         parts.add(Text.shellWord(url));
@@ -125,6 +146,8 @@ final class OperatorApi extends ApiCommand {
     }
 
     private String variable(String name) {
-        return "${" + (terminal.environment().getOrDefault("CARAVAN_" + name, "").isEmpty() ? "NOMAD_" : "CARAVAN_") + name + "}";
+        return "${"
+                + (terminal.environment().getOrDefault("CARAVAN_" + name, "").isEmpty() ? "NOMAD_" : "CARAVAN_") + name
+                + "}";
     }
 }

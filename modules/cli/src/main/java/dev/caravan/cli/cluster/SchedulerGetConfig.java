@@ -1,12 +1,12 @@
 package dev.caravan.cli.cluster;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.output.Fields;
-import java.util.List;
-import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.view.ClusterBodies;
+import java.util.List;
 
 final class SchedulerGetConfig extends ApiCommand {
     static final String ROUTE = "/v1/operator/scheduler/configuration";

@@ -1,19 +1,19 @@
 package dev.caravan.cli.cluster;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
-import dev.caravan.model.view.ClusterBodies;
-import java.util.Comparator;
-import dev.caravan.cli.command.DataFormat;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.client.Response;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.model.view.ClusterBodies.ServerMember;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 final class ServerMembers extends ApiCommand {
     private record Trees(List<Object> members) {}
@@ -31,7 +31,9 @@ final class ServerMembers extends ApiCommand {
     protected int execute(List<String> arguments) {
         Response reply = api().at("/v1/agent/members").get();
         if (format.isChosen()) return format.print(reply.as(Trees.class).members(), ServerMember.class);
-        List<ServerMember> members = reply.as(ClusterBodies.Members.class).members().stream().sorted(Comparator.comparing(ServerMember::name)).toList();
+        List<ServerMember> members = reply.as(ClusterBodies.Members.class).members().stream()
+                .sorted(Comparator.comparing(ServerMember::name))
+                .toList();
         terminal.println(Table.<ServerMember>of(members)
                 .column("Name", ServerMember::name)
                 .column("Address", ServerMember::addr)
@@ -50,7 +52,9 @@ final class ServerMembers extends ApiCommand {
         if (!member.status().equals("alive")) return false;
         String leader = leaderByRegion.computeIfAbsent(member.tags().getOrDefault("region", ""), this::leaderOf);
         String host = member.tags().getOrDefault("rpc_addr", member.addr());
-        return leader.replace("[", "").replace("]", "").equals(host + ":" + member.tags().get("port"));
+        return leader.replace("[", "")
+                .replace("]", "")
+                .equals(host + ":" + member.tags().get("port"));
     }
 
     private String leaderOf(String region) {

@@ -1,8 +1,8 @@
 package dev.caravan.cli.cluster;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 /** Asks the servers to do something that takes no arguments and has no result. */
 final class SystemChore extends ApiCommand {

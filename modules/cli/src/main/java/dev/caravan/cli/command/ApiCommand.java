@@ -2,24 +2,32 @@ package dev.caravan.cli.command;
 
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Connection;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.client.TlsSettings;
+import dev.caravan.cli.output.Terminal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A command that talks to an agent. */
 public abstract class ApiCommand extends Command {
     private static final String DEFAULT_ADDRESS = "http://127.0.0.1:4646";
 
-    private final Supplier<String> address = inherited("address", "ADDR", "url", "The agent's HTTP API; " + DEFAULT_ADDRESS + " by default.");
-    private final Supplier<String> region = inherited("region", "REGION", "name", "The region to ask; the agent's own by default.");
-    private final Supplier<String> namespace = inherited("namespace", "NAMESPACE", "name", "The namespace to work in. Lists take * for all.");
+    private final Supplier<String> address =
+            inherited("address", "ADDR", "url", "The agent's HTTP API; " + DEFAULT_ADDRESS + " by default.");
+    private final Supplier<String> region =
+            inherited("region", "REGION", "name", "The region to ask; the agent's own by default.");
+    private final Supplier<String> namespace =
+            inherited("namespace", "NAMESPACE", "name", "The namespace to work in. Lists take * for all.");
     private final Supplier<String> token = inherited("token", "TOKEN", "secret", "The ACL token to send.");
-    private final Supplier<String> caCert = inherited("ca-cert", "CACERT", "file", "The authorities, in PEM, that vouch for the agent.");
-    private final Supplier<String> caPath = inherited("ca-path", "CAPATH", "folder", "A folder of such files, if there is no -ca-cert.");
-    private final Supplier<String> clientCert = inherited("client-cert", "CLIENT_CERT", "file", "The certificate, in PEM, to show the agent.");
-    private final Supplier<String> clientKey = inherited("client-key", "CLIENT_KEY", "file", "The unencrypted key of that certificate.");
-    private final Supplier<String> serverName = inherited("tls-server-name", "TLS_SERVER_NAME", "name", "The name that the agent's certificate must have.");
+    private final Supplier<String> caCert =
+            inherited("ca-cert", "CACERT", "file", "The authorities, in PEM, that vouch for the agent.");
+    private final Supplier<String> caPath =
+            inherited("ca-path", "CAPATH", "folder", "A folder of such files, if there is no -ca-cert.");
+    private final Supplier<String> clientCert =
+            inherited("client-cert", "CLIENT_CERT", "file", "The certificate, in PEM, to show the agent.");
+    private final Supplier<String> clientKey =
+            inherited("client-key", "CLIENT_KEY", "file", "The unencrypted key of that certificate.");
+    private final Supplier<String> serverName =
+            inherited("tls-server-name", "TLS_SERVER_NAME", "name", "The name that the agent's certificate must have.");
     private final Option<Boolean> skipVerify =
             general.flag("tls-skip-verify", "Accept any certificate, which is unsafe. Also CARAVAN_SKIP_VERIFY.");
     private @Nullable ApiClient api;
@@ -29,7 +37,8 @@ public abstract class ApiCommand extends Command {
     }
 
     private Supplier<String> inherited(String flag, String variable, String placeholder, String help) {
-        Option<String> option = general.text(flag, placeholder, help + " Also CARAVAN_" + variable + " or NOMAD_" + variable + ".");
+        Option<String> option =
+                general.text(flag, placeholder, help + " Also CARAVAN_" + variable + " or NOMAD_" + variable + ".");
         return () -> option.get().isEmpty() ? terminal.setting(variable) : option.get();
     }
 
@@ -54,6 +63,11 @@ public abstract class ApiCommand extends Command {
         String skip = terminal.setting("SKIP_VERIFY");
         boolean skipByDefault = skip.equals("1") || skip.equalsIgnoreCase("t") || skip.equalsIgnoreCase("true");
         return new TlsSettings(
-                caCert.get(), caPath.get(), clientCert.get(), clientKey.get(), serverName.get(), skipVerify.orElse(skipByDefault));
+                caCert.get(),
+                caPath.get(),
+                clientCert.get(),
+                clientKey.get(),
+                serverName.get(),
+                skipVerify.orElse(skipByDefault));
     }
 }

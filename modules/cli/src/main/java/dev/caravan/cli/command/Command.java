@@ -1,13 +1,14 @@
 package dev.caravan.cli.command;
 
 import dev.caravan.cli.client.ApiException;
-import java.util.ArrayList;
-import dev.caravan.model.codec.CodecException;
 import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.hcl.source.HclException;
+import dev.caravan.model.codec.CodecException;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.caravan.cli.output.Terminal;
 
 /** A command that declares its flags as fields, from {@link #options}. An instance runs once. */
 public abstract class Command implements Program {

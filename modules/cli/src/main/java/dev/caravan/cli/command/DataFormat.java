@@ -1,13 +1,13 @@
 package dev.caravan.cli.command;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.output.TemplateData;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.codec.JsonCodec;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The flags {@code -json} and {@code -t}, which print the API's own objects in place of a table. */
 public final class DataFormat {

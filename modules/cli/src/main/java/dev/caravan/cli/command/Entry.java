@@ -1,7 +1,7 @@
 package dev.caravan.cli.command;
 
-import java.util.function.Function;
 import dev.caravan.cli.output.Terminal;
+import java.util.function.Function;
 
 /**
  * A row in a table of commands.

@@ -1,10 +1,10 @@
 package dev.caravan.cli.command;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.caravan.hcl.source.Spelling;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.hcl.source.Spelling;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** A table of commands, of which the next word picks one. */
 public final class Group implements Program {
@@ -44,7 +44,8 @@ public final class Group implements Program {
 
     private String help(String name) {
         List<Entry> listed = entries.stream().filter(Entry::isListed).toList();
-        int width = listed.stream().mapToInt(entry -> entry.name().length()).max().orElse(0);
+        int width =
+                listed.stream().mapToInt(entry -> entry.name().length()).max().orElse(0);
         return "Usage: " + name + " <command> [options] [arguments]\n\nSubcommands:\n"
                 + listed.stream()
                         .map(entry -> "    " + Text.pad(entry.name(), width + 4) + entry.summary())

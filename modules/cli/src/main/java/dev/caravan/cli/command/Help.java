@@ -2,8 +2,8 @@ package dev.caravan.cli.command;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The layout of help texts. */
 final class Help {

@@ -1,11 +1,12 @@
 package dev.caravan.cli.command;
 
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 /** Writes an example specification, from the resources STEM.hcl and STEM.json beside the owner's class. */
 public final class InitCommand extends Command {
-    private final Option<String> format = options.choice("out", List.of("hcl", "json"), "The file's format; hcl by default.");
+    private final Option<String> format =
+            options.choice("out", List.of("hcl", "json"), "The file's format; hcl by default.");
     private final Option<Boolean> quiet = options.flag("quiet", "Print nothing on success.");
     private final String noun;
     private final Class<?> owner;

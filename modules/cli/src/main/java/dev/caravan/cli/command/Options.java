@@ -1,18 +1,18 @@
 package dev.caravan.cli.command;
 
-import java.util.ArrayDeque;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import java.util.Deque;
-import java.time.Duration;
+import dev.caravan.hcl.source.Spelling;
 import dev.caravan.model.Durations;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.caravan.hcl.source.Spelling;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The flags of a command. One declaration serves both the parser and the help. */
 public final class Options {
@@ -38,7 +38,8 @@ public final class Options {
     /** One of some words; the first unless it is given. */
     public Option<String> choice(String name, List<String> words, String help) {
         return declare(name, String.join("|", words), help, words.getFirst(), (_, text) -> {
-            if (!words.contains(text)) throw new IllegalArgumentException("expected one of " + String.join(", ", words));
+            if (!words.contains(text))
+                throw new IllegalArgumentException("expected one of " + String.join(", ", words));
             return text;
         });
     }
@@ -57,8 +58,13 @@ public final class Options {
     }
 
     public Option<List<String>> repeated(String name, String placeholder, String help) {
-        return declare(name, placeholder, help + " May be repeated.", List.of(),
-                (earlier, text) -> Stream.concat(earlier.stream(), Stream.of(text)).toList());
+        return declare(
+                name,
+                placeholder,
+                help + " May be repeated.",
+                List.of(),
+                (earlier, text) ->
+                        Stream.concat(earlier.stream(), Stream.of(text)).toList());
     }
 
     public Option<Map<String, String>> pairs(String name, String help) {
@@ -71,7 +77,8 @@ public final class Options {
         });
     }
 
-    private <T> Option<T> declare(String name, String placeholder, String help, T initial, BiFunction<T, String, T> reader) {
+    private <T> Option<T> declare(
+            String name, String placeholder, String help, T initial, BiFunction<T, String, T> reader) {
         Option<T> option = new Option<>(name, placeholder, help, initial, reader);
         declared.put(name, option);
         return option;
@@ -104,7 +111,9 @@ public final class Options {
         Map<String, Option<?>> known = new TreeMap<>(general.declared);
         known.putAll(own.declared);
         Deque<String> rest = new ArrayDeque<>(words);
-        while (!rest.isEmpty() && rest.getFirst().startsWith("-") && !rest.getFirst().equals("-")) {
+        while (!rest.isEmpty()
+                && rest.getFirst().startsWith("-")
+                && !rest.getFirst().equals("-")) {
             String word = rest.removeFirst();
             if (word.equals("--")) break;
             if (Help.isAskedBy(word)) return Optional.empty();
@@ -118,8 +127,10 @@ public final class Options {
         String name = sign < 0 ? flag : flag.substring(0, sign);
         Option<?> option = known.get(name);
         if (option == null) {
-            List<String> names = known.keySet().stream().map(other -> "-" + other).toList();
-            throw new UsageException("flag provided but not defined: -" + name + "." + Spelling.didYouMean("-" + name, names));
+            List<String> names =
+                    known.keySet().stream().map(other -> "-" + other).toList();
+            throw new UsageException(
+                    "flag provided but not defined: -" + name + "." + Spelling.didYouMean("-" + name, names));
         }
         if (sign >= 0) {
             option.read(flag.substring(sign + 1));
@@ -134,6 +145,8 @@ public final class Options {
 
     String describe(String title) {
         if (declared.isEmpty()) return "";
-        return declared.values().stream().map(Option::describe).collect(Collectors.joining("\n\n", "\n\n" + title + ":\n\n", ""));
+        return declared.values().stream()
+                .map(Option::describe)
+                .collect(Collectors.joining("\n\n", "\n\n" + title + ":\n\n", ""));
     }
 }

@@ -1,10 +1,10 @@
 package dev.caravan.cli.command;
 
 import dev.caravan.cli.client.Call;
-import java.util.function.Function;
-import java.util.List;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
+import java.util.function.Function;
 
 /** The flags that filter a list on the server and cut it into pages. */
 public final class Paging {
@@ -25,7 +25,9 @@ public final class Paging {
     }
 
     public Call apply(Call list) {
-        return list.with("filter", filter.get()).with("per_page", perPage.orNull()).with("next_token", pageToken.get());
+        return list.with("filter", filter.get())
+                .with("per_page", perPage.orNull())
+                .with("next_token", pageToken.get());
     }
 
     /** Prints one page, and then how to get the next. */
@@ -43,6 +45,7 @@ public final class Paging {
     }
 
     public static String hint(Response page) {
-        return "Results have been paginated. To get the next page, run the command with:\n\n-page-token " + page.nextToken();
+        return "Results have been paginated. To get the next page, run the command with:\n\n-page-token "
+                + page.nextToken();
     }
 }

@@ -3,11 +3,11 @@ package dev.caravan.cli.command;
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Call;
 import dev.caravan.cli.output.CommandException;
-import java.util.function.Function;
 import dev.caravan.model.Id;
+import dev.caravan.model.namespace.Namespace;
 import java.util.List;
 import java.util.Locale;
-import dev.caravan.model.namespace.Namespace;
+import java.util.function.Function;
 
 /** Finds the one thing that the beginning of an ID or a name stands for. */
 public final class Prefixes {
@@ -19,7 +19,12 @@ public final class Prefixes {
      * @param table shows the candidates if there are several
      */
     public static <T> Id resolve(
-            String noun, String prefix, Call list, Class<T> type, Function<T, Id> idOf, Function<List<T>, Object> table) {
+            String noun,
+            String prefix,
+            Call list,
+            Class<T> type,
+            Function<T, Id> idOf,
+            Function<List<T>, Object> table) {
         String digits = prefix.toLowerCase(Locale.ROOT).replace("-", "");
         if (digits.length() < 2) throw new CommandException("Identifier must contain at least two characters.");
         List<T> matches = Id.prefixRange(digits)
@@ -40,7 +45,9 @@ public final class Prefixes {
     /** A whole name wins over the longer ones that begin with it. */
     public static <T> T byName(
             String noun, String prefix, List<T> matches, Function<T, String> nameOf, Function<List<T>, Object> table) {
-        List<T> exact = matches.stream().filter(match -> nameOf.apply(match).equals(prefix)).toList();
+        List<T> exact = matches.stream()
+                .filter(match -> nameOf.apply(match).equals(prefix))
+                .toList();
         return only(noun, prefix, exact.isEmpty() ? matches : exact, table);
     }
 
@@ -55,7 +62,8 @@ public final class Prefixes {
         }
         if (matches.size() > 1) {
             String plural = noun.endsWith("y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
-            throw new CommandException("Prefix \"" + prefix + "\" matched multiple " + plural + "\n\n" + table.apply(matches));
+            throw new CommandException(
+                    "Prefix \"" + prefix + "\" matched multiple " + plural + "\n\n" + table.apply(matches));
         }
         return matches.getFirst();
     }

@@ -2,16 +2,18 @@ package dev.caravan.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.codec.CodecException;
+
 import dev.caravan.cli.output.CommandException;
-import java.nio.file.Files;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.hcl.source.Source;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.caravan.model.codec.JsonCodec;
-import java.nio.file.Path;
-import dev.caravan.hcl.source.Source;
-import dev.caravan.cli.output.Terminal;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Reads the files in which users describe things, and writes examples of them. */
 public final class SpecFiles {
@@ -30,7 +32,8 @@ public final class SpecFiles {
         try {
             return JsonCodec.read(type, source.validText());
         } catch (CodecException e) {
-            throw new CommandException(source.name() + ":" + e.line() + ":" + e.column() + ": Invalid JSON: " + e.getMessage(), e);
+            throw new CommandException(
+                    source.name() + ":" + e.line() + ":" + e.column() + ": Invalid JSON: " + e.getMessage(), e);
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.caravan.cli.command;
 
-import java.util.function.BooleanSupplier;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The flag {@code -verbose}, which above all shows IDs in full. */
 public record Verbose(BooleanSupplier flag) {

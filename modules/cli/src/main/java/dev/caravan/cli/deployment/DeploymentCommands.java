@@ -18,6 +18,9 @@ public final class DeploymentCommands {
                 new Entry("promote", "Accept a deployment's canaries", t -> new DeploymentPromote(t)),
                 new Entry("resume", "Let a paused deployment go on", t -> DeploymentResume.resume(t)),
                 new Entry("status", "Show or follow a deployment", t -> new DeploymentShow(t)),
-                new Entry("unblock", "Let a deployment go on that waits for other regions", t -> DeploymentResume.unblock(t)));
+                new Entry(
+                        "unblock",
+                        "Let a deployment go on that waits for other regions",
+                        t -> DeploymentResume.unblock(t)));
     }
 }

@@ -1,12 +1,12 @@
 package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.view.DeploymentBodies;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
+import dev.caravan.model.view.DeploymentBodies;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.output.Terminal;
 
 final class DeploymentFail extends ApiCommand {
     private final Following following = new Following(options, terminal);
@@ -22,7 +22,8 @@ final class DeploymentFail extends ApiCommand {
         Id id = Deployments.find(api(), arguments.getFirst());
         DeploymentBodies.Updated reply = Deployments.change(api(), "fail", id, Map.of());
         Long reverted = reply.revertedJobVersion();
-        terminal.println("Deployment \"" + id + "\" failed" + (reverted == null ? "" : ". Auto-reverted to job version " + reverted + "."));
+        terminal.println("Deployment \"" + id + "\" failed"
+                + (reverted == null ? "" : ". Auto-reverted to job version " + reverted + "."));
         if (reverted == null && reply.evalId() != null && !following.isDetached()) {
             return following.monitor(api()).followAlone(reply.evalId());
         }

@@ -2,11 +2,11 @@ package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.deployment.Deployment;
 import java.util.List;
-import dev.caravan.cli.command.Paging;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
 
 final class DeploymentList extends ApiCommand {
     private final Paging paging = new Paging(options, terminal);
@@ -19,6 +19,7 @@ final class DeploymentList extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        return paging.print(api().at("/v1/deployments"), format, Deployment.class, found -> Deployments.table(found, verbose));
+        return paging.print(
+                api().at("/v1/deployments"), format, Deployment.class, found -> Deployments.table(found, verbose));
     }
 }

@@ -1,21 +1,21 @@
 package dev.caravan.cli.deployment;
 
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.node.allocation.Allocations;
+import dev.caravan.cli.alloc.Allocations;
 import dev.caravan.cli.client.ApiClient;
-import dev.caravan.model.deployment.Deployment;
-import java.time.Duration;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Style;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Times;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.view.AllocationStub;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a deployment to its end. A terminal gets one picture that is redrawn, and a pipe each new state. */
 public final class DeploymentMonitor {
@@ -52,7 +52,8 @@ public final class DeploymentMonitor {
                     return !deployment.isActive();
                 })
                 .as(Deployment.class);
-        if (ended.status() == Deployment.Status.FAILED && ended.statusDescription().contains("- rolling back to")) {
+        if (ended.status() == Deployment.Status.FAILED
+                && ended.statusDescription().contains("- rolling back to")) {
             rollbackOf(ended).ifPresent(rollback -> follow(rollback.id(), wait));
         }
         return ended.status() == Deployment.Status.SUCCESSFUL;
@@ -64,7 +65,9 @@ public final class DeploymentMonitor {
         return api.inNamespace(failed.namespace())
                 .at("/v1/job/{}/deployment", failed.jobId())
                 .with("wait", ROLLBACK_START)
-                .watch(reply -> reply.asOptional(Deployment.class).filter(isLater).isPresent() || Instant.now().isAfter(deadline))
+                .watch(reply ->
+                        reply.asOptional(Deployment.class).filter(isLater).isPresent()
+                                || Instant.now().isAfter(deadline))
                 .asOptional(Deployment.class)
                 .filter(isLater);
     }
@@ -72,7 +75,8 @@ public final class DeploymentMonitor {
     private void show(Deployment deployment) {
         String state = Deployments.describe(deployment, terminal, verbose);
         if (verbose.isOn()) {
-            List<AllocationStub> allocations = api.at("/v1/deployment/allocations/{}", deployment.id()).list(AllocationStub.class);
+            List<AllocationStub> allocations =
+                    api.at("/v1/deployment/allocations/{}", deployment.id()).list(AllocationStub.class);
             if (!allocations.isEmpty()) state += "\n\nAllocations\n" + Allocations.table(allocations, verbose);
         }
         if (state.equals(shown)) return;

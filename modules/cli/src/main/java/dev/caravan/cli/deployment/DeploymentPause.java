@@ -1,11 +1,11 @@
 package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
 
 final class DeploymentPause extends ApiCommand {
     DeploymentPause(Terminal terminal) {

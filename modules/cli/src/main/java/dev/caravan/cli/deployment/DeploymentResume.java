@@ -1,12 +1,12 @@
 package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Program;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.command.Program;
-import dev.caravan.cli.output.Terminal;
 
 /** The two ways to let a waiting deployment go on. */
 final class DeploymentResume extends ApiCommand {
@@ -25,13 +25,18 @@ final class DeploymentResume extends ApiCommand {
     }
 
     static Program unblock(Terminal terminal) {
-        return new DeploymentResume(terminal, "unblock", "unblocked", "Lets a multiregion deployment go on that waits for its other regions.");
+        return new DeploymentResume(
+                terminal,
+                "unblock",
+                "unblocked",
+                "Lets a multiregion deployment go on that waits for its other regions.");
     }
 
     @Override
     protected int execute(List<String> arguments) {
         Id id = Deployments.find(api(), arguments.getFirst());
-        Id evalId = Deployments.change(api(), action, id, Map.of("Pause", false)).evalId();
+        Id evalId =
+                Deployments.change(api(), action, id, Map.of("Pause", false)).evalId();
         terminal.println("Deployment \"" + id + "\" " + outcome);
         return following.follow(api(), evalId);
     }

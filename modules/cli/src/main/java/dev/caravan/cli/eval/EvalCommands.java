@@ -14,6 +14,7 @@ public final class EvalCommands {
                 terminal,
                 new Entry("delete", "Delete evaluations while the scheduler is paused", t -> new EvalDelete(t)),
                 new Entry("list", "List evaluations", t -> new EvalList(t)),
-                new Entry("status", "Show an evaluation, and why it could not place something", t -> new EvalStatus(t)));
+                new Entry(
+                        "status", "Show an evaluation, and why it could not place something", t -> new EvalStatus(t)));
     }
 }

@@ -1,17 +1,18 @@
 package dev.caravan.cli.eval;
 
-import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.view.ClusterBodies;
-import dev.caravan.model.Id;
-import java.util.List;
-import dev.caravan.cli.command.Option;
 import dev.caravan.cli.client.Response;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.UsageException;
+import dev.caravan.model.Id;
+import dev.caravan.model.view.ClusterBodies;
+import java.util.List;
 
 final class EvalDelete extends ApiCommand {
-    private final Option<String> filter = options.text("filter", "expression", "Delete all that match, in place of one by ID.");
+    private final Option<String> filter =
+            options.text("filter", "expression", "Delete all that match, in place of one by ID.");
     private final Option<Boolean> yes = options.flag("yes", "Do not ask before deleting by filter.");
 
     EvalDelete(Terminal terminal) {
@@ -22,10 +23,16 @@ final class EvalDelete extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        if (arguments.isEmpty() == filter.get().isEmpty()) throw new UsageException("Give either an evaluation ID or -filter");
-        List<Id> ids = arguments.stream().map(prefix -> Evaluations.find(api(), prefix)).toList();
+        if (arguments.isEmpty() == filter.get().isEmpty())
+            throw new UsageException("Give either an evaluation ID or -filter");
+        List<Id> ids = arguments.stream()
+                .map(prefix -> Evaluations.find(api(), prefix))
+                .toList();
         if (ids.isEmpty() && !yes.get()) {
-            long count = api().at("/v1/evaluations/count").with("filter", filter.get()).get(ClusterBodies.Count.class).count();
+            long count = api().at("/v1/evaluations/count")
+                    .with("filter", filter.get())
+                    .get(ClusterBodies.Count.class)
+                    .count();
             if (!terminal.confirm("Delete " + Text.count(count, "evaluation") + "?")) {
                 terminal.println("Nothing was deleted");
                 return 0;

@@ -1,15 +1,15 @@
 package dev.caravan.cli.eval;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.Call;
-import java.util.Comparator;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.eval.Evaluation;
-import java.util.List;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Paging;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.eval.Evaluation;
+import java.util.Comparator;
+import java.util.List;
 
 final class EvalList extends ApiCommand {
     private final Option<String> job = options.text("job", "id", "List only those of this job.");
@@ -27,7 +27,9 @@ final class EvalList extends ApiCommand {
     protected int execute(List<String> arguments) {
         Call list = api().at("/v1/evaluations").with("job", job.get()).with("status", status.get());
         return paging.print(list, format, Evaluation.class, found -> {
-            List<Evaluation> latestFirst = found.stream().sorted(Comparator.comparingLong(Evaluation::createIndex).reversed()).toList();
+            List<Evaluation> latestFirst = found.stream()
+                    .sorted(Comparator.comparingLong(Evaluation::createIndex).reversed())
+                    .toList();
             return Evaluations.table(latestFirst, verbose).orElse("No evals found");
         });
     }

@@ -1,15 +1,15 @@
 package dev.caravan.cli.eval;
 
-import dev.caravan.model.view.AllocationStub;
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Call;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.deployment.DeploymentMonitor;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
 import dev.caravan.cli.output.Progress;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.view.AllocationStub;
 
 /** Follows an evaluation to its end, and then the deployment that it belongs to. */
 public final class EvalMonitor {
@@ -51,11 +51,13 @@ public final class EvalMonitor {
         progress.heading("Monitoring evaluation " + verbose.quoted(id));
         Call call = api.at("/v1/evaluation/{}", id);
         Evaluation evaluation = call.get(Evaluation.class);
-        progress.line(evaluation.nodeId() == null
-                ? "Evaluation triggered by job " + Text.quote(evaluation.jobId())
-                : "Evaluation triggered by node " + verbose.quoted(evaluation.nodeId()));
+        progress.line(
+                evaluation.nodeId() == null
+                        ? "Evaluation triggered by job " + Text.quote(evaluation.jobId())
+                        : "Evaluation triggered by node " + verbose.quoted(evaluation.nodeId()));
         if (evaluation.isOpen()) {
-            evaluation = call.watch(reply -> !reply.as(Evaluation.class).isOpen()).as(Evaluation.class);
+            evaluation =
+                    call.watch(reply -> !reply.as(Evaluation.class).isOpen()).as(Evaluation.class);
         }
         report(evaluation);
         return evaluation;
@@ -68,10 +70,12 @@ public final class EvalMonitor {
         progress.lines(api.at("/v1/evaluation/{}/allocations", evaluation.id()).list(AllocationStub.class).stream()
                 .map(allocation -> "Allocation " + verbose.quoted(allocation.id())
                         + (allocation.createIndex() < evaluation.createIndex() ? " modified" : " created")
-                        + ": node " + verbose.quoted(allocation.nodeId()) + ", group " + Text.quote(allocation.taskGroup()))
+                        + ": node " + verbose.quoted(allocation.nodeId()) + ", group "
+                        + Text.quote(allocation.taskGroup()))
                 .toList());
         progress.line("Evaluation status changed: \"pending\" -> " + Text.quote(evaluation.status()));
-        String finished = "Evaluation " + verbose.quoted(evaluation.id()) + " finished with status " + Text.quote(evaluation.status());
+        String finished = "Evaluation " + verbose.quoted(evaluation.id()) + " finished with status "
+                + Text.quote(evaluation.status());
         if (evaluation.failedGroups().isEmpty()) {
             progress.heading(finished);
             if (!evaluation.statusDescription().isEmpty()) progress.line(evaluation.statusDescription());
@@ -79,6 +83,7 @@ public final class EvalMonitor {
         }
         progress.heading(finished + " but failed to place all allocations:");
         progress.lines(Evaluations.failures(evaluation.failedGroups()).lines().toList());
-        if (evaluation.blockedEval() != null) progress.line(Evaluations.waitsForRoom(evaluation.blockedEval(), verbose));
+        if (evaluation.blockedEval() != null)
+            progress.line(Evaluations.waitsForRoom(evaluation.blockedEval(), verbose));
     }
 }

@@ -1,20 +1,20 @@
 package dev.caravan.cli.eval;
 
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.node.allocation.Allocations;
+import dev.caravan.cli.alloc.Allocations;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.cli.output.Fields;
-import dev.caravan.model.Id;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.PlanAnnotations.GroupUpdates;
+import dev.caravan.model.view.AllocationStub;
 import dev.caravan.model.view.ClusterBodies.EvaluationView;
+import java.util.List;
+import java.util.Map;
 
 final class EvalStatus extends ApiCommand {
     private final Option<Boolean> monitor = options.flag("monitor", "Follow the evaluation until it ends.");
@@ -30,29 +30,36 @@ final class EvalStatus extends ApiCommand {
     protected int execute(List<String> arguments) {
         Id id = Evaluations.find(api(), arguments.getFirst());
         if (monitor.get()) return new EvalMonitor(api(), terminal, verbose).follow(id);
-        return format.printOne(api().at("/v1/evaluation/{}", id).with("related", true).get(), EvaluationView.class, this::show);
+        return format.printOne(
+                api().at("/v1/evaluation/{}", id).with("related", true).get(), EvaluationView.class, this::show);
     }
 
     private void show(EvaluationView view) {
         Evaluation evaluation = view.evaluation();
         terminal.println(summary(evaluation));
         if (!view.relatedEvals().isEmpty()) {
-            terminal.section("Related Evaluations", Table.<Evaluation>of(view.relatedEvals())
-                    .column("ID", related -> verbose.id(related.id()))
-                    .column("Priority", Evaluation::priority)
-                    .column("Triggered By", Evaluation::triggeredBy)
-                    .column("Node ID", related -> verbose.id(related.nodeId()))
-                    .column("Status", Evaluation::status)
-                    .column("Description", Evaluation::statusDescription));
+            terminal.section(
+                    "Related Evaluations",
+                    Table.<Evaluation>of(view.relatedEvals())
+                            .column("ID", related -> verbose.id(related.id()))
+                            .column("Priority", Evaluation::priority)
+                            .column("Triggered By", Evaluation::triggeredBy)
+                            .column("Node ID", related -> verbose.id(related.nodeId()))
+                            .column("Status", Evaluation::status)
+                            .column("Description", Evaluation::statusDescription));
         }
-        if (evaluation.planAnnotations() != null && !evaluation.planAnnotations().groups().isEmpty()) {
-            terminal.section("Plan Annotations", annotations(evaluation.planAnnotations().groups()));
+        if (evaluation.planAnnotations() != null
+                && !evaluation.planAnnotations().groups().isEmpty()) {
+            terminal.section(
+                    "Plan Annotations", annotations(evaluation.planAnnotations().groups()));
         }
-        List<AllocationStub> placed = api().at("/v1/evaluation/{}/allocations", evaluation.id()).list(AllocationStub.class);
+        List<AllocationStub> placed =
+                api().at("/v1/evaluation/{}/allocations", evaluation.id()).list(AllocationStub.class);
         if (!placed.isEmpty()) terminal.section("Placed Allocations", Allocations.table(placed, verbose));
         if (!evaluation.failedGroups().isEmpty()) {
             terminal.section("Failed Placements", Evaluations.failures(evaluation.failedGroups()));
-            if (evaluation.blockedEval() != null) terminal.println("\n" + Evaluations.waitsForRoom(evaluation.blockedEval(), verbose));
+            if (evaluation.blockedEval() != null)
+                terminal.println("\n" + Evaluations.waitsForRoom(evaluation.blockedEval(), verbose));
         }
     }
 

@@ -1,18 +1,18 @@
 package dev.caravan.cli.eval;
 
-import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.cli.client.ApiClient;
-import java.util.ArrayList;
 import dev.caravan.cli.client.Call;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.command.Prefixes;
-import java.util.StringJoiner;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.eval.Evaluation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 
 /** Finds evaluations, and puts them and their failures into words. */
 public final class Evaluations {
@@ -20,7 +20,8 @@ public final class Evaluations {
 
     static Id find(ApiClient api, String prefix) {
         Call list = Prefixes.anywhere(api).at("/v1/evaluations");
-        return Prefixes.resolve("evaluation", prefix, list, Evaluation.class, Evaluation::id, found -> table(found, Verbose.OFF));
+        return Prefixes.resolve(
+                "evaluation", prefix, list, Evaluation.class, Evaluation::id, found -> table(found, Verbose.OFF));
     }
 
     static Table<Evaluation> table(List<Evaluation> evaluations, Verbose verbose) {

@@ -1,12 +1,12 @@
 package dev.caravan.cli.eval;
 
 import dev.caravan.cli.client.ApiClient;
-import dev.caravan.model.Id;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Options;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.Id;
+import org.jspecify.annotations.Nullable;
 
 /** The flags {@code -detach} and {@code -verbose} of a command whose change starts an evaluation. */
 public final class Following {

@@ -1,20 +1,20 @@
 package dev.caravan.cli.job;
 
-import java.util.ArrayList;
-import dev.caravan.model.diff.Change;
-import java.util.stream.Collectors;
-import dev.caravan.model.diff.FieldDiff;
-import dev.caravan.model.diff.JobDiff;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import dev.caravan.model.diff.ObjectDiff;
-import java.util.stream.Stream;
 import dev.caravan.cli.output.Style;
-import dev.caravan.model.diff.TaskDiff;
-import dev.caravan.model.diff.TaskGroupDiff;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.diff.Change;
+import dev.caravan.model.diff.FieldDiff;
+import dev.caravan.model.diff.JobDiff;
+import dev.caravan.model.diff.ObjectDiff;
+import dev.caravan.model.diff.TaskDiff;
+import dev.caravan.model.diff.TaskGroupDiff;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Draws a job's diff. What is added or deleted whole is only named, unless all detail is asked for. */
 final class DiffText {
@@ -40,14 +40,18 @@ final class DiffText {
     }
 
     private void group(TaskGroupDiff group, int width) {
-        List<String> updates = new TreeMap<>(group.updates()).entrySet().stream()
-                .map(update -> update.getValue() + " " + update.getKey())
-                .toList();
-        lines.add(marker(group.type(), width) + terminal.paint(Style.BOLD, "Task Group: " + Text.quote(group.name())) + notes(updates));
+        List<String> updates = new TreeMap<>(group.updates())
+                .entrySet().stream()
+                        .map(update -> update.getValue() + " " + update.getKey())
+                        .toList();
+        lines.add(marker(group.type(), width)
+                + terminal.paint(Style.BOLD, "Task Group: " + Text.quote(group.name()))
+                + notes(updates));
         if (isDetailed(group.type())) members(group.fields(), group.objects(), 2);
         int taskWidth = markerWidth(group.tasks().stream().map(TaskDiff::type));
         for (TaskDiff task : group.tasks()) {
-            lines.add("  " + marker(task.type(), taskWidth) + terminal.paint(Style.BOLD, "Task: " + Text.quote(task.name())) + notes(task.annotations()));
+            lines.add("  " + marker(task.type(), taskWidth)
+                    + terminal.paint(Style.BOLD, "Task: " + Text.quote(task.name())) + notes(task.annotations()));
             if (isDetailed(task.type())) members(task.fields(), task.objects(), 4);
         }
     }
@@ -58,10 +62,16 @@ final class DiffText {
 
     private void members(List<FieldDiff> fields, List<ObjectDiff> objects, int depth) {
         String margin = " ".repeat(depth);
-        int width = markerWidth(Stream.concat(fields.stream().map(FieldDiff::type), objects.stream().map(ObjectDiff::type)));
-        int nameWidth = fields.stream().mapToInt(field -> field.name().length()).max().orElse(0);
+        int width = markerWidth(Stream.concat(
+                fields.stream().map(FieldDiff::type), objects.stream().map(ObjectDiff::type)));
+        int nameWidth =
+                fields.stream().mapToInt(field -> field.name().length()).max().orElse(0);
         for (FieldDiff field : fields) {
-            lines.add(margin + marker(field.type(), width) + Text.pad(field.name() + ":", nameWidth + 2) + value(field) + notes(field.annotations()));
+            lines.add(margin
+                    + marker(field.type(), width)
+                    + Text.pad(field.name() + ":", nameWidth + 2)
+                    + value(field)
+                    + notes(field.annotations()));
         }
         for (ObjectDiff object : objects) {
             lines.add(margin + marker(object.type(), width) + object.name() + " {");

@@ -1,24 +1,27 @@
 package dev.caravan.cli.job;
 
-import java.util.ArrayList;
 import dev.caravan.cli.command.Command;
-import dev.caravan.cli.output.CommandException;
-import java.nio.file.Files;
-import dev.caravan.hcl.source.HclException;
-import java.io.IOException;
-import java.util.List;
 import dev.caravan.cli.command.Option;
-import java.nio.file.Path;
-import dev.caravan.hcl.source.Source;
 import dev.caravan.cli.command.SpecFiles;
-import java.util.stream.Stream;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.hcl.source.HclException;
+import dev.caravan.hcl.source.Source;
 import dev.caravan.hcl.syntax.Formatter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code fmt}. */
 public final class Format extends Command {
-    private final Option<Boolean> check = options.flag("check", "Change nothing, and exit with 1 if a file is not laid out canonically.");
-    private final Option<Boolean> list = options.flag("list", true, "Name the files that are not laid out canonically. On by default.");
+    private final Option<Boolean> check =
+            options.flag("check", "Change nothing, and exit with 1 if a file is not laid out canonically.");
+    private final Option<Boolean> list =
+            options.flag("list", true, "Name the files that are not laid out canonically. On by default.");
     private final Option<Boolean> write = options.flag("write", true, "Rewrite the files. On by default.");
     private final Option<Boolean> recursive = options.flag("recursive", "Also look in the folders within folders.");
     private int status;

@@ -2,16 +2,16 @@ package dev.caravan.cli.job;
 
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Call;
+import dev.caravan.cli.command.Prefixes;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.view.JobStub;
 import dev.caravan.model.view.JobView;
-import dev.caravan.model.codec.JsonCodec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.caravan.cli.command.Prefixes;
 import java.util.TreeMap;
-import dev.caravan.cli.command.UsageException;
 
 /**
  * The job that a user meant.
@@ -22,10 +22,14 @@ public record FoundJob(ApiClient api, JobView view) {
     /** Tries the whole ID first: that needs no right to list jobs, and skips the job's children. */
     public static FoundJob find(ApiClient api, String prefix) {
         if (prefix.isBlank()) throw new UsageException("The job's ID is empty");
-        Optional<JobView> exact = api.spansNamespaces() ? Optional.empty() : api.at("/v1/job/{}", prefix).find(JobView.class);
-        if (exact.isPresent()) return new FoundJob(api.inNamespace(exact.get().job().namespace()), exact.get());
+        Optional<JobView> exact = api.spansNamespaces()
+                ? Optional.empty()
+                : api.at("/v1/job/{}", prefix).find(JobView.class);
+        if (exact.isPresent())
+            return new FoundJob(api.inNamespace(exact.get().job().namespace()), exact.get());
         List<JobStub> matches = api.at("/v1/jobs").with("prefix", prefix).list(JobStub.class);
-        JobStub match = Prefixes.byName("job", prefix, matches, JobStub::id, found -> Jobs.table(found, api.spansNamespaces()));
+        JobStub match =
+                Prefixes.byName("job", prefix, matches, JobStub::id, found -> Jobs.table(found, api.spansNamespaces()));
         ApiClient scoped = api.inNamespace(match.namespace());
         return new FoundJob(scoped, scoped.at("/v1/job/{}", match.id()).get(JobView.class));
     }

@@ -1,24 +1,30 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.Bytes;
-import dev.caravan.cli.output.Fields;
+import dev.caravan.cli.command.Option;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.Fields;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.Bytes;
 import dev.caravan.model.view.JobBodies;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 
 final class JobDispatch extends ApiCommand {
-    private final Option<Map<String, String>> meta = options.pairs("meta", "Set a key that the job's parameterized block allows.");
-    private final Option<String> token = options.text("idempotency-token", "token", "Launch nothing if a child with this token exists.");
+    private final Option<Map<String, String>> meta =
+            options.pairs("meta", "Set a key that the job's parameterized block allows.");
+    private final Option<String> token =
+            options.text("idempotency-token", "token", "Launch nothing if a child with this token exists.");
     private final Option<String> idPrefix = options.text("id-prefix-template", "text", "Put this into the child's ID.");
-    private final Option<Integer> priority = options.smallNumber("priority", "priority", "The child's priority, in place of the job's.");
+    private final Option<Integer> priority =
+            options.smallNumber("priority", "priority", "The child's priority, in place of the job's.");
     private final Following following = new Following(options, terminal);
 
     JobDispatch(Terminal terminal) {
-        super(terminal, "<job> [<payload>]", "Launches a child of a parameterized job. The payload is a file, or \"-\" for standard input.");
+        super(
+                terminal,
+                "<job> [<payload>]",
+                "Launches a child of a parameterized job. The payload is a file, or \"-\" for standard input.");
         acceptUiFlag();
     }
 
@@ -32,7 +38,10 @@ final class JobDispatch extends ApiCommand {
                 .as(JobBodies.Dispatched.class);
         terminal.println(new Fields()
                 .add("Dispatched Job ID", child.dispatchedJobId())
-                .addIf(child.evalId() != null, "Evaluation ID", following.verbose().id(child.evalId())));
+                .addIf(
+                        child.evalId() != null,
+                        "Evaluation ID",
+                        following.verbose().id(child.evalId())));
         if (child.evalId() == null || following.isDetached()) return 0;
         terminal.println("");
         return following.follow(found.api(), child.evalId());

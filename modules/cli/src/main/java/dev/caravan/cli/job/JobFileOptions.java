@@ -1,22 +1,24 @@
 package dev.caravan.cli.job;
 
-import java.util.ArrayList;
-import dev.caravan.cli.output.CommandException;
-import dev.caravan.hcl.function.FileAccess;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.caravan.model.job.Job;
-import dev.caravan.jobspec.JobFile;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Options;
-import java.nio.file.Path;
-import dev.caravan.hcl.source.Source;
 import dev.caravan.cli.command.SpecFiles;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.hcl.function.FileAccess;
+import dev.caravan.hcl.source.Source;
+import dev.caravan.jobspec.JobFile;
+import dev.caravan.jobspec.Variables;
+import dev.caravan.model.job.Job;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import dev.caravan.server.variable.Variables;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** The flags with which {@code run}, {@code plan} and {@code validate} read a job file. */
 final class JobFileOptions {
@@ -35,7 +37,8 @@ final class JobFileOptions {
     JobFileOptions(Options options, Terminal terminal) {
         this.terminal = terminal;
         json = options.flag("json", "The file is JSON, as \"job run -output\" and \"job inspect\" print it.");
-        strict = options.flag("hcl2-strict", true, "Refuse values for variables that the file does not declare. On by default.");
+        strict = options.flag(
+                "hcl2-strict", true, "Refuse values for variables that the file does not declare. On by default.");
         variables = options.pairs("var", "Set a variable of the job file.");
         variableFiles = options.repeated("var-file", "file", "Read variables from a file in HCL or JSON.");
         consulNamespace = options.text("consul-namespace", "name", "Store this Consul namespace in the job.");
@@ -45,7 +48,9 @@ final class JobFileOptions {
     LocalJob read(String path) {
         json.excludes(variables);
         json.excludes(variableFiles);
-        Source source = path.startsWith("http://") || path.startsWith("https://") ? download(path) : SpecFiles.read(terminal, path);
+        Source source = path.startsWith("http://") || path.startsWith("https://")
+                ? download(path)
+                : SpecFiles.read(terminal, path);
         JobFile file = json.get() ? JobFile.parseJson(source) : JobFile.parseHcl(source, hclOptions());
         Job job = file.job();
         if (consulNamespace.isGiven()) job = job.withConsulNamespace(consulNamespace.get());
@@ -66,8 +71,12 @@ final class JobFileOptions {
     }
 
     private JobFile.Options hclOptions() {
-        List<Source> files = variableFiles.get().stream().map(path -> SpecFiles.read(terminal, path)).toList();
-        return new JobFile.Options(new Variables(variables.get(), files, terminal.environment(), strict.get()), FileAccess.from(Path.of("")));
+        List<Source> files = variableFiles.get().stream()
+                .map(path -> SpecFiles.read(terminal, path))
+                .toList();
+        return new JobFile.Options(
+                new Variables(variables.get(), files, terminal.environment(), strict.get()),
+                FileAccess.from(Path.of("")));
     }
 
     private static Source download(String url) {
@@ -75,7 +84,8 @@ final class JobFileOptions {
             var http = (HttpURLConnection) new URI(url).toURL().openConnection();
             http.setConnectTimeout(DOWNLOAD_TIMEOUT_MILLIS);
             http.setReadTimeout(DOWNLOAD_TIMEOUT_MILLIS);
-            if (http.getResponseCode() != HttpURLConnection.HTTP_OK) throw new IOException("status " + http.getResponseCode());
+            if (http.getResponseCode() != HttpURLConnection.HTTP_OK)
+                throw new IOException("status " + http.getResponseCode());
             try (InputStream in = http.getInputStream()) {
                 return Source.read(url, in);
             }

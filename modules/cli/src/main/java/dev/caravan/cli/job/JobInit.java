@@ -1,21 +1,24 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.cli.output.CommandException;
-import java.util.List;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.SpecFiles;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableMetadata;
+import java.util.List;
 
 final class JobInit extends ApiCommand {
     private static final String TEMPLATES = "nomad/job-templates/";
 
     private final Option<Boolean> brief = options.flag("short", "Leave out the comments.");
-    private final Option<Boolean> connect = options.flag("connect", "Write an example that uses Consul's service mesh.");
-    private final Option<String> template = options.text("template", "name", "Write the item \"template\" of the variable " + TEMPLATES + "NAME.");
-    private final Option<Boolean> listTemplates = options.flag("list-templates", "List the names that -template takes.");
+    private final Option<Boolean> connect =
+            options.flag("connect", "Write an example that uses Consul's service mesh.");
+    private final Option<String> template =
+            options.text("template", "name", "Write the item \"template\" of the variable " + TEMPLATES + "NAME.");
+    private final Option<Boolean> listTemplates =
+            options.flag("list-templates", "List the names that -template takes.");
 
     JobInit(Terminal terminal) {
         super(terminal, "[<file>]", "Writes an example job to edit, by default to example.nomad.hcl.");
@@ -24,7 +27,8 @@ final class JobInit extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         if (listTemplates.get()) {
-            List<VariableMetadata> found = api().at("/v1/vars").with("prefix", TEMPLATES).list(VariableMetadata.class);
+            List<VariableMetadata> found =
+                    api().at("/v1/vars").with("prefix", TEMPLATES).list(VariableMetadata.class);
             if (found.isEmpty()) throw new CommandException("There are no variables under " + TEMPLATES);
             found.forEach(variable -> terminal.println(variable.path().substring(TEMPLATES.length())));
             return 0;
@@ -42,7 +46,8 @@ final class JobInit extends ApiCommand {
 
     private String storedTemplate() {
         String path = TEMPLATES + template.get();
-        return api().under("/v1/var/", path).find(Variable.class)
+        return api().under("/v1/var/", path)
+                .find(Variable.class)
                 .map(variable -> variable.items().get("template"))
                 .orElseThrow(() -> new CommandException("There is no variable " + path + " with an item \"template\""));
     }

@@ -1,23 +1,25 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.model.view.JobView;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.command.Option;
-import dev.caravan.model.job.Submission;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.UsageException;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.job.Submission;
+import dev.caravan.model.view.JobStub;
+import dev.caravan.model.view.JobView;
+import java.util.List;
+import java.util.Map;
 
 final class JobInspect extends ApiCommand {
-    private final Option<Long> version = options.number("version", "number", "Print this version in place of the current one.");
+    private final Option<Long> version =
+            options.number("version", "number", "Print this version in place of the current one.");
     private final Option<Boolean> hcl = options.flag("hcl", "Print the file that the job was submitted as.");
-    private final Option<Boolean> withVars = options.flag("with-vars", "With -hcl, also print its variables, on standard error.");
+    private final Option<Boolean> withVars =
+            options.flag("with-vars", "With -hcl, also print its variables, on standard error.");
     private final DataFormat format = new DataFormat(options, terminal);
 
     JobInspect(Terminal terminal) {
@@ -45,11 +47,16 @@ final class JobInspect extends ApiCommand {
 
     private int printSource(FoundJob found) {
         long number = version.orElse(found.view().version());
-        Submission submission = found.at("/submission").with("version", number).find(Submission.class)
-                .orElseThrow(() -> new CommandException("No source is stored for version " + number + " of job " + Text.quote(found.id())));
+        Submission submission = found.at("/submission")
+                .with("version", number)
+                .find(Submission.class)
+                .orElseThrow(() -> new CommandException(
+                        "No source is stored for version " + number + " of job " + Text.quote(found.id())));
         terminal.println(submission.source());
         if (withVars.get()) {
-            submission.variableFlags().forEach((name, value) -> terminal.note(Text.shellWord("-var=" + name + "=" + value)));
+            submission
+                    .variableFlags()
+                    .forEach((name, value) -> terminal.note(Text.shellWord("-var=" + name + "=" + value)));
             if (!submission.variables().isEmpty()) terminal.note(submission.variables());
         }
         return 0;

@@ -2,10 +2,10 @@ package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
 import dev.caravan.model.view.JobBodies;
 import java.util.List;
-import dev.caravan.cli.output.Terminal;
 
 final class JobPeriodicForce extends ApiCommand {
     private final Following following = new Following(options, terminal);
@@ -17,7 +17,8 @@ final class JobPeriodicForce extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
-        Id evalId = found.at("/periodic/force").put().as(JobBodies.Registered.class).evalId();
+        Id evalId =
+                found.at("/periodic/force").put().as(JobBodies.Registered.class).evalId();
         if (following.isDetached()) terminal.println("Force periodic successful");
         return following.follow(found.api(), evalId);
     }

@@ -1,27 +1,27 @@
 package dev.caravan.cli.job;
 
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.caravan.cli.eval.Evaluations;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.model.JobKey;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.eval.Evaluations;
 import dev.caravan.cli.output.Style;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
-import dev.caravan.cli.command.Verbose;
-import java.time.ZoneId;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.eval.PlanAnnotations.GroupUpdates;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.view.JobBodies.Planned;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 final class JobPlan extends ApiCommand {
     private static final int PREEMPTIONS_LISTED = 10;
@@ -50,20 +50,28 @@ final class JobPlan extends ApiCommand {
     protected int execute(List<String> arguments) {
         LocalJob local = files.read(arguments.getFirst());
         Planned plan = plan(local);
-        if (diff.get() && plan.diff() != null) terminal.println(new DiffText(terminal, verbose.isOn()).render(plan.diff()) + "\n");
+        if (diff.get() && plan.diff() != null)
+            terminal.println(new DiffText(terminal, verbose.isOn()).render(plan.diff()) + "\n");
         terminal.println(terminal.paint(Style.BOLD, "Scheduler dry-run:") + "\n" + dryRun(plan, local.job()) + "\n");
         if (!plan.warnings().isBlank()) terminal.println(Jobs.warnings(terminal, plan.warnings()));
-        List<AllocationStub> preempted = plan.annotations() == null ? List.of() : plan.annotations().preemptedAllocs();
-        if (!preempted.isEmpty()) terminal.println(terminal.paint(Style.YELLOW, "Preemptions:") + "\n\n" + preemptions(preempted) + "\n");
+        List<AllocationStub> preempted =
+                plan.annotations() == null ? List.of() : plan.annotations().preemptedAllocs();
+        if (!preempted.isEmpty())
+            terminal.println(terminal.paint(Style.YELLOW, "Preemptions:") + "\n\n" + preemptions(preempted) + "\n");
         terminal.println(terminal.paint(Style.BOLD, "Job Modify Index: " + plan.jobModifyIndex()));
         terminal.println("To run exactly this plan, and fail if someone has changed the job since:\n");
         terminal.println(runCommand(plan.jobModifyIndex(), arguments.getFirst()));
-        return plan.annotations() != null && plan.annotations().updates().groups().values().stream().anyMatch(JobPlan::changes) ? 1 : 0;
+        return plan.annotations() != null
+                        && plan.annotations().updates().groups().values().stream()
+                                .anyMatch(JobPlan::changes)
+                ? 1
+                : 0;
     }
 
     private Planned plan(LocalJob local) {
         try {
-            return local.scope(api()).at("/v1/job/{}/plan", local.job().id())
+            return local.scope(api())
+                    .at("/v1/job/{}/plan", local.job().id())
                     .put(new JobBodies.PlanRequest(local.job(), diff.get()))
                     .as(Planned.class);
         } catch (ApiException e) {
@@ -72,14 +80,24 @@ final class JobPlan extends ApiCommand {
     }
 
     private static boolean changes(GroupUpdates group) {
-        return group.place() + group.stop() + group.migrate() + group.destructiveUpdate() + group.inPlaceUpdate() + group.canary() > 0;
+        return group.place()
+                        + group.stop()
+                        + group.migrate()
+                        + group.destructiveUpdate()
+                        + group.inPlaceUpdate()
+                        + group.canary()
+                > 0;
     }
 
     private String dryRun(Planned plan, Job job) {
         String outcome = plan.failedGroups().isEmpty()
                 ? terminal.paint(Style.GREEN, "- All tasks successfully allocated.")
-                : terminal.paint(Style.YELLOW, "- WARNING: Failed to place all allocations.\n"
-                        + Evaluations.failures(plan.failedGroups()).indent(2).stripTrailing());
+                : terminal.paint(
+                        Style.YELLOW,
+                        "- WARNING: Failed to place all allocations.\n"
+                                + Evaluations.failures(plan.failedGroups())
+                                        .indent(2)
+                                        .stripTrailing());
         if (plan.nextPeriodicLaunch() == null || job.isParameterized()) return outcome;
         return outcome + "\n- If submitted now, next periodic launch would be at "
                 + Times.upcoming(plan.nextPeriodicLaunch(), ZoneId.systemDefault()) + ".";
@@ -92,8 +110,11 @@ final class JobPlan extends ApiCommand {
                     .column("Job ID", AllocationStub::jobId)
                     .column("Task Group", AllocationStub::taskGroup);
         }
-        Map<JobKey, Long> byJob = preempted.stream().collect(Collectors.groupingBy(
-                allocation -> new JobKey(allocation.namespace(), allocation.jobId()), LinkedHashMap::new, Collectors.counting()));
+        Map<JobKey, Long> byJob = preempted.stream()
+                .collect(Collectors.groupingBy(
+                        allocation -> new JobKey(allocation.namespace(), allocation.jobId()),
+                        LinkedHashMap::new,
+                        Collectors.counting()));
         return Table.<JobKey>of(byJob.keySet())
                 .column("Job ID", JobKey::id)
                 .column("Namespace", JobKey::namespace)

@@ -1,14 +1,14 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.cli.output.CommandException;
-import dev.caravan.model.deployment.Deployment;
+import dev.caravan.cli.command.Option;
 import dev.caravan.cli.deployment.Deployments;
 import dev.caravan.cli.eval.Following;
-import java.util.List;
-import dev.caravan.cli.command.Option;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.deployment.Deployment;
+import java.util.List;
 
 final class JobPromote extends ApiCommand {
     private final Option<List<String>> groups = options.repeated("group", "name", "Promote only this group.");
@@ -21,8 +21,10 @@ final class JobPromote extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
-        Deployment deployment = found.at("/deployment").find(Deployment.class)
-                .orElseThrow(() -> new CommandException("Job " + Text.quote(found.id()) + " has no deployment to promote"));
+        Deployment deployment = found.at("/deployment")
+                .find(Deployment.class)
+                .orElseThrow(
+                        () -> new CommandException("Job " + Text.quote(found.id()) + " has no deployment to promote"));
         return following.follow(found.api(), Deployments.promote(found.api(), deployment.id(), groups.get()));
     }
 }

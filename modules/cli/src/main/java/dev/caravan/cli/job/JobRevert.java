@@ -1,12 +1,12 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.eval.Following;
-import dev.caravan.model.view.JobBodies;
-import java.util.List;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.view.JobBodies;
+import java.util.List;
 
 final class JobRevert extends ApiCommand {
     private final Following following = new Following(options, terminal);
@@ -19,15 +19,22 @@ final class JobRevert extends ApiCommand {
     protected int execute(List<String> arguments) {
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
         var request = new JobBodies.Revert(versionOf(found, arguments.getLast()), null);
-        return following.follow(found.api(), found.at("/revert").put(found.naming(request)).as(JobBodies.Registered.class).evalId());
+        return following.follow(
+                found.api(),
+                found.at("/revert")
+                        .put(found.naming(request))
+                        .as(JobBodies.Registered.class)
+                        .evalId());
     }
 
     private static long versionOf(FoundJob found, String numberOrTag) {
         if (numberOrTag.matches("[0-9]{1,18}")) return Long.parseLong(numberOrTag);
         return found.at("/versions").get(JobBodies.Versions.class).versions().stream()
-                .filter(version -> version.versionTag() != null && version.versionTag().name().equals(numberOrTag))
+                .filter(version -> version.versionTag() != null
+                        && version.versionTag().name().equals(numberOrTag))
                 .findFirst()
-                .orElseThrow(() -> new CommandException("Job " + Text.quote(found.id()) + " has no version tagged " + Text.quote(numberOrTag)))
+                .orElseThrow(() -> new CommandException(
+                        "Job " + Text.quote(found.id()) + " has no version tagged " + Text.quote(numberOrTag)))
                 .version();
     }
 }

@@ -1,27 +1,32 @@
 package dev.caravan.cli.job;
 
-import dev.caravan.model.admission.Admission;
 import dev.caravan.cli.client.ApiClient;
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
 import dev.caravan.cli.eval.Following;
-import dev.caravan.model.view.JobBodies;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.admission.Admission;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.view.JobBodies;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 
 /** {@code job run}. */
 public final class JobRun extends ApiCommand {
     private final JobFileOptions files = new JobFileOptions(options, terminal);
     private final Following following = new Following(options, terminal);
-    private final Option<Long> checkIndex = options.number("check-index", "index",
+    private final Option<Long> checkIndex = options.number(
+            "check-index",
+            "index",
             "Go on only if the job's modify index is still this one, which \"job plan\" prints. With 0 the job must be new.");
-    private final Option<Integer> evalPriority = options.smallNumber("eval-priority", "priority", "The evaluation's priority, in place of the job's.");
+    private final Option<Integer> evalPriority =
+            options.smallNumber("eval-priority", "priority", "The evaluation's priority, in place of the job's.");
     private final Option<Boolean> output = options.flag("output", "Print the job as JSON, and submit nothing.");
-    private final Option<Boolean> preserveCounts = options.flag("preserve-counts", "Keep the counts that the groups have now.");
-    private final Option<Boolean> preserveResources = options.flag("preserve-resources", "Keep the resources that the tasks have now.");
+    private final Option<Boolean> preserveCounts =
+            options.flag("preserve-counts", "Keep the counts that the groups have now.");
+    private final Option<Boolean> preserveResources =
+            options.flag("preserve-resources", "Keep the resources that the tasks have now.");
 
     public JobRun(Terminal terminal) {
         super(terminal, "<path>", """
@@ -46,15 +51,21 @@ public final class JobRun extends ApiCommand {
         if (!reply.warnings().isBlank()) terminal.println(Jobs.warnings(terminal, reply.warnings()));
         if (reply.evalId() == null || following.isDetached()) terminal.println("Job registration successful");
         if (local.job().isPeriodic()) {
-            Jobs.nextLaunch(Admission.canonicalize(local.job())).ifPresent(time -> terminal.println("Approximate next launch time: " + time));
+            Jobs.nextLaunch(Admission.canonicalize(local.job()))
+                    .ifPresent(time -> terminal.println("Approximate next launch time: " + time));
         }
         return following.follow(api, reply.evalId());
     }
 
     private JobBodies.Registered register(ApiClient api, LocalJob local) {
         var request = new JobBodies.Register(
-                local.job(), local.file().submission(), checkIndex.isGiven(), checkIndex.get(),
-                preserveCounts.get(), preserveResources.get(), evalPriority.get());
+                local.job(),
+                local.file().submission(),
+                checkIndex.isGiven(),
+                checkIndex.get(),
+                preserveCounts.get(),
+                preserveResources.get(),
+                evalPriority.get());
         try {
             return api.at("/v1/jobs").put(request).as(JobBodies.Registered.class);
         } catch (ApiException e) {

@@ -1,14 +1,14 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.ArrayList;
-import java.util.Comparator;
-import dev.caravan.model.view.JobBodies;
-import java.util.List;
-import dev.caravan.model.version.ScalingEvent;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.version.ScalingEvent;
+import dev.caravan.model.view.JobBodies;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 final class JobScalingEvents extends ApiCommand {
     private record Row(String group, ScalingEvent event) {}
@@ -22,7 +22,10 @@ final class JobScalingEvents extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         List<Row> rows = new ArrayList<>();
-        FoundJob.find(api(), arguments.getFirst()).at("/scale").get(JobBodies.ScaleStatus.class).taskGroups()
+        FoundJob.find(api(), arguments.getFirst())
+                .at("/scale")
+                .get(JobBodies.ScaleStatus.class)
+                .taskGroups()
                 .forEach((group, scale) -> scale.events().forEach(event -> rows.add(new Row(group, event))));
         rows.sort(Comparator.comparing((Row row) -> row.event().time()).reversed());
         terminal.println(Table.<Row>of(rows)

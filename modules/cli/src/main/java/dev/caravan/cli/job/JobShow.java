@@ -1,50 +1,59 @@
 package dev.caravan.cli.job;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.node.allocation.Allocations;
+
+import dev.caravan.cli.alloc.Allocations;
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.command.ApiCommand;
-import java.util.Comparator;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.deployment.Deployment;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.deployment.Deployments;
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.cli.eval.Evaluations;
 import dev.caravan.cli.output.Fields;
-import java.util.HashMap;
-import dev.caravan.model.Id;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.model.version.JobSummary;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.cli.command.Option;
-import dev.caravan.model.job.ParameterizedJob;
-import java.util.StringJoiner;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.ParameterizedJob;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobStub;
+import dev.caravan.model.view.JobView;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import dev.caravan.cli.command.Verbose;
+import org.jspecify.annotations.Nullable;
 
 /** {@code job status}. */
 final class JobShow extends ApiCommand {
     /** What {@code -json} and {@code -t} get for each job. */
-    private record Report(JobSummary summary, List<AllocationStub> allocations, @Nullable Deployment latestDeployment, List<Evaluation> evaluations) {}
+    private record Report(
+            JobSummary summary,
+            List<AllocationStub> allocations,
+            @Nullable Deployment latestDeployment,
+            List<Evaluation> evaluations) {}
 
     private final Option<Boolean> brief = options.flag("short", "Show only the job's own fields.");
     private final Option<Boolean> evals = options.flag("evals", "Also list the job's evaluations.");
-    private final Option<Boolean> allAllocs = options.flag("all-allocs", "Also list the allocations of earlier jobs that had this ID.");
+    private final Option<Boolean> allAllocs =
+            options.flag("all-allocs", "Also list the allocations of earlier jobs that had this ID.");
     private final DataFormat format = new DataFormat(options, terminal);
     private final Verbose verbose = Verbose.declare(options);
 
     JobShow(Terminal terminal) {
-        super(terminal, "[<job>]", "Shows a job with its allocations and its latest deployment. With no argument, lists the jobs.");
+        super(
+                terminal,
+                "[<job>]",
+                "Shows a job with its allocations and its latest deployment. With no argument, lists the jobs.");
         acceptUiFlag();
     }
 
@@ -66,7 +75,11 @@ final class JobShow extends ApiCommand {
     private int list() {
         List<JobStub> jobs = api().at("/v1/jobs").list(JobStub.class);
         if (format.isChosen()) {
-            return format.print(jobs.stream().map(job -> report(new JobKey(job.namespace(), job.id()))).toList(), Report.class);
+            return format.print(
+                    jobs.stream()
+                            .map(job -> report(new JobKey(job.namespace(), job.id())))
+                            .toList(),
+                    Report.class);
         }
         terminal.println(Jobs.table(jobs, api().spansNamespaces()).orElse("No running jobs"));
         return 0;
@@ -76,8 +89,14 @@ final class JobShow extends ApiCommand {
         ApiClient api = api().inNamespace(job.namespace());
         Map<String, @Nullable Object> report = new TreeMap<>();
         report.put("Summary", api.at("/v1/job/{}/summary", job.id()).get().tree());
-        report.put("Allocations", api.at("/v1/job/{}/allocations", job.id()).with("all", allAllocs.get()).list(Object.class));
-        report.put("LatestDeployment", api.at("/v1/job/{}/deployment", job.id()).get().tree());
+        report.put(
+                "Allocations",
+                api.at("/v1/job/{}/allocations", job.id())
+                        .with("all", allAllocs.get())
+                        .list(Object.class));
+        report.put(
+                "LatestDeployment",
+                api.at("/v1/job/{}/deployment", job.id()).get().tree());
         report.put("Evaluations", api.at("/v1/job/{}/evaluations", job.id()).list(Object.class));
         return report;
     }
@@ -104,26 +123,36 @@ final class JobShow extends ApiCommand {
     }
 
     private void showChildren(FoundJob found) {
-        ParameterizedJob parameters = found.job().isParameterized() ? found.job().parameterizedJob() : null;
+        ParameterizedJob parameters =
+                found.job().isParameterized() ? found.job().parameterizedJob() : null;
         boolean dispatches = parameters != null;
         if (parameters != null) {
-            terminal.section("Parameterized Job", new Fields()
-                    .add("Payload", parameters.payload())
-                    .add("Required Metadata", parameters.metaRequired())
-                    .add("Optional Metadata", parameters.metaOptional()));
+            terminal.section(
+                    "Parameterized Job",
+                    new Fields()
+                            .add("Payload", parameters.payload())
+                            .add("Required Metadata", parameters.metaRequired())
+                            .add("Optional Metadata", parameters.metaOptional()));
         }
-        terminal.section(dispatches ? "Parameterized Job Summary" : "Children Job Summary",
-                Table.<JobSummary.Children>of(List.of(found.at("/summary").get(JobSummary.class).children()))
+        terminal.section(
+                dispatches ? "Parameterized Job Summary" : "Children Job Summary",
+                Table.<JobSummary.Children>of(List.of(
+                                found.at("/summary").get(JobSummary.class).children()))
                         .column("Pending", JobSummary.Children::pending)
                         .column("Running", JobSummary.Children::running)
                         .column("Dead", JobSummary.Children::dead));
-        List<JobStub> children = found.api().at("/v1/jobs").with("prefix", found.id() + "/").list(JobStub.class).stream()
-                .filter(child -> child.parentId().equals(found.id()))
-                .toList();
+        List<JobStub> children =
+                found.api().at("/v1/jobs").with("prefix", found.id() + "/").list(JobStub.class).stream()
+                        .filter(child -> child.parentId().equals(found.id()))
+                        .toList();
         if (children.isEmpty()) {
-            terminal.println(dispatches ? "\nNo dispatched instances of parameterized job found" : "\nNo instances of periodic job found");
+            terminal.println(
+                    dispatches
+                            ? "\nNo dispatched instances of parameterized job found"
+                            : "\nNo instances of periodic job found");
         } else {
-            terminal.section(dispatches ? "Dispatched Jobs" : "Previously Launched Jobs",
+            terminal.section(
+                    dispatches ? "Dispatched Jobs" : "Previously Launched Jobs",
                     Table.<JobStub>of(children).column("ID", JobStub::id).column("Status", JobStub::status));
         }
     }
@@ -133,20 +162,29 @@ final class JobShow extends ApiCommand {
         List<Evaluation> evaluations = found.at("/evaluations").list(Evaluation.class).stream()
                 .sorted(Comparator.comparingLong(Evaluation::createIndex).reversed())
                 .toList();
-        List<AllocationStub> allocations = found.at("/allocations").with("all", allAllocs.get()).list(AllocationStub.class);
+        List<AllocationStub> allocations =
+                found.at("/allocations").with("all", allAllocs.get()).list(AllocationStub.class);
         if (evals.get() || verbose.isOn()) {
-            terminal.section("Evaluations", Table.<Evaluation>of(evaluations)
-                    .column("ID", evaluation -> verbose.id(evaluation.id()))
-                    .column("Priority", Evaluation::priority)
-                    .column("Triggered By", Evaluation::triggeredBy)
-                    .column("Status", Evaluation::status)
-                    .column("Placement Failures", Evaluations::hasFailures));
+            terminal.section(
+                    "Evaluations",
+                    Table.<Evaluation>of(evaluations)
+                            .column("ID", evaluation -> verbose.id(evaluation.id()))
+                            .column("Priority", Evaluation::priority)
+                            .column("Triggered By", Evaluation::triggeredBy)
+                            .column("Status", Evaluation::status)
+                            .column("Placement Failures", Evaluations::hasFailures));
         }
         showPlacementFailure(evaluations);
         showReschedules(allocations, evaluations);
-        found.at("/deployment").find(Deployment.class).ifPresent(deployment -> terminal.section("Latest Deployment",
-                new Fields().add("ID", verbose.id(deployment.id())).add("Status", deployment.status()).add("Description", deployment.statusDescription())
-                        + Deployments.groups(deployment, terminal)));
+        found.at("/deployment")
+                .find(Deployment.class)
+                .ifPresent(deployment -> terminal.section(
+                        "Latest Deployment",
+                        new Fields()
+                                        .add("ID", verbose.id(deployment.id()))
+                                        .add("Status", deployment.status())
+                                        .add("Description", deployment.statusDescription())
+                                + Deployments.groups(deployment, terminal)));
         terminal.section("Allocations", Allocations.table(allocations, verbose));
     }
 
@@ -165,26 +203,35 @@ final class JobShow extends ApiCommand {
     /** A failure matters only while an evaluation still waits for room. */
     private void showPlacementFailure(List<Evaluation> latestFirst) {
         if (latestFirst.stream().noneMatch(evaluation -> evaluation.status() == Evaluation.Status.BLOCKED)) return;
-        latestFirst.stream().filter(evaluation -> !evaluation.failedGroups().isEmpty()).findFirst().ifPresent(failed -> {
-            StringJoiner text = new StringJoiner("\n\n");
-            failed.failedGroups().forEach((group, metric) ->
-                    text.add("Task Group " + Text.quote(group) + ":\n" + String.join("\n", Evaluations.reasons(metric))));
-            terminal.section("Placement Failure", text);
-        });
+        latestFirst.stream()
+                .filter(evaluation -> !evaluation.failedGroups().isEmpty())
+                .findFirst()
+                .ifPresent(failed -> {
+                    StringJoiner text = new StringJoiner("\n\n");
+                    failed.failedGroups()
+                            .forEach((group, metric) -> text.add("Task Group " + Text.quote(group) + ":\n"
+                                    + String.join("\n", Evaluations.reasons(metric))));
+                    terminal.section("Placement Failure", text);
+                });
     }
 
     private void showReschedules(List<AllocationStub> allocations, List<Evaluation> evaluations) {
         Map<Id, String> groupByEval = new HashMap<>();
         for (AllocationStub allocation : allocations) {
-            if (allocation.followupEvalId() != null) groupByEval.put(allocation.followupEvalId(), allocation.taskGroup());
+            if (allocation.followupEvalId() != null)
+                groupByEval.put(allocation.followupEvalId(), allocation.taskGroup());
         }
         List<Evaluation> waiting = evaluations.stream()
-                .filter(evaluation -> evaluation.isOpen() && evaluation.waitUntil() != null && groupByEval.containsKey(evaluation.id()))
+                .filter(evaluation -> evaluation.isOpen()
+                        && evaluation.waitUntil() != null
+                        && groupByEval.containsKey(evaluation.id()))
                 .toList();
         if (waiting.isEmpty()) return;
-        terminal.section("Future Rescheduling Attempts", Table.<Evaluation>of(waiting)
-                .column("Task Group", evaluation -> groupByEval.get(evaluation.id()))
-                .column("Eval ID", evaluation -> verbose.id(evaluation.id()))
-                .column("Eval Time", evaluation -> Times.relative(requireNonNull(evaluation.waitUntil()))));
+        terminal.section(
+                "Future Rescheduling Attempts",
+                Table.<Evaluation>of(waiting)
+                        .column("Task Group", evaluation -> groupByEval.get(evaluation.id()))
+                        .column("Eval ID", evaluation -> verbose.id(evaluation.id()))
+                        .column("Eval Time", evaluation -> Times.relative(requireNonNull(evaluation.waitUntil()))));
     }
 }

@@ -1,11 +1,11 @@
 package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.UsageException;
+import java.util.List;
 
 final class JobTagUnset extends ApiCommand {
     private final Option<String> name = options.text("name", "name", "The tag to remove. Required.");

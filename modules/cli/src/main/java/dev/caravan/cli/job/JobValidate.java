@@ -1,14 +1,14 @@
 package dev.caravan.cli.job;
 
+import dev.caravan.cli.client.UnreachableException;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Style;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.validation.Problems;
 import dev.caravan.model.view.JobBodies;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.validation.Problems;
-import dev.caravan.cli.output.Style;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.client.UnreachableException;
 
 final class JobValidate extends ApiCommand {
     private final JobFileOptions files = new JobFileOptions(options, terminal);
@@ -38,8 +38,12 @@ final class JobValidate extends ApiCommand {
     }
 
     private String askAgent(LocalJob local) {
-        JobBodies.Validated verdict = local.scope(api()).at("/v1/validate/job").put(Map.of("Job", local.job())).as(JobBodies.Validated.class);
-        if (!verdict.error().isEmpty()) throw invalid(local.locate(verdict.error()).orElse(verdict.error().strip()));
+        JobBodies.Validated verdict = local.scope(api())
+                .at("/v1/validate/job")
+                .put(Map.of("Job", local.job()))
+                .as(JobBodies.Validated.class);
+        if (!verdict.error().isEmpty())
+            throw invalid(local.locate(verdict.error()).orElse(verdict.error().strip()));
         return verdict.warnings();
     }
 

@@ -1,18 +1,18 @@
 package dev.caravan.cli.job;
 
-import java.time.Instant;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.version.JobStatus;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.model.periodic.Launches;
-import java.util.List;
-import java.util.Optional;
 import dev.caravan.cli.output.Style;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Times;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.periodic.Launches;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.view.JobStub;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
 
 /** Puts jobs into words. */
 public final class Jobs {
@@ -22,7 +22,11 @@ public final class Jobs {
         return Table.<JobStub>of(jobs)
                 .column("ID", JobStub::id)
                 .columnIf(withNamespace, "Namespace", JobStub::namespace)
-                .column("Type", job -> job.type() + (job.periodic() ? "/periodic" : "") + (job.parameterizedJob() ? "/parameterized" : ""))
+                .column(
+                        "Type",
+                        job -> job.type()
+                                + (job.periodic() ? "/periodic" : "")
+                                + (job.parameterizedJob() ? "/parameterized" : ""))
                 .column("Priority", JobStub::priority)
                 .column("Status", job -> status(job.status(), job.stop()))
                 .column("Submit Date", JobStub::submitTime);

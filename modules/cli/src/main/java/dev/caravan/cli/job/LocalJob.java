@@ -1,17 +1,17 @@
 package dev.caravan.cli.job;
 
-import dev.caravan.model.admission.Admission;
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.ApiException;
-import java.util.stream.Collectors;
 import dev.caravan.cli.output.CommandException;
-import dev.caravan.model.job.Job;
 import dev.caravan.jobspec.JobFile;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.validation.JobValidator;
-import java.util.List;
-import java.util.Optional;
 import dev.caravan.model.validation.Problem;
 import dev.caravan.model.validation.Problems;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A job that was read from a file, and is on its way to the servers. */
@@ -34,14 +34,18 @@ record LocalJob(JobFile file, Job job) {
      * theirs; checking again here only finds where each problem is.
      */
     Optional<String> locate(String objections) {
-        List<Problem> located = check().errors().stream().filter(problem -> objections.contains(problem.message())).toList();
+        List<Problem> located = check().errors().stream()
+                .filter(problem -> objections.contains(problem.message()))
+                .toList();
         if (located.isEmpty()) return Optional.empty();
-        Stream<String> others = objections.lines()
+        Stream<String> others = objections
+                .lines()
                 .map(String::strip)
                 .filter(line -> line.startsWith(BULLET))
                 .filter(line -> located.stream().noneMatch(problem -> line.contains(problem.message())))
                 .map(line -> line.substring(BULLET.length()));
-        return Optional.of(Stream.concat(Stream.of(file.explain(located)), others).collect(Collectors.joining("\n")));
+        return Optional.of(
+                Stream.concat(Stream.of(file.explain(located)), others).collect(Collectors.joining("\n")));
     }
 
     CommandException refused(String action, ApiException refusal) {

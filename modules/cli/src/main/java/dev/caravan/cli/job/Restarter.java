@@ -1,21 +1,21 @@
 package dev.caravan.cli.job;
 
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.node.allocation.Allocations;
+import dev.caravan.cli.alloc.Allocations;
 import dev.caravan.cli.client.Call;
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.cli.output.CommandException;
-import java.util.Comparator;
-import dev.caravan.model.eval.Evaluation;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.eval.Evaluations;
-import dev.caravan.model.Id;
-import dev.caravan.model.view.JobBodies;
-import java.util.List;
-import dev.caravan.model.view.NodeBodies;
-import java.util.Optional;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Progress;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.NodeBodies;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 
 /** The two ways to restart one allocation of a job. */
 record Restarter(FoundJob found, Progress progress, Verbose verbose) {
@@ -39,25 +39,31 @@ record Restarter(FoundJob found, Progress progress, Verbose verbose) {
         Id evalId = Allocations.stop(found.api(), allocation.id(), noShutdownDelay);
         if (found.job().jobType().isSystem()) {
             // A system job does not replace what an operator stopped until it is evaluated again.
-            evalId = found.at("/evaluate").put(found.naming(new JobBodies.Evaluate(null))).as(JobBodies.Registered.class).evalId();
+            evalId = found.at("/evaluate")
+                    .put(found.naming(new JobBodies.Evaluate(null)))
+                    .as(JobBodies.Registered.class)
+                    .evalId();
         }
         if (evalId != null) requirePlacement(evalId, allocation.taskGroup());
         found.at("/allocations").watch(reply -> hasRunningSuccessor(allocation, reply.asList(AllocationStub.class)));
     }
 
     private void requirePlacement(Id evalId, String group) {
-        Evaluation evaluation = found.api().at("/v1/evaluation/{}", evalId)
+        Evaluation evaluation = found.api()
+                .at("/v1/evaluation/{}", evalId)
                 .watch(reply -> !reply.as(Evaluation.class).isOpen())
                 .as(Evaluation.class);
         if (evaluation.failedGroups().containsKey(group)) {
-            throw new CommandException("its replacement found no room\n" + Evaluations.failures(evaluation.failedGroups()));
+            throw new CommandException(
+                    "its replacement found no room\n" + Evaluations.failures(evaluation.failedGroups()));
         }
     }
 
     private boolean hasRunningSuccessor(AllocationStub stopped, List<AllocationStub> all) {
         boolean byNode = found.job().jobType().isSystem();
         Optional<AllocationStub> latest = all.stream()
-                .filter(other -> other.createIndex() > stopped.modifyIndex() && other.name().equals(stopped.name()))
+                .filter(other -> other.createIndex() > stopped.modifyIndex()
+                        && other.name().equals(stopped.name()))
                 .filter(other -> !byNode || other.nodeId().equals(stopped.nodeId()))
                 .max(Comparator.comparingLong(AllocationStub::createIndex));
         if (latest.isEmpty()) return false;

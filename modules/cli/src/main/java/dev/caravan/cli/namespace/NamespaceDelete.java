@@ -1,9 +1,9 @@
 package dev.caravan.cli.namespace;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import java.util.List;
 
 final class NamespaceDelete extends ApiCommand {
     NamespaceDelete(Terminal terminal) {

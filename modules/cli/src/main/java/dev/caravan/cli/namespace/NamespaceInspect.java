@@ -2,9 +2,9 @@ package dev.caravan.cli.namespace;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import java.util.List;
-import dev.caravan.model.namespace.Namespace;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.namespace.Namespace;
+import java.util.List;
 
 final class NamespaceInspect extends ApiCommand {
     private final DataFormat format = new DataFormat(options, terminal);

@@ -1,12 +1,13 @@
 package dev.caravan.cli.namespace;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.output.Fields;
-import java.util.List;
-import dev.caravan.model.namespace.Namespace;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.namespace.Namespace;
+import java.util.List;
 
 final class NamespaceStatus extends ApiCommand {
     private final DataFormat format = new DataFormat(options, terminal);
@@ -21,7 +22,8 @@ final class NamespaceStatus extends ApiCommand {
     }
 
     private void show(Namespace namespace) {
-        var limits = requireNonNullElse(namespace.capabilities(), new Namespace.Capabilities(List.of(), List.of(), List.of(), List.of()));
+        var limits = requireNonNullElse(
+                namespace.capabilities(), new Namespace.Capabilities(List.of(), List.of(), List.of(), List.of()));
         terminal.println(new Fields()
                 .add("Name", namespace.name())
                 .add("Description", namespace.description())
@@ -33,8 +35,12 @@ final class NamespaceStatus extends ApiCommand {
         if (!namespace.meta().isEmpty()) terminal.section("Metadata", Fields.of(namespace.meta()));
         Namespace.NodePoolConfiguration pools = namespace.nodePoolConfiguration();
         if (pools != null) {
-            terminal.section("Node Pool Configuration",
-                    new Fields().add("Default", pools.defaultPool()).add("Allowed", orAll(pools.allowed())).add("Denied", pools.denied()));
+            terminal.section(
+                    "Node Pool Configuration",
+                    new Fields()
+                            .add("Default", pools.defaultPool())
+                            .add("Allowed", orAll(pools.allowed()))
+                            .add("Denied", pools.denied()));
         }
     }
 

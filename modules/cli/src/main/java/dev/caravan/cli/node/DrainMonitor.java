@@ -1,19 +1,19 @@
 package dev.caravan.cli.node;
 
-import dev.caravan.model.view.AllocationStub;
 import dev.caravan.cli.client.ApiClient;
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.model.alloc.DesiredStatus;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.caravan.model.Id;
-import dev.caravan.model.node.LastDrain;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.model.node.Node;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Times;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.node.LastDrain;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.view.AllocationStub;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Tells how a drain goes, until it is over and what it stopped has ended. */
 final class DrainMonitor {
@@ -66,7 +66,8 @@ final class DrainMonitor {
         if (before == null && now.clientStatus().hasEnded()) return;
         String name = "Alloc \"" + now.id() + "\" ";
         if (isMarked(now) && (before == null || !isMarked(before))) say(name + "marked for migration");
-        if (now.desiredStatus() != DesiredStatus.RUN && (before == null || before.desiredStatus() == DesiredStatus.RUN)) say(name + "draining");
+        if (now.desiredStatus() != DesiredStatus.RUN && (before == null || before.desiredStatus() == DesiredStatus.RUN))
+            say(name + "draining");
         if (before != null && before.clientStatus() != now.clientStatus()) {
             say(name + "status " + WireNames.of(before.clientStatus()) + " -> " + WireNames.of(now.clientStatus()));
         }

@@ -36,7 +36,10 @@ public final class NodeCommands {
                 new Entry("apply", "Create or update a pool from a file", t -> new PoolApply(t)),
                 new Entry("delete", "Delete a pool", t -> new PoolDelete(t)),
                 new Entry("info", "Show a pool", t -> new PoolInfo(t)),
-                new Entry("init", "Write an example pool file", t -> new InitCommand(t, "node pool", NodeCommands.class, "pool.nomad")),
+                new Entry(
+                        "init",
+                        "Write an example pool file",
+                        t -> new InitCommand(t, "node pool", NodeCommands.class, "pool.nomad")),
                 new Entry("jobs", "List a pool's jobs", t -> new PoolJobs(t)),
                 new Entry("list", "List the pools", t -> new PoolList(t)),
                 new Entry("nodes", "List a pool's nodes", t -> new PoolNodes(t)));

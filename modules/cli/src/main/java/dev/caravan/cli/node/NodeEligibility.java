@@ -1,14 +1,14 @@
 package dev.caravan.cli.node;
 
 import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
-import java.util.List;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.view.NodeBodies;
-import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.UsageException;
-import dev.caravan.model.codec.WireNames;
+import java.util.List;
 
 final class NodeEligibility extends ApiCommand {
     private final Option<Boolean> enable = options.flag("enable", "Let the node take new work.");
@@ -16,7 +16,10 @@ final class NodeEligibility extends ApiCommand {
     private final Option<Boolean> self = options.flag("self", "Change the agent's own node.");
 
     NodeEligibility(Terminal terminal) {
-        super(terminal, "[<node>]", "Says whether the scheduler may place allocations on a node. Those that it has stay.");
+        super(
+                terminal,
+                "[<node>]",
+                "Says whether the scheduler may place allocations on a node. Those that it has stay.");
     }
 
     @Override
@@ -25,7 +28,8 @@ final class NodeEligibility extends ApiCommand {
         Id id = Nodes.find(api(), self, arguments);
         Node.Eligibility eligibility = enable.get() ? Node.Eligibility.ELIGIBLE : Node.Eligibility.INELIGIBLE;
         api().at("/v1/node/{}/eligibility", id).put(new NodeBodies.Eligibility(eligibility));
-        terminal.println("Node \"" + id + "\" scheduling eligibility set: " + WireNames.of(eligibility) + " for scheduling");
+        terminal.println(
+                "Node \"" + id + "\" scheduling eligibility set: " + WireNames.of(eligibility) + " for scheduling");
         return 0;
     }
 }

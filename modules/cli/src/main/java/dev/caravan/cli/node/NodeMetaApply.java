@@ -1,17 +1,18 @@
 package dev.caravan.cli.node;
 
 import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.view.NodeBodies;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.view.NodeBodies;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 import java.util.TreeMap;
-import dev.caravan.cli.command.UsageException;
+import org.jspecify.annotations.Nullable;
 
 final class NodeMetaApply extends ApiCommand {
-    private final Option<String> nodeId = options.text("node-id", "node", "Change this node in place of the agent's own.");
+    private final Option<String> nodeId =
+            options.text("node-id", "node", "Change this node in place of the agent's own.");
     private final Option<List<String>> unset = options.repeated("unset", "key,key", "Remove these keys.");
 
     NodeMetaApply(Terminal terminal) {

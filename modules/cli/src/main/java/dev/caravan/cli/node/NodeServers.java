@@ -1,11 +1,11 @@
 package dev.caravan.cli.node;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.Call;
-import java.util.List;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
-import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 /** {@code node config}. */
 final class NodeServers extends ApiCommand {

@@ -1,9 +1,9 @@
 package dev.caravan.cli.node;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import java.util.List;
 
 final class PoolDelete extends ApiCommand {
     PoolDelete(Terminal terminal) {

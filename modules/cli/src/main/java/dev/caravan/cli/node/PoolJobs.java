@@ -1,13 +1,13 @@
 package dev.caravan.cli.node;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.Call;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.cli.job.Jobs;
-import java.util.List;
 import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.job.Jobs;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.view.JobStub;
+import java.util.List;
 
 final class PoolJobs extends ApiCommand {
     private final Paging paging = new Paging(options, terminal);
@@ -20,6 +20,10 @@ final class PoolJobs extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         Call list = api().at("/v1/node/pool/{}/jobs", PoolList.find(api(), arguments.getFirst()));
-        return paging.print(list, format, JobStub.class, jobs -> Jobs.table(jobs, api().spansNamespaces()).orElse("No jobs"));
+        return paging.print(
+                list,
+                format,
+                JobStub.class,
+                jobs -> Jobs.table(jobs, api().spansNamespaces()).orElse("No jobs"));
     }
 }

@@ -2,12 +2,12 @@ package dev.caravan.cli.node;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import java.util.List;
+import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.view.NodeStub;
-import dev.caravan.cli.command.Paging;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
+import java.util.List;
 
 final class PoolNodes extends ApiCommand {
     private final Paging paging = new Paging(options, terminal);
@@ -21,7 +21,11 @@ final class PoolNodes extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         String pool = PoolList.find(api(), arguments.getFirst());
-        return paging.print(api().at("/v1/node/pool/{}/nodes", pool), format, NodeStub.class,
-                nodes -> Nodes.table(nodes, verbose, pool.equals(NodePool.ALL), false).orElse("No nodes"));
+        return paging.print(
+                api().at("/v1/node/pool/{}/nodes", pool),
+                format,
+                NodeStub.class,
+                nodes -> Nodes.table(nodes, verbose, pool.equals(NodePool.ALL), false)
+                        .orElse("No nodes"));
     }
 }

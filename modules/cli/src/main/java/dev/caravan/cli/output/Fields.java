@@ -2,9 +2,9 @@ package dev.caravan.cli.output;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Lines of "Key = value", with the signs aligned. */
 public final class Fields {

@@ -2,8 +2,8 @@ package dev.caravan.cli.output;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns under a header, at least two spaces apart. */

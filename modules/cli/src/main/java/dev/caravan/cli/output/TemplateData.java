@@ -1,20 +1,20 @@
 package dev.caravan.cli.output;
 
-import java.util.ArrayList;
+import dev.caravan.model.codec.JsonField;
+import dev.caravan.model.codec.RecordShape;
+import dev.caravan.model.codec.ValueType;
+import dev.caravan.template.Template;
+import dev.caravan.template.value.TemplateException;
+import dev.caravan.template.value.TemplateObject;
 import java.time.Duration;
 import java.time.Instant;
-import dev.caravan.model.codec.JsonField;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.RecordShape;
 import java.util.Set;
-import dev.caravan.template.value.TemplateException;
-import dev.caravan.template.value.TemplateObject;
 import java.util.TreeMap;
-import dev.caravan.model.codec.ValueType;
-import dev.caravan.template.Template;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows the API's JSON to a Go template as typed data. The model's records tell a struct, on which a misspelt field is

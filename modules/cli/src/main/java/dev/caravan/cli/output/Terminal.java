@@ -1,13 +1,16 @@
 package dev.caravan.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** A command's surroundings: its three streams and its environment. Text is UTF-8, and is written at once. */
 public final class Terminal {
@@ -31,7 +34,8 @@ public final class Terminal {
     private boolean colorsOut;
     private boolean colorsErr;
 
-    public Terminal(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment, Attended attended) {
+    public Terminal(
+            InputStream in, OutputStream out, OutputStream err, Map<String, String> environment, Attended attended) {
         this.in = in;
         this.out = out;
         this.err = err;
@@ -40,7 +44,8 @@ public final class Terminal {
         colorsOut = attended.out();
         colorsErr = attended.err();
         if (!setting("CLI_FORCE_COLOR").isEmpty()) useColor(true);
-        if (!setting("CLI_NO_COLOR").isEmpty() || !environment.getOrDefault("NO_COLOR", "").isEmpty()) useColor(false);
+        if (!setting("CLI_NO_COLOR").isEmpty()
+                || !environment.getOrDefault("NO_COLOR", "").isEmpty()) useColor(false);
     }
 
     public static Terminal ofProcess() {
@@ -55,7 +60,8 @@ public final class Terminal {
     /** {@code System.console()} cannot tell the streams apart. */
     private static boolean isTerminal(int descriptor) {
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
         } catch (IOException _) {
             return false;
@@ -150,7 +156,8 @@ public final class Terminal {
         try {
             for (int next = in.read(); next != '\n'; next = in.read()) {
                 if (next < 0 && line.size() == 0) {
-                    throw new CommandException("\nThe input ended with no answer. Give -yes to go on without questions.");
+                    throw new CommandException(
+                            "\nThe input ended with no answer. Give -yes to go on without questions.");
                 }
                 if (next < 0) break;
                 line.write(next);

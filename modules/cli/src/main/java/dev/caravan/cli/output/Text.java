@@ -1,14 +1,14 @@
 package dev.caravan.cli.output;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.time.Duration;
 import dev.caravan.model.Durations;
+import dev.caravan.model.codec.WireNames;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.WireNames;
 
 /** How values read in tables and messages. */
 public final class Text {

@@ -1,13 +1,14 @@
 package dev.caravan.cli.output;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
 import dev.caravan.model.Durations;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.time.ZoneId;
 
 /** Points in time, in the user's zone or relative to now. */
 public final class Times {
@@ -15,8 +16,12 @@ public final class Times {
 
     private static final long DAY = 86_400;
     private static final List<Unit> UNITS = List.of(
-            new Unit("y", 365 * DAY), new Unit("mo", 30 * DAY), new Unit("d", DAY),
-            new Unit("h", 3600), new Unit("m", 60), new Unit("s", 1));
+            new Unit("y", 365 * DAY),
+            new Unit("mo", 30 * DAY),
+            new Unit("d", DAY),
+            new Unit("h", 3600),
+            new Unit("m", 60),
+            new Unit("s", 1));
 
     private Times() {}
 
@@ -26,7 +31,8 @@ public final class Times {
     }
 
     public static String format(Instant time, ZoneId zone) {
-        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                time.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
     }
 
     public static String now() {

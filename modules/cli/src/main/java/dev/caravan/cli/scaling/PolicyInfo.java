@@ -2,14 +2,14 @@ package dev.caravan.cli.scaling;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.command.Prefixes;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Fields;
+import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import dev.caravan.cli.command.Prefixes;
 import dev.caravan.model.job.Scaling;
-import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
+import java.util.List;
 
 final class PolicyInfo extends ApiCommand {
     private final DataFormat format = new DataFormat(options, terminal);
@@ -21,8 +21,13 @@ final class PolicyInfo extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        Id id = Prefixes.resolve("scaling policy", arguments.getFirst(), Prefixes.anywhere(api()).at("/v1/scaling/policies"),
-                Scaling.class, policy -> Id.parse(policy.id()), found -> PolicyList.table(found, verbose));
+        Id id = Prefixes.resolve(
+                "scaling policy",
+                arguments.getFirst(),
+                Prefixes.anywhere(api()).at("/v1/scaling/policies"),
+                Scaling.class,
+                policy -> Id.parse(policy.id()),
+                found -> PolicyList.table(found, verbose));
         return format.printOne(api().at("/v1/scaling/policy/{}", id).get(), Scaling.class, policy -> {
             terminal.println(new Fields()
                     .add("ID", verbose.id(id))

@@ -1,16 +1,16 @@
 package dev.caravan.cli.scaling;
 
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.Id;
-import java.util.List;
 import dev.caravan.cli.command.Option;
-import dev.caravan.cli.client.Response;
-import dev.caravan.model.job.Scaling;
-import java.util.stream.Stream;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.Id;
+import dev.caravan.model.job.Scaling;
+import java.util.List;
+import java.util.stream.Stream;
 
 final class PolicyList extends ApiCommand {
     private final Option<String> job = options.text("job", "id", "List only those of this job.");
@@ -40,7 +40,10 @@ final class PolicyList extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        Response reply = api().at("/v1/scaling/policies").with("job", job.get()).with("type", type.get()).get();
+        Response reply = api().at("/v1/scaling/policies")
+                .with("job", job.get())
+                .with("type", type.get())
+                .get();
         return format.printList(reply, Scaling.class, policies -> table(policies, verbose));
     }
 }

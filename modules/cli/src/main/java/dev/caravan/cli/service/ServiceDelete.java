@@ -1,12 +1,15 @@
 package dev.caravan.cli.service;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.List;
 import dev.caravan.cli.output.Terminal;
+import java.util.List;
 
 final class ServiceDelete extends ApiCommand {
     ServiceDelete(Terminal terminal) {
-        super(terminal, "<service> <id>", "Takes one instance out of the catalog. \"service info -verbose\" shows the IDs.");
+        super(
+                terminal,
+                "<service> <id>",
+                "Takes one instance out of the catalog. \"service info -verbose\" shows the IDs.");
     }
 
     @Override

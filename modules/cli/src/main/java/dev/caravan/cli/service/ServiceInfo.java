@@ -2,19 +2,19 @@ package dev.caravan.cli.service;
 
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.view.ClusterBodies;
-import java.util.stream.Collectors;
-import dev.caravan.cli.output.CommandException;
-import java.util.Comparator;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.cli.output.Fields;
-import java.util.List;
 import dev.caravan.cli.command.Paging;
-import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.cli.command.Verbose;
+import dev.caravan.cli.output.CommandException;
+import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.cli.command.Verbose;
+import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.view.ClusterBodies;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
 
 final class ServiceInfo extends ApiCommand {
     private final Paging paging = new Paging(options, terminal);
@@ -35,16 +35,22 @@ final class ServiceInfo extends ApiCommand {
     private ApiClient scope(String name) {
         if (!api().spansNamespaces()) return api();
         List<String> having = api().at("/v1/services").list(ClusterBodies.NamespaceServices.class).stream()
-                .filter(namespace -> namespace.services().stream().anyMatch(service -> service.serviceName().equals(name)))
+                .filter(namespace -> namespace.services().stream()
+                        .anyMatch(service -> service.serviceName().equals(name)))
                 .map(ClusterBodies.NamespaceServices::namespace)
                 .toList();
-        if (having.size() > 1) throw new CommandException("Service " + Text.quote(name) + " is in several namespaces: " + String.join(", ", having));
+        if (having.size() > 1)
+            throw new CommandException(
+                    "Service " + Text.quote(name) + " is in several namespaces: " + String.join(", ", having));
         return api().inNamespace(having.isEmpty() ? "" : having.getFirst());
     }
 
     private String describe(List<ServiceRegistration> found) {
-        List<ServiceRegistration> instances = found.stream().sorted(Comparator.comparing(ServiceRegistration::jobId)).toList();
-        if (verbose.isOn() && !instances.isEmpty()) return instances.stream().map(ServiceInfo::details).collect(Collectors.joining("\n\n"));
+        List<ServiceRegistration> instances = found.stream()
+                .sorted(Comparator.comparing(ServiceRegistration::jobId))
+                .toList();
+        if (verbose.isOn() && !instances.isEmpty())
+            return instances.stream().map(ServiceInfo::details).collect(Collectors.joining("\n\n"));
         return Table.<ServiceRegistration>of(instances)
                 .column("Job ID", ServiceRegistration::jobId)
                 .column("Address", ServiceInfo::address)

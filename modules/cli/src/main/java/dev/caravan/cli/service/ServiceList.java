@@ -1,13 +1,13 @@
 package dev.caravan.cli.service;
 
 import dev.caravan.cli.command.ApiCommand;
-import java.util.Comparator;
 import dev.caravan.cli.command.DataFormat;
-import java.util.List;
-import dev.caravan.model.service.ServiceStub;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.service.ServiceStub;
 import dev.caravan.model.view.ClusterBodies.NamespaceServices;
+import java.util.Comparator;
+import java.util.List;
 
 final class ServiceList extends ApiCommand {
     static final String NONE = "No service registrations found";
@@ -31,13 +31,17 @@ final class ServiceList extends ApiCommand {
 
     private String table(List<NamespaceServices> namespaces) {
         List<Row> rows = namespaces.stream()
-                .flatMap(namespace -> namespace.services().stream().map(service -> new Row(namespace.namespace(), service)))
-                .sorted(Comparator.comparing(Row::namespace).thenComparing(row -> row.service().serviceName()))
+                .flatMap(namespace ->
+                        namespace.services().stream().map(service -> new Row(namespace.namespace(), service)))
+                .sorted(Comparator.comparing(Row::namespace)
+                        .thenComparing(row -> row.service().serviceName()))
                 .toList();
         return Table.<Row>of(rows)
                 .column("Service Name", row -> row.service().serviceName())
                 .columnIf(api().spansNamespaces(), "Namespace", Row::namespace)
-                .column("Tags", row -> tags(row.service().tags().stream().sorted().toList()))
+                .column(
+                        "Tags",
+                        row -> tags(row.service().tags().stream().sorted().toList()))
                 .orElse(NONE);
     }
 }

@@ -1,17 +1,19 @@
 package dev.caravan.cli.variable;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.ApiException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.caravan.cli.client.Call;
-import java.time.Duration;
 import dev.caravan.model.Durations;
-import java.util.Map;
-import java.util.Optional;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.variable.VariableMetadata;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A hold on a variable's lock. */
 final class Lease {
@@ -29,7 +31,9 @@ final class Lease {
     /** Empty if someone else has the lock. A variable keeps its items, unless the specification brings some. */
     static Optional<Lease> tryAcquire(ApiClient api, VariableSpec spec, Duration ttl, Duration delay) {
         Call variable = VariableSpec.route(spec.scope(api), spec.path());
-        Map<String, String> items = spec.items().isEmpty() ? variable.find(Variable.class).map(Variable::items).orElse(Map.of()) : spec.items();
+        Map<String, String> items = spec.items().isEmpty()
+                ? variable.find(Variable.class).map(Variable::items).orElse(Map.of())
+                : spec.items();
         var wanted = new VariableLock("", Durations.format(ttl), Durations.format(delay));
         try {
             VariableMetadata held = variable.with("lock-acquire", true)

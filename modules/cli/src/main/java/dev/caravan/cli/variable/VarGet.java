@@ -1,18 +1,20 @@
 package dev.caravan.cli.variable;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
-import dev.caravan.cli.output.CommandException;
-import java.util.List;
-import dev.caravan.cli.command.Option;
 import dev.caravan.cli.client.Response;
+import dev.caravan.cli.command.ApiCommand;
+import dev.caravan.cli.command.Option;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.model.variable.Variable;
+import java.net.HttpURLConnection;
+import java.util.List;
 
 final class VarGet extends ApiCommand {
     private final Option<String> item = options.text("item", "key", "Print only this item's value, as it is.");
-    private final VariableFormat format = new VariableFormat(options, terminal, List.of("table", "json", "hcl", "none", VariableFormat.TEMPLATE));
+    private final VariableFormat format =
+            new VariableFormat(options, terminal, List.of("table", "json", "hcl", "none", VariableFormat.TEMPLATE));
 
     VarGet(Terminal terminal) {
         super(terminal, "<path>", "Prints a variable with its items.");
@@ -36,7 +38,9 @@ final class VarGet extends ApiCommand {
         try {
             return VariableSpec.route(api(), path).get();
         } catch (ApiException e) {
-            throw e.status() == HttpURLConnection.HTTP_NOT_FOUND ? new CommandException("Variable not found: " + path, e) : e;
+            throw e.status() == HttpURLConnection.HTTP_NOT_FOUND
+                    ? new CommandException("Variable not found: " + path, e)
+                    : e;
         }
     }
 }

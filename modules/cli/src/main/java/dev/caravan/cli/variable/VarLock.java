@@ -1,23 +1,25 @@
 package dev.caravan.cli.variable;
 
-import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.client.ApiException;
-import java.util.ArrayDeque;
-import dev.caravan.cli.output.CommandException;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import java.util.List;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import dev.caravan.cli.command.UsageException;
+import java.util.stream.Stream;
 
 final class VarLock extends ApiCommand {
     private static final Duration DEFAULT_SPAN = Duration.ofSeconds(15);
@@ -25,12 +27,18 @@ final class VarLock extends ApiCommand {
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
     private static final int DEFAULT_RETRIES = 5;
 
-    private final Option<Duration> ttl = options.duration("ttl", DEFAULT_SPAN, "How long the lock lasts without a renewal; 15s by default.");
-    private final Option<Duration> delay = options.duration("delay", DEFAULT_SPAN, "How long a lock that has lapsed stays out of reach; 15s by default.");
-    private final Option<Duration> backoff = options.duration("backoff", Duration.ZERO, "The pause between tries for the lock; 1.1 times the TTL by default.");
-    private final Option<Integer> maxRetry = options.smallNumber("max-retry", "count", "How often to repeat a renewal that the servers could not answer; 5 by default.");
-    private final Option<Boolean> earlyReturn = options.flag("early-return", "If someone else has the lock, return at once and run nothing.");
-    private final Option<Boolean> shell = options.flag("shell", true, "Run the command with $SHELL, or else /bin/sh. On by default.");
+    private final Option<Duration> ttl =
+            options.duration("ttl", DEFAULT_SPAN, "How long the lock lasts without a renewal; 15s by default.");
+    private final Option<Duration> delay = options.duration(
+            "delay", DEFAULT_SPAN, "How long a lock that has lapsed stays out of reach; 15s by default.");
+    private final Option<Duration> backoff = options.duration(
+            "backoff", Duration.ZERO, "The pause between tries for the lock; 1.1 times the TTL by default.");
+    private final Option<Integer> maxRetry = options.smallNumber(
+            "max-retry", "count", "How often to repeat a renewal that the servers could not answer; 5 by default.");
+    private final Option<Boolean> earlyReturn =
+            options.flag("early-return", "If someone else has the lock, return at once and run nothing.");
+    private final Option<Boolean> shell =
+            options.flag("shell", true, "Run the command with $SHELL, or else /bin/sh. On by default.");
     private final Option<Boolean> verbose = options.flag("verbose", "Say on standard error what happens to the lock.");
 
     VarLock(Terminal terminal) {
@@ -88,7 +96,9 @@ final class VarLock extends ApiCommand {
 
     private Process start(List<String> command) {
         String program = terminal.environment().getOrDefault("SHELL", "");
-        List<String> line = shell.get() ? List.of(program.isEmpty() ? "/bin/sh" : program, "-c", String.join(" ", command)) : command;
+        List<String> line = shell.get()
+                ? List.of(program.isEmpty() ? "/bin/sh" : program, "-c", String.join(" ", command))
+                : command;
         try {
             return new ProcessBuilder(line).inheritIO().start();
         } catch (IOException e) {
@@ -105,7 +115,12 @@ final class VarLock extends ApiCommand {
         } catch (ExecutionException | TimeoutException e) {
             renewal.cancel(true);
             lease.abandon();
-            throw new CommandException("The lock was lost: " + (e.getCause() == null ? "the agent did not answer" : e.getCause().getMessage()), e);
+            throw new CommandException(
+                    "The lock was lost: "
+                            + (e.getCause() == null
+                                    ? "the agent did not answer"
+                                    : e.getCause().getMessage()),
+                    e);
         }
     }
 
@@ -115,7 +130,8 @@ final class VarLock extends ApiCommand {
                 lease.renew();
                 return true;
             } catch (CommandException e) {
-                boolean refused = e instanceof ApiException reply && reply.status() < HttpURLConnection.HTTP_INTERNAL_ERROR;
+                boolean refused =
+                        e instanceof ApiException reply && reply.status() < HttpURLConnection.HTTP_INTERNAL_ERROR;
                 if (refused || left == 0) throw e;
                 Thread.sleep(RETRY_PAUSE);
             }
@@ -133,7 +149,8 @@ final class VarLock extends ApiCommand {
     /** A shell need not pass a signal on, so its descendants get their own. */
     private static void end(Process child) {
         if (!child.isAlive()) return;
-        List<ProcessHandle> family = Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList();
+        List<ProcessHandle> family =
+                Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList();
         family.forEach(ProcessHandle::destroy);
         CompletableFuture.allOf(family.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)

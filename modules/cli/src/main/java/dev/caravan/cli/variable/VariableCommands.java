@@ -14,7 +14,10 @@ public final class VariableCommands {
         return new Group(
                 terminal,
                 new Entry("get", "Print a variable", t -> new VarGet(t)),
-                new Entry("init", "Write an example variable file", t -> new InitCommand(t, "variable", VariableCommands.class, "spec.nv")),
+                new Entry(
+                        "init",
+                        "Write an example variable file",
+                        t -> new InitCommand(t, "variable", VariableCommands.class, "spec.nv")),
                 new Entry("list", "List variables", t -> new VarList(t)),
                 new Entry("lock", "Run a command while holding a lock", t -> new VarLock(t)),
                 new Entry("purge", "Delete a variable", t -> new VarPurge(t)),

@@ -1,18 +1,18 @@
 package dev.caravan.cli.variable;
 
-import dev.caravan.cli.output.Fields;
-import java.util.HexFormat;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Options;
-import dev.caravan.cli.client.Response;
+import dev.caravan.cli.command.UsageException;
+import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.TemplateData;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.command.UsageException;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableMetadata;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The flags {@code -out} and {@code -template} of the commands about variables. */
 final class VariableFormat {
@@ -25,13 +25,17 @@ final class VariableFormat {
     /** @param formats the first is the default on a terminal */
     VariableFormat(Options options, Terminal terminal, List<String> formats) {
         this.terminal = terminal;
-        out = options.choice("out", formats, "How to print; " + formats.getFirst() + " on a terminal and json elsewhere by default.");
+        out = options.choice(
+                "out",
+                formats,
+                "How to print; " + formats.getFirst() + " on a terminal and json elsewhere by default.");
         template = options.text("template", "template", "The Go template for -out=go-template.");
     }
 
     String chosen() {
         String format = out.isGiven() || terminal.attended().out() ? out.get() : "json";
-        if (format.equals(TEMPLATE) != template.isGiven()) throw new UsageException("-out=go-template and -template need each other");
+        if (format.equals(TEMPLATE) != template.isGiven())
+            throw new UsageException("-out=go-template and -template need each other");
         return format;
     }
 
@@ -66,9 +70,12 @@ final class VariableFormat {
 
     static String hcl(VariableSpec variable) {
         StringBuilder items = new StringBuilder();
-        variable.items().forEach((key, value) -> items.append("  ")
-                .append(key.matches("[A-Za-z_]\\w*") && !key.equals("for") ? key : quote(key))
-                .append(" = ").append(quote(value)).append('\n'));
+        variable.items()
+                .forEach((key, value) -> items.append("  ")
+                        .append(key.matches("[A-Za-z_]\\w*") && !key.equals("for") ? key : quote(key))
+                        .append(" = ")
+                        .append(quote(value))
+                        .append('\n'));
         return """
                 namespace    = %s
                 path         = %s
@@ -79,8 +86,14 @@ final class VariableFormat {
 
                 items = {
                 %s}
-                """.formatted(quote(variable.namespace()), quote(variable.path()), variable.createIndex(),
-                        variable.modifyIndex(), variable.createTime(), variable.modifyTime(), items);
+                """.formatted(
+                        quote(variable.namespace()),
+                        quote(variable.path()),
+                        variable.createIndex(),
+                        variable.modifyIndex(),
+                        variable.createTime(),
+                        variable.modifyTime(),
+                        items);
     }
 
     private static String quote(String text) {
@@ -89,7 +102,11 @@ final class VariableFormat {
             switch (character) {
                 case '"', '\\' -> quoted.append('\\').append(character);
                 case '\n' -> quoted.append("\\n");
-                default -> quoted.append(Character.isISOControl(character) ? "\\u" + HexFormat.of().toHexDigits(character) : character);
+                default ->
+                    quoted.append(
+                            Character.isISOControl(character)
+                                    ? "\\u" + HexFormat.of().toHexDigits(character)
+                                    : character);
             }
         }
         return quoted.append('"').toString();
