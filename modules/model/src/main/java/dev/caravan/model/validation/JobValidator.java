@@ -46,7 +46,7 @@ public final class JobValidator {
                 "multiregion",
                 admitted.multiregion(),
                 (multiregion, at) -> at.distinct("regions", multiregion.regions(), Multiregion.Region::name, "name"));
-        place.errorIf(admitted.taskGroups().isEmpty(), "", "missing job task groups: a job needs at least one group");
+        place.errorIf(admitted.taskGroups().isEmpty(), "", "Missing job task groups: a job needs at least one group");
         place.distinct("taskGroups", admitted.taskGroups(), TaskGroup::name, "name");
         place.each("taskGroups", admitted.taskGroups(), (group, at) -> GroupRules.check(type, group, settings, at));
         warnOfPartialAutoPromote(admitted, place);
