@@ -34,12 +34,14 @@
     <module>modules/api</module>
     <module>modules/agent</module>
     <module>modules/cli</module>
+    <module>modules/e2e</module>
   </modules>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <grpc.version>1.85.1</grpc.version>
     <jackson.version>3.3.0</jackson.version>
     <jetty.version>12.1.15</jetty.version>
@@ -304,7 +306,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <argLine>-Xmx1g -XX:+UseSerialGC ${test.jvm} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>

@@ -20,5 +20,10 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-cluster</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-jobspec</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -122,13 +122,23 @@ final class LeaderLoop implements AutoCloseable {
         for (long start = System.nanoTime(); hasMore && !current.hasFullBatch() && System.nanoTime() - start < TURN_NANOS; ) {
             hasMore = current.scheduleOne();
         }
-        Instant next = current.runDuties();
+        Instant next = runDuties(current);
         if (inFlight.isDone()) flush(current);
         if (current.hasFullBatch()) {
             LockSupport.parkNanos(LONGEST_SLEEP.toNanos()); // until the log has caught up
         } else if (!hasMore && requests.isEmpty()) {
             Instant now = current.now();
             LockSupport.parkNanos(Duration.between(now, next.isAfter(now.plus(LONGEST_SLEEP)) ? now.plus(LONGEST_SLEEP) : next).toNanos());
+        }
+    }
+
+    /** A refusal has changed nothing, so one duty's mistake need not cost everyone's requests. */
+    private static Instant runDuties(Leader current) {
+        try {
+            return current.runDuties();
+        } catch (Refusal refusal) {
+            LOG.error("the leader's own command was refused: {}", refusal.reason());
+            return Instant.MAX;
         }
     }
 

@@ -104,7 +104,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
             case DOUBLE -> readDouble();
             case STRING -> readString();
             case ENUM -> constant(type, readString());
-            case DURATION -> isString() ? Durations.parse(readString()) : Duration.ofNanos(readLong());
+            case DURATION -> isString() ? duration(readString()) : Duration.ofNanos(readLong());
             case INSTANT -> readInstant();
             case BYTES -> readBytes();
             case ID -> readId();
@@ -271,5 +271,10 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
 
     private CodecException refuse(String problem) {
         return new CodecException(in, problem, null);
+    }
+
+    /** Nomad's CLI sends an empty string for a duration that is not set. */
+    private static Duration duration(String text) {
+        return text.isEmpty() ? Duration.ZERO : Durations.parse(text);
     }
 }

@@ -1,5 +1,6 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.alloc.Allocation;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,12 +19,7 @@ final class Preemption {
     private static final int PRIORITY_GAP = 10;
 
     /** @param victims never empty */
-    record Eviction(int slot, List<Allocation> victims) {
-
-        private int highestPriority() {
-            return victims.stream().mapToInt(victim -> victim.job().priority()).max().orElseThrow();
-        }
-    }
+    record Eviction(int slot, List<Allocation> victims, int highestPriority) {}
 
     private final Planning planning;
     private final Ledger ledger;
@@ -54,7 +50,7 @@ final class Preemption {
         Host host = ledger.host(slot);
         List<Allocation> evictable = planning.state().allocationsOn(host.id()).stream()
                 .filter(this::mayEvict)
-                .sorted(Comparator.<Allocation>comparingInt(allocation -> allocation.job().priority())
+                .sorted(Comparator.comparingInt(this::priorityOf)
                         .thenComparingDouble(allocation -> -share(allocation, host.profile())))
                 .toList();
         NodeUsage usage = ledger.usage(slot);
@@ -71,7 +67,8 @@ final class Preemption {
             usage = spared;
             victims.remove(i);
         }
-        return victims.isEmpty() ? Optional.empty() : Optional.of(new Eviction(slot, smallerIfPossible(victims, evictable, host, usage)));
+        if (victims.isEmpty()) return Optional.empty();
+ return Optional.of(new Eviction(slot, smallerIfPossible(victims, evictable, host, usage), priorityOf(victims.getLast())));
     }
 
     /** The largest were tried first, to evict few. The last of them can often be swapped for a smaller one. */
@@ -81,7 +78,7 @@ final class Preemption {
         NodeUsage withLast = without.plus(last.resources());
         for (Allocation other : evictable.reversed()) {
             if (other.id().equals(last.id())) break;
-            boolean isPeer = other.job().priority().equals(last.job().priority());
+            boolean isPeer = priorityOf(other) == priorityOf(last);
             if (isPeer && fits(host, withLast.minus(other.resources()))) {
                 victims.set(victims.size() - 1, other);
                 break;
@@ -93,8 +90,14 @@ final class Preemption {
     private boolean mayEvict(Allocation allocation) {
         return allocation.isLive()
                 && !planning.hasReleased(allocation)
-                && allocation.job().priority() <= planning.job().priority() - PRIORITY_GAP
+                && priorityOf(allocation) <= planning.job().priority() - PRIORITY_GAP
                 && !allocation.jobKey().equals(planning.job().key());
+    }
+
+    /** By the job's current version, as for the job that evicts. Otherwise two jobs could evict each other for ever. */
+    private int priorityOf(Allocation allocation) {
+        StoredJob current = planning.state().jobs().get(allocation.jobKey());
+        return (current == null ? allocation.job() : current.job()).priority();
     }
 
     private boolean fits(Host host, NodeUsage usage) {

@@ -64,28 +64,24 @@ final class DeploymentWatcher implements Duty {
     @Override
     public Instant run(Leader leader, Instant now) {
         if (now.isBefore(nextCheck)) return nextCheck;
-        nextCheck = Instant.MAX;
         new TreeMap<>(watches).forEach((id, watch) -> {
             if (!watch.due.isAfter(now)) {
                 watch.lastLook = now;
                 watch.due = Instant.MAX;
                 look(leader, leader.state().deployments().at(id), watch, now);
             }
-            nextCheck = Duty.earlier(nextCheck, watch.due);
         });
+        nextCheck = watches.values().stream().map(watch -> watch.due).reduce(Instant.MAX, Duty::earlier);
         return nextCheck;
     }
 
     private static void look(Leader leader, Deployment deployment, Watch watch, Instant now) {
         if (deployment.status() != Deployment.Status.RUNNING) return;
-        Map<String, Long> healthy = leader.state().allocationsIn(deployment).stream()
-                .filter(allocation -> allocation.isLive() && allocation.isHealthy())
-                .collect(Collectors.groupingBy(Allocation::taskGroup, Collectors.counting()));
+        List<Allocation> allocations = leader.state().allocationsIn(deployment);
         boolean canariesAreHealthy = true;
         for (var entry : deployment.taskGroups().entrySet()) {
             DeploymentGroup group = entry.getValue();
-            int needed = group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal();
-            if (healthy.getOrDefault(entry.getKey(), 0L) >= needed) continue;
+            if (hasDoneWhatItCan(entry.getKey(), group, allocations)) continue;
             canariesAreHealthy &= !group.awaitsPromotion();
             String failure = failureOf(group, now);
             if (failure != null) {
@@ -101,6 +97,15 @@ final class DeploymentWatcher implements Duty {
             leader.propose(new DeploymentCommand.AdvanceDeployment(deployment.id()));
         }
         watch.healthy = verdicts;
+    }
+
+    /** All of it is healthy or, until it is promoted, all of its canaries are. No deadline applies to it then. */
+    private static boolean hasDoneWhatItCan(String name, DeploymentGroup group, List<Allocation> allocations) {
+        long healthy = allocations.stream()
+                .filter(each -> each.taskGroup().equals(name) && each.isLive() && each.isHealthy())
+                .filter(each -> each.isCanary() || !group.awaitsPromotion())
+                .count();
+        return healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal());
     }
 
     private static @Nullable String failureOf(DeploymentGroup group, Instant now) {

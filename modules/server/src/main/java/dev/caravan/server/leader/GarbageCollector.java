@@ -1,5 +1,6 @@
 package dev.caravan.server.leader;
 
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Allocation;
 import java.util.ArrayList;
 import dev.caravan.state.Changes;
@@ -99,7 +100,7 @@ public final class GarbageCollector implements Duty {
             Set<@Nullable Id> inUse = new HashSet<>();
             for (Allocation allocation : all) {
                 boolean needed = !allocation.clientStatus().hasEnded()
-                        || (stored != null && Seats.isHeldBy(allocation, stored.spec()))
+                        || (stored != null && (Seats.isHeldBy(allocation, stored.spec()) || explainsAGap(allocation, stored)))
                         || !isOld(allocation.modifyTime(), retentionFor(allocation.job().jobType()));
                 if (needed) {
                     inUse.add(allocation.origin().evalId());
@@ -116,6 +117,13 @@ public final class GarbageCollector implements Duty {
                 if (deployment.isActive() || inUse.contains(deployment.id()) || holdsBack(deployment, stored)) continue;
                 if (isOld(deployment.modifyTime(), retention.deployments())) deployments.add(deployment.id());
             }
+        }
+
+        /** A failed allocation that nothing has replaced is the only sign of why a system job is missing from a node. */
+        private static boolean explainsAGap(Allocation allocation, StoredJob stored) {
+            return allocation.clientStatus() == ClientStatus.FAILED
+                    && allocation.lineage().next() == null
+                    && allocation.spec().isSameVersionAs(stored.spec());
         }
 
         /** Without its failed deployment, the current version would be rolled out again. */

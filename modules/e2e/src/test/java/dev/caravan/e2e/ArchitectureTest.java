@@ -1,0 +1,67 @@
+package dev.caravan.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Arrays;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+
+class ArchitectureTest {
+    /** In the order of docs/architecture.md. */
+    private static final List<String> MODULES = List.of(
+            "hcl", "template", "filter", "linux", "model", "jobspec", "state", "scheduler", "protocol", "cluster", "server",
+            "supervisor", "drivers", "integrations", "node", "api", "agent", "cli");
+
+    private static final Map<String, List<String>> KNOWS_NOTHING_OF = Map.of(
+            "protocol", List.of("model", "state"),
+            "cluster", List.of("model", "state"),
+            "supervisor", List.of("model", "protocol"),
+            "node", List.of("state", "scheduler", "cluster", "server"),
+            "cli", List.of("state", "scheduler", "protocol", "cluster", "server", "node", "api"));
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(packagesOf(MODULES));
+
+    private static String[] packagesOf(List<String> modules) {
+        return modules.stream().map(module -> "dev.caravan." + module).toArray(String[]::new);
+    }
+
+    private static void forbid(String module, List<String> others) {
+        String[] packages = Arrays.stream(packagesOf(others)).map(name -> name + "..").toArray(String[]::new);
+        noClasses().that().resideInAPackage("dev.caravan." + module + "..")
+                .should().dependOnClassesThat().resideInAnyPackage(packages)
+                .allowEmptyShould(true)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void eachModuleDependsOnlyOnThoseBeforeIt() throws IOException {
+        try (Stream<Path> folders = Files.list(Machine.ROOT.resolve("modules"))) {
+            assertThat(folders.map(folder -> folder.getFileName().toString()).filter(name -> !name.equals("e2e"))).isSubsetOf(MODULES);
+        }
+        for (int i = 0; i < MODULES.size() - 1; i++) forbid(MODULES.get(i), MODULES.subList(i + 1, MODULES.size()));
+        KNOWS_NOTHING_OF.forEach(ArchitectureTest::forbid);
+    }
+
+    @Test
+    void whatMustReplayExactlyReadsNoClockAndStartsNoThread() {
+        noClasses().that().resideInAnyPackage("dev.caravan.state..", "dev.caravan.scheduler..", "dev.caravan.server.leader..")
+                .should().callMethod(Instant.class, "now")
+                .orShould().callMethod(System.class, "nanoTime")
+                .orShould().callMethod(System.class, "currentTimeMillis")
+                .orShould().dependOnClassesThat().belongToAnyOf(Thread.class, SecureRandom.class)
+                .check(PRODUCT);
+    }
+}

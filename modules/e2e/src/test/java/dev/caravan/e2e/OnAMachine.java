@@ -1,0 +1,21 @@
+package dev.caravan.e2e;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a machine of its own. */
+abstract class OnAMachine {
+    Machine machine;
+
+    @BeforeEach
+    void makeMachine(@TempDir Path folder) {
+        machine = new Machine(folder);
+    }
+
+    @AfterEach
+    void endProcesses() {
+        machine.close();
+    }
+}

@@ -1,0 +1,176 @@
+package dev.caravan.server.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.Applied;
+import java.util.ArrayList;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import dev.caravan.state.command.Command;
+import dev.caravan.model.deployment.Deployment;
+import java.time.Duration;
+import dev.caravan.server.leader.GarbageCollector;
+import dev.caravan.model.Id;
+import java.time.Instant;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.model.JobKey;
+import dev.caravan.server.leader.Leader;
+import java.util.List;
+import java.util.Map;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.command.NodeCommand;
+import dev.caravan.server.ServerSettings;
+import java.util.SplittableRandom;
+import dev.caravan.state.State;
+import dev.caravan.state.StateFormat;
+import dev.caravan.model.version.StoredJob;
+
+/**
+ * The real leader, scheduler and state with pretend nodes, on one thread and a fake clock. Every batch is also decoded and
+ * applied as another server would, and the {@link Invariants} are checked after every command.
+ */
+final class SimulatedCluster {
+    private static final Duration TICK = Duration.ofSeconds(1);
+
+    final List<SimulatedNode> nodes = new ArrayList<>();
+    private final SplittableRandom random;
+    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private State committed = State.initial();
+    private Leader leader;
+
+    SimulatedCluster(long seed) {
+        random = new SplittableRandom(seed);
+        elect();
+    }
+
+    /** With nodes of 1,000 MHz and 1,000 MiB, in racks r0 and r1 by turns. */
+    static SimulatedCluster withNodes(int count) {
+        SimulatedCluster cluster = new SimulatedCluster(1);
+        for (int i = 0; i < count; i++) cluster.addNode(1000, 1000, Map.of("rack", "r" + i % 2));
+        return cluster;
+    }
+
+    SimulatedNode addNode(long cpuMhz, long memoryMb, Map<String, String> meta) {
+        SimulatedNode node = new SimulatedNode(nodes.size(), cpuMhz, memoryMb, meta);
+        nodes.add(node);
+        leader.heartbeats().beat(node.id(), now);
+        submit(new NodeCommand.RegisterNode(node.profile));
+        return node;
+    }
+
+    State state() {
+        return committed;
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    /** Proposes a command and leaves it uncommitted, so that a change of leader loses it. */
+    Applied propose(Command command) {
+        return leader.propose(command);
+    }
+
+    Applied submit(Command command) {
+        Applied applied = propose(command);
+        settle();
+        return applied;
+    }
+
+    void run(TestJob job) {
+        submit(new JobCommand.RegisterJob(job.build(), null, null, 0));
+    }
+
+    void collectGarbage() {
+        GarbageCollector.collect(leader, ServerSettings.Retention.NONE);
+        settle();
+    }
+
+    /** A new leader, which starts from a snapshot of what has committed. */
+    void elect() {
+        ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
+        StateFormat.writeSnapshot(committed, snapshot);
+        State restored = StateFormat.readSnapshot(new ByteArrayInputStream(snapshot.toByteArray()));
+        assertThat(restored).as("the state after a snapshot's round trip").isEqualTo(committed);
+        leader = new Leader(restored, ServerSettings.DEFAULT, () -> now, random.split());
+    }
+
+    /** Moves the clock with nothing running, as when no server leads. */
+    void skip(Duration span) {
+        now = now.plus(span);
+    }
+
+    void advance(Duration span) {
+        for (Instant end = now.plus(span); now.isBefore(end); ) {
+            now = now.plus(TICK);
+            for (SimulatedNode node : nodes) {
+                if (!node.connected) continue;
+                leader.heartbeats().beat(node.id(), now);
+                Node known = committed.nodes().get(node.id());
+                if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node.profile));
+                Map<Id, AllocReport> reports = node.reports(committed, now);
+                if (!reports.isEmpty()) propose(new AllocationCommand.ReportAllocations(node.id(), reports));
+            }
+            settle();
+        }
+    }
+
+    void advanceSeconds(int seconds) {
+        advance(Duration.ofSeconds(seconds));
+    }
+
+    /** Lets the leader do all that is due, and commits it. */
+    void settle() {
+        long index;
+        int rounds = 0;
+        do {
+            index = leader.state().index();
+            while (leader.scheduleOne()) assertThat(++rounds).as("plans with no time passing").isLessThan(300);
+            leader.runDuties();
+        } while (leader.state().index() != index);
+        for (var batch = leader.takeBatch(); batch.isPresent(); batch = leader.takeBatch()) commit(batch.get());
+    }
+
+    private void commit(Leader.Batch batch) {
+        for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
+            Invariants.check(committed, step);
+            committed = step.state();
+        }
+        assertThat(committed.equals(batch.steps().getLast().state())).as("a follower's state equals the leader's").isTrue();
+    }
+
+    static JobKey key(String job) {
+        return new JobKey(Namespace.DEFAULT, job);
+    }
+
+    StoredJob job(String id) {
+        return committed.jobs().at(key(id));
+    }
+
+    List<Allocation> all(String job) {
+        return committed.allocationsOf(key(job));
+    }
+
+    List<Allocation> live(String job) {
+        return all(job).stream().filter(Allocation::isLive).toList();
+    }
+
+    List<Long> liveVersions(String job) {
+        return live(job).stream().map(allocation -> allocation.spec().version()).sorted().toList();
+    }
+
+    Deployment deployment(String job) {
+        return committed.latestDeployment(key(job)).orElseThrow();
+    }
+
+    SimulatedNode nodeOf(Allocation allocation) {
+        return nodes.stream().filter(node -> node.id().equals(allocation.nodeId())).findFirst().orElseThrow();
+    }
+
+    void crash(Allocation allocation) {
+        submit(new AllocationCommand.ReportAllocations(allocation.nodeId(), Map.of(allocation.id(), SimulatedNode.failed(allocation, now))));
+    }
+}
