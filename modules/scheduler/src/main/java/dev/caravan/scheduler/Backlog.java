@@ -1,30 +1,31 @@
 package dev.caravan.scheduler;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.scheduler.placement.Ledger;
+import dev.caravan.scheduler.placement.Shortage;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import java.util.Comparator;
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.state.EventType;
-import java.util.HashMap;
-import dev.caravan.model.Id;
+import dev.caravan.state.State;
 import java.time.Instant;
-import dev.caravan.model.JobKey;
-import dev.caravan.scheduler.placement.Ledger;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.caravan.scheduler.placement.Shortage;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The open evaluations: those that are due, most important first; those that wait for a time; and those that wait for
@@ -37,17 +38,20 @@ public final class Backlog {
      * @param evaluations the latest first
      * @param blocked the job's blocked evaluation, which is among them only if it was woken
      */
-    public record Due(JobKey job, List<Id> evaluations, @Nullable Id blocked) {}
+    public record Due(
+            JobKey job, List<Id> evaluations, @Nullable Id blocked) {}
 
-    private static final Comparator<Evaluation> BY_IMPORTANCE = Comparator.<Evaluation>comparingInt(each -> -each.priority())
+    private static final Comparator<Evaluation> BY_IMPORTANCE = Comparator.<Evaluation>comparingInt(
+                    each -> -each.priority())
             .thenComparingLong(Evaluation::createIndex)
             .thenComparing(Evaluation::id);
 
     private final Ledger ledger;
     private final NavigableSet<Evaluation> ready = new TreeSet<>(BY_IMPORTANCE);
     private final Map<JobKey, List<Evaluation>> readyByJob = new HashMap<>();
-    private final NavigableSet<Evaluation> delayed = new TreeSet<>(
-            Comparator.<Evaluation, Instant>comparing(each -> requireNonNull(each.waitUntil())).thenComparing(Evaluation::id));
+    private final NavigableSet<Evaluation> delayed =
+            new TreeSet<>(Comparator.<Evaluation, Instant>comparing(each -> requireNonNull(each.waitUntil()))
+                    .thenComparing(Evaluation::id));
     private final Map<JobKey, Evaluation> blockedByJob = new HashMap<>();
     private final NavigableMap<Evaluation, Shortage> blocked = new TreeMap<>(BY_IMPORTANCE);
 
@@ -76,10 +80,13 @@ public final class Backlog {
             roomier.or(gainedRoom);
             offeredUpTo = null;
         }
-        if (changes.settings() || !changes.nodePools().isEmpty()) blockedByJob.values().forEach(this::enqueue);
+        if (changes.settings() || !changes.nodePools().isEmpty())
+            blockedByJob.values().forEach(this::enqueue);
         for (Change<Allocation> change : changes.allocations()) {
             // The end of one of its own can lift a distinct constraint on any node.
-            if (change.before() == null || !change.before().isLive() || change.latest().isLive()) continue;
+            if (change.before() == null
+                    || !change.before().isLive()
+                    || change.latest().isLive()) continue;
             Evaluation waiting = blockedByJob.get(change.latest().jobKey());
             if (waiting != null && changes.eventType() != EventType.PLAN_RESULT) enqueue(waiting);
         }
@@ -89,7 +96,10 @@ public final class Backlog {
         if (evaluation.status() == Evaluation.Status.BLOCKED) {
             StoredJob stored = state.jobs().get(evaluation.jobKey());
             blockedByJob.put(evaluation.jobKey(), evaluation);
-            if (stored != null) blocked.put(evaluation, new Shortage(stored.job(), evaluation.failedGroups().keySet()));
+            if (stored != null)
+                blocked.put(
+                        evaluation,
+                        new Shortage(stored.job(), evaluation.failedGroups().keySet()));
         } else if (evaluation.isOpen() && evaluation.waitUntil() != null) {
             delayed.add(evaluation);
         } else if (evaluation.isOpen()) {
@@ -110,7 +120,10 @@ public final class Backlog {
     }
 
     private void enqueue(Evaluation evaluation) {
-        if (ready.add(evaluation)) readyByJob.computeIfAbsent(evaluation.jobKey(), _ -> new ArrayList<>()).add(evaluation);
+        if (ready.add(evaluation))
+            readyByJob
+                    .computeIfAbsent(evaluation.jobKey(), _ -> new ArrayList<>())
+                    .add(evaluation);
     }
 
     Optional<Due> next(State state, Instant now) {
@@ -146,7 +159,10 @@ public final class Backlog {
     /** Whether it needs free room, having neither the right to evict nor an older version whose room it could take. */
     private static boolean onlyAdds(State state, Evaluation evaluation) {
         return !state.settings().scheduler().preemptionConfig().allows(evaluation.type())
-                && state.jobs().find(evaluation.jobKey()).filter(job -> job.spec().version() > 0).isEmpty();
+                && state.jobs()
+                        .find(evaluation.jobKey())
+                        .filter(job -> job.spec().version() > 0)
+                        .isEmpty();
     }
 
     /** Its plan was cut short, so it is due again. */
@@ -155,6 +171,8 @@ public final class Backlog {
     }
 
     Optional<Instant> nextDeadline() {
-        return delayed.isEmpty() ? Optional.empty() : Optional.ofNullable(delayed.first().waitUntil());
+        return delayed.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(delayed.first().waitUntil());
     }
 }

@@ -1,35 +1,36 @@
 package dev.caravan.scheduler;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
 import dev.caravan.model.alloc.ClientStatus;
-import java.util.Collection;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.FrozenMap;
-import dev.caravan.scheduler.placement.GroupPlacer;
-import dev.caravan.scheduler.reconcile.GroupWork;
-import java.util.HashMap;
-import dev.caravan.model.Id;
-import java.time.Instant;
+import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
-import dev.caravan.model.JobKey;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.scheduler.placement.GroupPlacer;
+import dev.caravan.scheduler.placement.Planning;
+import dev.caravan.scheduler.reconcile.GroupWork;
+import dev.caravan.scheduler.reconcile.Reconciliation;
+import dev.caravan.scheduler.reconcile.Want;
+import dev.caravan.state.State;
+import dev.caravan.state.command.Plan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.caravan.state.command.Plan;
-import dev.caravan.model.eval.PlanAnnotations;
-import dev.caravan.scheduler.placement.Planning;
-import dev.caravan.scheduler.reconcile.Reconciliation;
-import dev.caravan.state.State;
-import java.util.stream.Stream;
-import dev.caravan.model.job.TaskGroup;
 import java.util.TreeMap;
-import dev.caravan.scheduler.reconcile.Want;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what reconciling wants into a plan, by finding nodes for it. */
 final class PlanBuilder {
@@ -67,11 +68,14 @@ final class PlanBuilder {
         for (TaskGroup group : job.taskGroups()) {
             GroupWork work = requireNonNull(reconciliation.groups().get(group.name()));
             queued.put(group.name(), 0);
-            if (work.isHomeless()) failures.put(group.name(), planning.placerFor(job, group).explainFailure());
+            if (work.isHomeless())
+                failures.put(group.name(), planning.placerFor(job, group).explainFailure());
             for (List<Want> wants : byVersion(work.wants())) {
                 Allocation versionOf = wants.getFirst().versionOf();
                 place(
-                        versionOf == null ? planning.placerFor(job, group) : planning.placerFor(versionOf.job(), versionOf.group()),
+                        versionOf == null
+                                ? planning.placerFor(job, group)
+                                : planning.placerFor(versionOf.job(), versionOf.group()),
                         versionOf == null ? group : versionOf.group(),
                         wants);
             }
@@ -84,7 +88,8 @@ final class PlanBuilder {
         for (boolean replacing : new boolean[] {true, false}) {
             for (Want want : wants) {
                 if ((want.stopsPrevious() != null) != replacing) continue;
-                long version = want.versionOf() == null ? 0 : want.versionOf().spec().jobModifyIndex();
+                long version =
+                        want.versionOf() == null ? 0 : want.versionOf().spec().jobModifyIndex();
                 versions.computeIfAbsent(version, _ -> new ArrayList<>()).add(want);
             }
         }
@@ -107,12 +112,18 @@ final class PlanBuilder {
         Allocation versionOf = wants.getFirst().versionOf();
         if (!placements.isEmpty()) {
             batches.add(new Plan.Batch(
-                    group.name(), versionOf == null ? null : versionOf.id(), placer.metrics(), List.copyOf(placements)));
+                    group.name(),
+                    versionOf == null ? null : versionOf.id(),
+                    placer.metrics(),
+                    List.copyOf(placements)));
         }
         if (unplaced.isEmpty()) return;
-        List<Id> pinned = unplaced.stream().map(Want::node).filter(Objects::nonNull).toList();
+        List<Id> pinned =
+                unplaced.stream().map(Want::node).filter(Objects::nonNull).toList();
         AllocMetric reasons = pinned.isEmpty() ? placer.explainFailure() : placer.explainFailure(pinned);
-        failures.put(group.name(), reasons.withCoalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1));
+        failures.put(
+                group.name(),
+                reasons.withCoalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1));
     }
 
     private static GroupPlacer.Request requestFor(Want want, TaskGroup group) {
@@ -123,7 +134,10 @@ final class PlanBuilder {
         previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
         boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
         return new GroupPlacer.Request(
-                want.node(), sticks ? previous.nodeId() : null, shunned, want.stopsPrevious() == null ? null : previous);
+                want.node(),
+                sticks ? previous.nodeId() : null,
+                shunned,
+                want.stopsPrevious() == null ? null : previous);
     }
 
     private Plan.Placement accept(Want want, GroupPlacer.Spot spot) {
@@ -148,7 +162,9 @@ final class PlanBuilder {
 
     Plan build(JobKey job, List<Id> evaluations, @Nullable Id blocked) {
         Map<String, PlanAnnotations.GroupUpdates> updates = new HashMap<>();
-        reconciliation.groups().forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
+        reconciliation
+                .groups()
+                .forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
         // What is placed now joins the deployment, and has yet to prove healthy.
         boolean completes = reconciliation.completesDeployment() && batches.isEmpty() && !partial;
         return new Plan(
@@ -156,8 +172,13 @@ final class PlanBuilder {
                 evaluations,
                 reconciliation.newDeployment(),
                 completes,
-                stops.entrySet().stream().map(stop -> new Plan.Stop(stop.getKey(), List.copyOf(stop.getValue()))).toList(),
-                reconciliation.groups().values().stream().flatMap(work -> work.inPlace().stream()).map(Allocation::id).toList(),
+                stops.entrySet().stream()
+                        .map(stop -> new Plan.Stop(stop.getKey(), List.copyOf(stop.getValue())))
+                        .toList(),
+                reconciliation.groups().values().stream()
+                        .flatMap(work -> work.inPlace().stream())
+                        .map(Allocation::id)
+                        .toList(),
                 List.copyOf(batches),
                 postponements(evaluations),
                 new Plan.Outcome(
@@ -185,7 +206,10 @@ final class PlanBuilder {
 
     private boolean hasFollowup(Allocation failed, Instant due, List<Id> answered) {
         Id id = failed.lineage().followupEvalId();
-        Evaluation followup = id == null || answered.contains(id) ? null : state.evaluations().get(id);
-        return followup != null && followup.isOpen() && !requireNonNull(followup.waitUntil()).isAfter(due);
+        Evaluation followup =
+                id == null || answered.contains(id) ? null : state.evaluations().get(id);
+        return followup != null
+                && followup.isOpen()
+                && !requireNonNull(followup.waitUntil()).isAfter(due);
     }
 }

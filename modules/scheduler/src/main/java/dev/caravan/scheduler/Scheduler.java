@@ -1,21 +1,21 @@
 package dev.caravan.scheduler;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.Changes;
 import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.model.job.Job;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.placement.Ledger;
+import dev.caravan.scheduler.placement.Planning;
+import dev.caravan.scheduler.placement.Suitability;
+import dev.caravan.scheduler.reconcile.Reconciliation;
+import dev.caravan.state.Changes;
+import dev.caravan.state.State;
+import dev.caravan.state.command.Plan;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import dev.caravan.state.command.Plan;
-import dev.caravan.scheduler.placement.Planning;
 import java.util.random.RandomGenerator;
-import dev.caravan.scheduler.reconcile.Reconciliation;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.scheduler.placement.Suitability;
 
 /**
  * Makes plans. A plan depends only on the state, the time and the random numbers; the ledger is an index of that state,
@@ -56,7 +56,9 @@ public final class Scheduler {
                 && due.evaluations().equals(List.of(blocked))
                 && !plan.hasWork()
                 && !plan.outcome().failures().isEmpty()
-                && plan.outcome().queued().equals(state.evaluations().at(blocked).queuedAllocations());
+                && plan.outcome()
+                        .queued()
+                        .equals(state.evaluations().at(blocked).queuedAllocations());
         return inVain ? Optional.empty() : Optional.of(plan);
     }
 
@@ -77,7 +79,11 @@ public final class Scheduler {
         }
         Job job = stored.job();
         Reconciliation reconciliation = Reconciliation.of(
-                stored.spec(), allocations, state.latestDeployment(key).orElse(null), new Suitability(ledger, job), now);
+                stored.spec(),
+                allocations,
+                state.latestDeployment(key).orElse(null),
+                new Suitability(ledger, job),
+                now);
         PlanBuilder builder = new PlanBuilder(state, reconciliation, whole);
         try {
             builder.place(new Planning(state, ledger, random, job, allocations), job);

@@ -2,23 +2,23 @@ package dev.caravan.server;
 
 import dev.caravan.cluster.NotLeaderException;
 import dev.caravan.cluster.ReplicatedLog;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.function.Function;
 import dev.caravan.server.leader.Heartbeats;
-import java.time.Instant;
 import dev.caravan.server.leader.Leader;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Queue;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The thread that runs the {@link Leader} for one term. It takes turns at requests, scheduling and duties, and keeps one
@@ -119,7 +119,8 @@ final class LeaderLoop implements AutoCloseable {
             decided.add(request);
         }
         boolean hasMore = true;
-        for (long start = System.nanoTime(); hasMore && !current.hasFullBatch() && System.nanoTime() - start < TURN_NANOS; ) {
+        for (long start = System.nanoTime();
+                hasMore && !current.hasFullBatch() && System.nanoTime() - start < TURN_NANOS; ) {
             hasMore = current.scheduleOne();
         }
         Instant next = runDuties(current);
@@ -128,7 +129,9 @@ final class LeaderLoop implements AutoCloseable {
             LockSupport.parkNanos(LONGEST_SLEEP.toNanos()); // until the log has caught up
         } else if (!hasMore && requests.isEmpty()) {
             Instant now = current.now();
-            LockSupport.parkNanos(Duration.between(now, next.isAfter(now.plus(LONGEST_SLEEP)) ? now.plus(LONGEST_SLEEP) : next).toNanos());
+            LockSupport.parkNanos(
+                    Duration.between(now, next.isAfter(now.plus(LONGEST_SLEEP)) ? now.plus(LONGEST_SLEEP) : next)
+                            .toNanos());
         }
     }
 
@@ -145,7 +148,9 @@ final class LeaderLoop implements AutoCloseable {
     private void flush(Leader current) {
         inFlight.join(); // throws if the last batch did not commit, and so nothing after it can
         Leader.Batch batch = current.takeBatch().orElse(null);
-        long index = batch == null ? current.state().index() : batch.steps().getLast().state().index();
+        long index = batch == null
+                ? current.state().index()
+                : batch.steps().getLast().state().index();
         List<Request<?>> covered = new ArrayList<>();
         while (!decided.isEmpty() && decided.getFirst().index <= index) covered.add(decided.removeFirst());
         if (batch == null && covered.isEmpty()) return;
@@ -165,7 +170,8 @@ final class LeaderLoop implements AutoCloseable {
 
     /** Drops all that has not committed, and leads on from what has, unless the term ends meanwhile. */
     private void startOver(RuntimeException cause) {
-        if (!(cause.getCause() instanceof NotLeaderException)) LOG.error("the leader's loop failed, and starts over", cause);
+        if (!(cause.getCause() instanceof NotLeaderException))
+            LOG.error("the leader's loop failed, and starts over", cause);
         failAll(decided);
         inFlight.exceptionally(_ -> null).join();
         inFlight = CompletableFuture.completedFuture(null);

@@ -1,17 +1,18 @@
 package dev.caravan.server;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.state.Applied;
-import java.util.Arrays;
-import dev.caravan.state.Changes;
-import dev.caravan.server.watch.EventLog;
+
 import dev.caravan.server.leader.Leader;
-import java.util.List;
 import dev.caravan.server.session.NodeSessions;
-import org.jspecify.annotations.Nullable;
+import dev.caravan.server.watch.EventLog;
+import dev.caravan.server.watch.Watches;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Changes;
 import dev.caravan.state.State;
 import dev.caravan.state.StateFormat;
-import dev.caravan.server.watch.Watches;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The committed state: what readers see, and what nodes are told. The log's applying thread changes it. */
 final class Replica {

@@ -1,45 +1,45 @@
 package dev.caravan.server;
 
 import dev.caravan.cluster.LogApplier;
+import dev.caravan.cluster.LogConfig;
 import dev.caravan.cluster.LogStatus;
 import dev.caravan.cluster.Member;
 import dev.caravan.cluster.NotLeaderException;
 import dev.caravan.cluster.RaftLog;
 import dev.caravan.cluster.ReplicatedLog;
-import dev.caravan.state.Applied;
-import dev.caravan.state.command.ClusterCommand;
-import dev.caravan.model.codec.CodecException;
-import dev.caravan.state.command.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import dev.caravan.server.watch.EventLog;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import dev.caravan.server.leader.GarbageCollector;
-import java.io.IOException;
 import dev.caravan.model.Id;
-import java.io.InputStream;
-import java.time.InstantSource;
-import dev.caravan.server.job.Jobs;
-import dev.caravan.server.variable.Keyring;
-import dev.caravan.server.leader.Leader;
-import java.util.List;
-import dev.caravan.cluster.LogConfig;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.caravan.server.session.NodeSessions;
-import java.util.random.RandomGenerator;
-import java.util.random.RandomGeneratorFactory;
-import dev.caravan.state.Refusal;
+import dev.caravan.model.codec.CodecException;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.job.Jobs;
+import dev.caravan.server.leader.GarbageCollector;
+import dev.caravan.server.leader.Leader;
+import dev.caravan.server.session.NodeSessions;
+import dev.caravan.server.variable.Keyring;
+import dev.caravan.server.variable.Variables;
+import dev.caravan.server.watch.EventLog;
+import dev.caravan.server.watch.Watches;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Refusal;
 import dev.caravan.state.Settings;
 import dev.caravan.state.State;
 import dev.caravan.state.StateFormat;
+import dev.caravan.state.command.ClusterCommand;
+import dev.caravan.state.command.Command;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import dev.caravan.server.variable.Variables;
-import dev.caravan.server.watch.Watches;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.random.RandomGeneratorFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One server: its copy of the state, the log that feeds it and, while it leads, the loop that writes. Safe for any
@@ -182,7 +182,8 @@ public final class Server implements AutoCloseable {
         RandomGenerator random = RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(keyring.newSeed());
         Leader leader = new Leader(committed, settings, clock, random);
         Settings.RootKey firstKey = committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant()) : null;
-        leader.propose(new ClusterCommand.Initialize(settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
+        leader.propose(new ClusterCommand.Initialize(
+                settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
         return leader;
     }
 

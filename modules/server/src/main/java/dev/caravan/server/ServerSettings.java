@@ -1,8 +1,8 @@
 package dev.caravan.server;
 
-import java.time.Duration;
-import io.soabase.recordbuilder.core.RecordBuilder;
 import dev.caravan.model.eval.SchedulerConfiguration;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 
 /**
  * What a server's configuration decides.
@@ -55,5 +55,6 @@ public record ServerSettings(
                 new Retention(Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
     }
 
-    public record JobLimits(int defaultPriority, int maxPriority, int maxCount, int trackedVersions, long maxSourceBytes) {}
+    public record JobLimits(
+            int defaultPriority, int maxPriority, int maxCount, int trackedVersions, long maxSourceBytes) {}
 }

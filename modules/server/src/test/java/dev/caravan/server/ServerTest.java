@@ -1,26 +1,27 @@
 package dev.caravan.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
+
+import dev.caravan.cluster.LogConfig;
+import dev.caravan.model.variable.VariableKey;
+import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.caravan.protocol.RpcServer;
-import java.nio.charset.StandardCharsets;
-import dev.caravan.state.State;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.caravan.model.variable.VariableKey;
-import dev.caravan.server.watch.WatchKey;
-import dev.caravan.cluster.LogConfig;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A server on its real log. */
 class ServerTest {
@@ -45,7 +46,10 @@ class ServerTest {
             }
         }
         try (Server server = open(2)) {
-            assertThat(server.variables().read(server.consistentState(), KEY).orElseThrow().items())
+            assertThat(server.variables()
+                            .read(server.consistentState(), KEY)
+                            .orElseThrow()
+                            .items())
                     .containsOnly(Map.entry("password", "correct-horse-5"));
         }
     }
@@ -55,9 +59,14 @@ class ServerTest {
         try (Server server = open(1000);
                 ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             Future<State> watcher = threads.submit(() -> server.watches()
-                    .await(List.of(new WatchKey.OfVariable(KEY)), state -> state.variables().get(KEY) != null, Duration.ofMinutes(1)));
+                    .await(
+                            List.of(new WatchKey.OfVariable(KEY)),
+                            state -> state.variables().get(KEY) != null,
+                            Duration.ofMinutes(1)));
             List<Callable<Boolean>> writers = IntStream.range(0, 16)
-                    .<Callable<Boolean>>mapToObj(i -> () -> server.variables().put(KEY, Map.of("by", "" + i), 0L, "").conflict())
+                    .<Callable<Boolean>>mapToObj(i -> () -> server.variables()
+                            .put(KEY, Map.of("by", "" + i), 0L, "")
+                            .conflict())
                     .toList();
             assertThat(threads.invokeAll(writers)).extracting(Future::resultNow).containsOnlyOnce(false);
             assertThat(watcher.get().variables().get(KEY)).isNotNull();

@@ -1,12 +1,12 @@
 package dev.caravan.state;
 
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.caravan.model.Id;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.pcollections.TreePMap;
 
 /** IDs by create index and then by ID, which is the order of the API's lists. It has one entry for each command. */
@@ -14,7 +14,8 @@ public record AgeIndex(TreePMap<Long, List<Id>> cohorts) {
     static final AgeIndex EMPTY = new AgeIndex(TreePMap.empty());
 
     Stream<Id> from(long createIndex, boolean newestFirst) {
-        if (!newestFirst) return cohorts.tailMap(createIndex, true).values().stream().flatMap(List::stream);
+        if (!newestFirst)
+            return cohorts.tailMap(createIndex, true).values().stream().flatMap(List::stream);
         return cohorts.headMap(createIndex, true).descendingMap().values().stream()
                 .flatMap(cohort -> cohort.reversed().stream());
     }

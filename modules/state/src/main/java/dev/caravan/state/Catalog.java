@@ -1,13 +1,14 @@
 package dev.caravan.state;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.model.alloc.Allocation;
-import java.util.List;
 import dev.caravan.model.node.Node;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.StoredJob;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Derives the service catalog. A service is listed while its node reports it, its allocation is live, its job exists
@@ -26,7 +27,8 @@ final class Catalog {
         for (Change<Allocation> change : allocations) follow(change.before(), change.after());
         for (Change<StoredJob> change : transaction.jobs().changes()) {
             if (change.after() != null) continue;
-            for (Allocation orphan : transaction.before().allocationsOf(change.latest().key())) follow(orphan, null);
+            for (Allocation orphan :
+                    transaction.before().allocationsOf(change.latest().key())) follow(orphan, null);
         }
         return services;
     }

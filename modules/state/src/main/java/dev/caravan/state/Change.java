@@ -1,6 +1,7 @@
 package dev.caravan.state;
 
 import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /** What one command did to one row: created it, changed it or deleted it. */

@@ -1,16 +1,16 @@
 package dev.caravan.state;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
-import dev.caravan.model.version.JobSummary;
-import java.util.List;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import java.util.List;
 
 /**
  * All that one command changed, derived rows included. Indexes, events, blocking queries, nodes and the leader's loops

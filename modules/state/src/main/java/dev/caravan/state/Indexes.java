@@ -1,19 +1,20 @@
 package dev.caravan.state;
 
-import dev.caravan.model.job.Job;
 import static java.util.Objects.requireNonNullElse;
-import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.eval.Evaluation;
-import java.util.function.Function;
-import java.util.HashMap;
+
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.version.StoredJob;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.caravan.model.version.StoredJob;
 import java.util.function.ToLongFunction;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
@@ -37,7 +38,11 @@ public record Indexes(
 
     /** Each list is oldest first. */
     public record OfJob(
-            List<Id> allocations, List<Id> evaluations, List<Id> deployments, int liveAllocations, int openEvaluations) {
+            List<Id> allocations,
+            List<Id> evaluations,
+            List<Id> deployments,
+            int liveAllocations,
+            int openEvaluations) {
         static final OfJob NONE = new OfJob(List.of(), List.of(), List.of(), 0, 0);
     }
 
@@ -66,7 +71,8 @@ public record Indexes(
             List<Change<Allocation>> allocationChanges,
             List<Change<Evaluation>> evaluationChanges,
             List<Change<Deployment>> deploymentChanges) {
-        ToLongFunction<Allocation> allocationAge = allocation -> allocation.origin().createIndex();
+        ToLongFunction<Allocation> allocationAge =
+                allocation -> allocation.origin().createIndex();
         var allocations = oldestFirst(allocationChanges, allocationAge, Allocation::id);
         var evaluations = oldestFirst(evaluationChanges, Evaluation::createIndex, Evaluation::id);
         var deployments = oldestFirst(deploymentChanges, Deployment::createIndex, Deployment::id);
@@ -164,11 +170,13 @@ public record Indexes(
         NodeUsage usage = old.usage();
         for (Change<Allocation> change : changes) {
             membership.note(change, change.latest().id());
-            if (difference(change, Allocation::isLive) < 0) usage = usage.minus(change.latest().resources());
+            if (difference(change, Allocation::isLive) < 0)
+                usage = usage.minus(change.latest().resources());
         }
         // Only now, since one plan may hand a port from an allocation that it stops to one that it places.
         for (Change<Allocation> change : changes) {
-            if (difference(change, Allocation::isLive) > 0) usage = usage.plus(change.latest().resources());
+            if (difference(change, Allocation::isLive) > 0)
+                usage = usage.plus(change.latest().resources());
         }
         return new OnNode(membership.applyTo(old.allocations()), usage);
     }

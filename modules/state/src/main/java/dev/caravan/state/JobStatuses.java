@@ -1,20 +1,20 @@
 package dev.caravan.state;
 
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.FrozenMap;
-import dev.caravan.model.JobKey;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.version.StoredJob;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.version.StoredJob;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Derives each job's status and summary from what a transaction did to jobs, allocations and evaluations. */
 final class JobStatuses {
@@ -46,7 +46,8 @@ final class JobStatuses {
 
     Edits<JobKey, JobSummary> derive(List<Change<Allocation>> allocations, List<Change<Evaluation>> evaluations) {
         for (Change<StoredJob> change : transaction.jobs().changes()) {
-            if (draft(change.latest().key()) == null) summaries.remove(change.latest().key());
+            if (draft(change.latest().key()) == null)
+                summaries.remove(change.latest().key());
         }
         allocations.forEach(this::countAllocation);
         evaluations.forEach(this::countQueued);
@@ -111,7 +112,8 @@ final class JobStatuses {
         if (parent == null || !parent.stored.job().isTemplate()) return;
         StoredJob before = change.before();
         if (before != null) parent.children = parent.children.plus(before.status(), -1);
-        if (change.after() != null) parent.children = parent.children.plus(change.latest().status(), 1);
+        if (change.after() != null)
+            parent.children = parent.children.plus(change.latest().status(), 1);
     }
 
     private JobStatus statusOf(Job job) {

@@ -1,9 +1,9 @@
 package dev.caravan.state;
 
+import dev.caravan.model.Id;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import dev.caravan.model.Id;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.caravan.state;
 
-import dev.caravan.state.command.Command;
 import dev.caravan.model.Id;
+import dev.caravan.state.command.Command;
 import java.time.Instant;
 
 /**

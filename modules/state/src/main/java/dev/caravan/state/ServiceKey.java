@@ -1,7 +1,7 @@
 package dev.caravan.state;
 
-import java.util.Comparator;
 import dev.caravan.model.service.ServiceRegistration;
+import java.util.Comparator;
 
 public record ServiceKey(String namespace, String name, String id) implements Comparable<ServiceKey> {
     private static final Comparator<ServiceKey> ORDER = Comparator.comparing(ServiceKey::namespace)

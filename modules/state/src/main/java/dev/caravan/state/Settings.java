@@ -2,10 +2,10 @@ package dev.caravan.state;
 
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
-import io.soabase.recordbuilder.core.RecordBuilder;
-import dev.caravan.model.eval.SchedulerConfiguration;
 
 /**
  * What holds for the whole cluster.

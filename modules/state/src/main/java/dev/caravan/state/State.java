@@ -1,30 +1,30 @@
 package dev.caravan.state;
 
-import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobSummary;
-import java.util.List;
-import java.util.Map;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
-import java.util.Optional;
-import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.service.ServiceStub;
-import java.util.Set;
-import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import org.pcollections.TreePMap;
-import java.util.TreeSet;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableMetadata;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.version.StoredJob;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.pcollections.TreePMap;
 
 /**
  * The whole cluster at one index. It is a value: readers keep one for as long as they like, and never lock.

@@ -1,28 +1,28 @@
 package dev.caravan.state;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
-import java.util.ArrayList;
 import dev.caravan.model.codec.BinaryCodec;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
-import java.util.function.Function;
-import dev.caravan.model.Id;
-import java.io.InputStream;
-import java.time.Instant;
-import dev.caravan.model.version.JobSummary;
-import java.util.List;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
-import java.io.OutputStream;
 import dev.caravan.model.service.ServiceRegistration;
+import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
-import org.pcollections.TreePMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.pcollections.TreePMap;
 
 /**
  * How proposals and the state are stored. Both begin with the format's version, so that a server refuses what a newer
@@ -80,7 +80,7 @@ public final class StateFormat {
     public static void writeSnapshot(State state, OutputStream out) {
         try (BinaryCodec.Writer writer = BinaryCodec.writer(out)) {
             writer.write(Header.class, new Header(VERSION, state.index()));
- writer.write(Settings.class, state.settings());
+            writer.write(Settings.class, state.settings());
             write(writer, Namespace.class, state.namespaces());
             write(writer, NodePool.class, state.nodePools());
             write(writer, Node.class, state.nodes());
@@ -97,7 +97,7 @@ public final class StateFormat {
     public static State readSnapshot(InputStream in) {
         try (BinaryCodec.Reader reader = BinaryCodec.reader(in)) {
             long index = readHeader(reader, "snapshot").index();
- Settings settings = reader.read(Settings.class);
+            Settings settings = reader.read(Settings.class);
             var namespaces = read(reader, Namespace.class, Namespace::name, row -> row);
             var pools = read(reader, NodePool.class, NodePool::name, row -> row);
             var nodes = read(reader, Node.class, Node::id, row -> row);
@@ -109,7 +109,8 @@ public final class StateFormat {
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
             return new State(
-                    index, settings,
+                    index,
+                    settings,
                     namespaces,
                     pools,
                     nodes,
@@ -126,13 +127,13 @@ public final class StateFormat {
     }
 
     private static Header readHeader(BinaryCodec.Reader reader, String what) {
- Header header = reader.read(Header.class);
- if (header.formatVersion() != VERSION) {
+        Header header = reader.read(Header.class);
+        if (header.formatVersion() != VERSION) {
             throw new IllegalStateException(
                     "a %s has format version %d, and this Caravan reads version %d: run a newer Caravan"
                             .formatted(what, header.formatVersion(), VERSION));
- }
- return header;
+        }
+        return header;
     }
 
     private static <V> void write(BinaryCodec.Writer writer, Class<V> type, Table<?, V> table) {

@@ -1,14 +1,15 @@
 package dev.caravan.state;
 
-import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.variable.VariableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** @param items null for a variable that is only a lock */
-public record StoredVariable(VariableMetadata metadata, @Nullable Ciphertext items) {
+public record StoredVariable(
+        VariableMetadata metadata, @Nullable Ciphertext items) {
     /** Encrypted before it is proposed, so that neither the log nor a snapshot has the values in the clear. */
     public record Ciphertext(Id keyId, Bytes nonce, Bytes data) {}
 

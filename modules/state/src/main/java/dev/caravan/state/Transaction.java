@@ -1,17 +1,17 @@
 package dev.caravan.state;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.model.JobKey;
-import java.util.List;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
-import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.version.StoredJob;
+import java.time.Instant;
+import java.util.List;
 
 /**
  * One command's work on the state. A command edits only the primary tables, and {@link #commit} derives the rest from

@@ -1,9 +1,9 @@
 package dev.caravan.model.alloc;
 
 import dev.caravan.model.Id;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * How the scheduler narrowed the nodes down for a group, and so why it found none if it did not.

@@ -3,12 +3,12 @@ package dev.caravan.model.alloc;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.Shared;
+import dev.caravan.model.service.ServiceInstance;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
-import dev.caravan.model.service.ServiceInstance;
 
 /**
  * All that a node says about an allocation. Each report replaces the one before, so sending one twice does no harm.
@@ -26,7 +26,8 @@ public record AllocReport(
         List<ServiceInstance> services,
         @Nullable NetworkStatus networkStatus)
         implements AllocReportBuilder.With {
-    public static final AllocReport PENDING = new AllocReport(ClientStatus.PENDING, "", Map.of(), null, List.of(), null);
+    public static final AllocReport PENDING =
+            new AllocReport(ClientStatus.PENDING, "", Map.of(), null, List.of(), null);
 
     /**
      * The node's verdict. For an allocation in a deployment it follows the group's update block, and there is none if
@@ -38,5 +39,7 @@ public record AllocReport(
 
     /** The allocation's own address, where it has a network namespace. */
     public record NetworkStatus(
-            String interfaceName, String address, @Json("AddressIPv6") String addressIpv6) {}
+            String interfaceName,
+            String address,
+            @Json("AddressIPv6") String addressIpv6) {}
 }

@@ -1,15 +1,15 @@
 package dev.caravan.model.alloc;
 
 import dev.caravan.model.Id;
-import dev.caravan.model.job.Job;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.codec.Shared;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
-import java.time.Instant;
 import dev.caravan.model.version.JobSpec;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * One copy of a task group on one node.

@@ -3,11 +3,11 @@ package dev.caravan.model.alloc;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Shared;
 import dev.caravan.model.codec.UnixNanos;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * How an allocation relates to others.

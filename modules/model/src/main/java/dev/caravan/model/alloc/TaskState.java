@@ -1,9 +1,9 @@
 package dev.caravan.model.alloc;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** @param events the latest ten, oldest first */
 @RecordBuilder

@@ -1,13 +1,13 @@
 package dev.caravan.model.deployment;
 
-import dev.caravan.model.codec.Computed;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.UnixNanos;
-import java.util.Collections;
-import java.time.Instant;
-import java.util.Map;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 

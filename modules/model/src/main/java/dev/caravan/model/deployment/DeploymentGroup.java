@@ -1,11 +1,11 @@
 package dev.caravan.model.deployment;
 
 import dev.caravan.model.Id;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * How far a deployment has got with one group.

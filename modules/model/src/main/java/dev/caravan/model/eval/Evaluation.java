@@ -2,15 +2,15 @@ package dev.caravan.model.eval;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
-import dev.caravan.model.job.JobType;
+import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.UnixNanos;
-import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.job.JobType;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * A request to bring a job's allocations in line with its spec and, once the scheduler has run, the outcome.

@@ -1,6 +1,7 @@
 package dev.caravan.model.eval;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.job.JobType;
 import io.soabase.recordbuilder.core.RecordBuilder;
 

@@ -1,19 +1,20 @@
 package dev.caravan.model.namespace;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import dev.caravan.model.Glob;
-import dev.caravan.model.job.Job;
 import dev.caravan.model.codec.Json;
-import dev.caravan.model.node.NodePool;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodePool;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** A scope for jobs, services and variables, and the limits on the jobs in it. */
 @RecordBuilder
@@ -45,7 +46,8 @@ public record Namespace(
 
     /** The node pool of a job that names none. */
     public String defaultNodePool() {
-        boolean unset = nodePoolConfiguration == null || nodePoolConfiguration.defaultPool().isEmpty();
+        boolean unset = nodePoolConfiguration == null
+                || nodePoolConfiguration.defaultPool().isEmpty();
         return unset ? NodePool.DEFAULT : requireNonNull(nodePoolConfiguration).defaultPool();
     }
 
@@ -58,7 +60,9 @@ public record Namespace(
             forbidden.add("node pool \"" + job.nodePool() + "\"");
         }
         if (capabilities != null) job.taskGroups().forEach(group -> forbidden.addAll(forbidden(capabilities, group)));
-        return forbidden.stream().findFirst().map(what -> "used %s is not allowed in namespace \"%s\"".formatted(what, name));
+        return forbidden.stream()
+                .findFirst()
+                .map(what -> "used %s is not allowed in namespace \"%s\"".formatted(what, name));
     }
 
     private static List<String> forbidden(Capabilities limits, TaskGroup group) {

@@ -11,4 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param forceDeadline when all that is left gets stopped, or null for never
  */
 public record DrainStrategy(
-        Duration deadline, boolean ignoreSystemJobs, @Nullable Instant forceDeadline, @Nullable Instant startedAt) {}
+        Duration deadline,
+        boolean ignoreSystemJobs,
+        @Nullable Instant forceDeadline,
+        @Nullable Instant startedAt) {}

@@ -1,13 +1,13 @@
 package dev.caravan.model.node;
 
-import dev.caravan.model.codec.Computed;
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.Inline;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * A machine as the servers know it.

@@ -1,12 +1,12 @@
 package dev.caravan.model.node;
 
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.eval.SchedulerConfigurationBuilder;
-import dev.caravan.model.codec.WireNames;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** A set of nodes that jobs can be held to. */
 @RecordBuilder
@@ -25,13 +25,16 @@ public record NodePool(
     public static final String ALL = "all";
 
     /** Settings that differ from the cluster's for jobs in this pool. An empty algorithm or a null inherits. */
-    public record SchedulerOverrides(String schedulerAlgorithm, @Nullable Boolean memoryOversubscriptionEnabled) {
+    public record SchedulerOverrides(
+            String schedulerAlgorithm, @Nullable Boolean memoryOversubscriptionEnabled) {
         public SchedulerConfiguration over(SchedulerConfiguration cluster) {
             SchedulerConfigurationBuilder merged = cluster.with();
             if (!schedulerAlgorithm.isEmpty()) {
-                merged.schedulerAlgorithm(WireNames.require(SchedulerConfiguration.Algorithm.class, schedulerAlgorithm));
+                merged.schedulerAlgorithm(
+                        WireNames.require(SchedulerConfiguration.Algorithm.class, schedulerAlgorithm));
             }
-            if (memoryOversubscriptionEnabled != null) merged.memoryOversubscriptionEnabled(memoryOversubscriptionEnabled);
+            if (memoryOversubscriptionEnabled != null)
+                merged.memoryOversubscriptionEnabled(memoryOversubscriptionEnabled);
             return merged.build();
         }
     }

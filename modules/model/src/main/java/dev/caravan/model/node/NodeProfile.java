@@ -2,9 +2,9 @@ package dev.caravan.model.node;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Json;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** What a node says about itself: its configuration and its fingerprint. The servers add the rest of a {@link Node}. */
 @RecordBuilder
@@ -28,7 +28,10 @@ public record NodeProfile(
 
     /** A named set of the machine's addresses, as configured. */
     public record HostNetwork(
-            String name, @Json("CIDR") String cidr, @Json("Interface") String device, String reservedPorts) {}
+            String name,
+            @Json("CIDR") String cidr,
+            @Json("Interface") String device,
+            String reservedPorts) {}
 
     /** A folder of the machine that groups may mount. */
     public record HostVolume(String name, String path, boolean readOnly) {}

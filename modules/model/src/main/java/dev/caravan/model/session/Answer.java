@@ -1,11 +1,11 @@
 package dev.caravan.model.session;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.service.ServiceStub;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableMetadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The current result of a {@link Query}. */
 public sealed interface Answer {

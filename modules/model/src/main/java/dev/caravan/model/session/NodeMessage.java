@@ -2,8 +2,8 @@ package dev.caravan.model.session;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
-import java.util.Map;
 import dev.caravan.model.node.NodeProfile;
+import java.util.Map;
 
 /** From a node to a server, each in the binary codec, on the stream named {@link #STREAM}. */
 public sealed interface NodeMessage {

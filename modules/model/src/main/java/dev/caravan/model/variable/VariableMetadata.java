@@ -2,9 +2,9 @@ package dev.caravan.model.variable;
 
 import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.UnixNanos;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** All of a variable but its items. */
 @RecordBuilder

@@ -1,7 +1,7 @@
 package dev.caravan.model.version;
 
-import dev.caravan.model.job.Job;
 import dev.caravan.model.codec.Shared;
+import dev.caravan.model.job.Job;
 import java.time.Instant;
 
 /**

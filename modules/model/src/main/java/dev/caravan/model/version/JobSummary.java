@@ -2,8 +2,8 @@ package dev.caravan.model.version;
 
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.ClientStatus;
-import java.util.Map;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Map;
 
 /** How many of a job's allocations, and of its child jobs, are in each state. */
 @RecordBuilder

@@ -1,11 +1,14 @@
 package dev.caravan.model.version;
 
 import dev.caravan.model.job.Submission;
-import org.jspecify.annotations.Nullable;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A spec, and what is said about it afterwards. */
 @RecordBuilder
 public record JobVersion(
-        JobSpec spec, boolean stable, @Nullable VersionTag tag, @Nullable Submission submission, long modifyIndex)
-        implements JobVersionBuilder.With {}
+        JobSpec spec,
+        boolean stable,
+        @Nullable VersionTag tag,
+        @Nullable Submission submission,
+        long modifyIndex) implements JobVersionBuilder.With {}

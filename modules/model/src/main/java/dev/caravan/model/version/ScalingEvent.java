@@ -2,10 +2,10 @@ package dev.caravan.model.version;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.UnixNanos;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** A change of a group's count or, with a null count, an autoscaler's note. */
 @RecordBuilder

@@ -1,13 +1,13 @@
 package dev.caravan.model.version;
 
-import dev.caravan.model.job.Job;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.job.Job;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A registered job with its history.

@@ -5,4 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A name for a version, which keeps it in the job's history. */
-public record VersionTag(String name, String description, @UnixNanos @Nullable Instant taggedTime) {}
+public record VersionTag(
+        String name,
+        String description,
+        @UnixNanos @Nullable Instant taggedTime) {}

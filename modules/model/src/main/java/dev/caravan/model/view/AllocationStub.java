@@ -1,21 +1,21 @@
 package dev.caravan.model.view;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.model.alloc.DesiredStatus;
-import dev.caravan.model.Id;
-import java.time.Instant;
 import dev.caravan.model.alloc.Intent;
 import dev.caravan.model.alloc.Lineage;
+import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.codec.NullWhenEmpty;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.UnixNanos;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.codec.NullWhenEmpty;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
-import io.soabase.recordbuilder.core.RecordBuilder;
-import dev.caravan.model.alloc.TaskState;
-import dev.caravan.model.codec.UnixNanos;
 
 /** An allocation in a list. */
 @RecordBuilder

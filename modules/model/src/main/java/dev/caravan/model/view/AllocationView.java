@@ -1,15 +1,15 @@
 package dev.caravan.model.view;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.Id;
 import dev.caravan.model.codec.Inline;
+import dev.caravan.model.codec.OmitEmpty;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An allocation in full.

@@ -1,21 +1,22 @@
 package dev.caravan.model.view;
 
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.service.ServiceStub;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
-import dev.caravan.model.eval.SchedulerConfiguration;
-import dev.caravan.model.service.ServiceStub;
 
 /** The requests and replies about evaluations, services, search, the scheduler and the agents. */
 public final class ClusterBodies {
     private ClusterBodies() {}
 
-    public record EvaluationView(@Inline Evaluation evaluation, @OmitEmpty List<Evaluation> relatedEvals) {}
+    public record EvaluationView(
+            @Inline Evaluation evaluation, @OmitEmpty List<Evaluation> relatedEvals) {}
 
     /** Either the IDs or a filter. */
     public record DeleteEvaluations(List<Id> evalIds, String filter) {}
@@ -42,9 +43,13 @@ public final class ClusterBodies {
     public record ServerMember(String name, String addr, int port, Map<String, String> tags, String status) {}
 
     public record Members(
-            String serverName, String serverRegion, @Json("ServerDC") String serverDatacenter, List<ServerMember> members) {}
+            String serverName,
+            String serverRegion,
+            @Json("ServerDC") String serverDatacenter,
+            List<ServerMember> members) {}
 
-    public record RaftServer(String id, String node, String address, boolean leader, boolean voter, String raftProtocol) {}
+    public record RaftServer(
+            String id, String node, String address, boolean leader, boolean voter, String raftProtocol) {}
 
     public record RaftConfiguration(List<RaftServer> servers, long index) {}
 

@@ -1,22 +1,22 @@
 package dev.caravan.model.view;
 
-import dev.caravan.model.job.Action;
-import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.codec.Inline;
-import java.time.Instant;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.diff.JobDiff;
 import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.NullWhenEmpty;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.diff.JobDiff;
+import dev.caravan.model.eval.PlanAnnotations;
+import dev.caravan.model.job.Action;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Submission;
+import dev.caravan.model.version.ScalingEvent;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.codec.NullWhenEmpty;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
-import dev.caravan.model.eval.PlanAnnotations;
-import dev.caravan.model.version.ScalingEvent;
-import dev.caravan.model.job.Submission;
 
 /** The requests and replies under {@code /v1/job} and {@code /v1/jobs}. */
 public final class JobBodies {
@@ -32,11 +32,13 @@ public final class JobBodies {
             int evalPriority) {}
 
     /** Also answers a stop, a revert, a scaling, an evaluation and a forced launch. */
-    public record Registered(@Nullable Id evalId, long evalCreateIndex, long jobModifyIndex, String warnings, long index) {}
+    public record Registered(
+            @Nullable Id evalId, long evalCreateIndex, long jobModifyIndex, String warnings, long index) {}
 
     public record Parse(@Json("JobHCL") String jobHcl, String variables, boolean canonicalize) {}
 
-    public record Validated(boolean driverConfigValidated, List<String> validationErrors, String error, String warnings) {}
+    public record Validated(
+            boolean driverConfigValidated, List<String> validationErrors, String error, String warnings) {}
 
     public record PlanRequest(@Nullable Job job, boolean diff) {}
 
@@ -51,7 +53,8 @@ public final class JobBodies {
 
     public record Annotations(@Inline PlanAnnotations updates, List<AllocationStub> preemptedAllocs) {}
 
-    public record Versions(List<JobView> versions, @NullWhenEmpty List<JobDiff> diffs, long index) {}
+    public record Versions(
+            List<JobView> versions, @NullWhenEmpty List<JobDiff> diffs, long index) {}
 
     public record SubmissionView(
             @Inline Submission submission, String jobId, String namespace, long version, long jobModifyIndex) {}
@@ -69,7 +72,8 @@ public final class JobBodies {
 
     public record Dispatch(Bytes payload, Map<String, String> meta, String idPrefixTemplate, int priority) {}
 
-    public record Dispatched(String dispatchedJobId, @Nullable Id evalId, long evalCreateIndex, long jobCreateIndex, long index) {}
+    public record Dispatched(
+            String dispatchedJobId, @Nullable Id evalId, long evalCreateIndex, long jobCreateIndex, long index) {}
 
     /** @param target its "Group" names the group */
     public record Scale(
@@ -88,7 +92,8 @@ public final class JobBodies {
             boolean jobStopped,
             Map<String, GroupScale> taskGroups) {}
 
-    public record GroupScale(int desired, int placed, int running, int healthy, int unhealthy, List<ScalingEvent> events) {}
+    public record GroupScale(
+            int desired, int placed, int running, int healthy, int unhealthy, List<ScalingEvent> events) {}
 
     public record JobAction(@Inline Action action, String taskName, String taskGroupName) {}
 }

@@ -1,16 +1,16 @@
 package dev.caravan.model.view;
 
-import java.time.Instant;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.UnixNanos;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Multiregion;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.version.StoredJob;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.job.Multiregion;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.model.codec.UnixNanos;
 
 /** A job in a list. */
 public record JobStub(

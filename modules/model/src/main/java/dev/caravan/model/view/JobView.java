@@ -1,15 +1,15 @@
 package dev.caravan.model.view;
 
 import dev.caravan.model.codec.Inline;
-import java.time.Instant;
+import dev.caravan.model.codec.UnixNanos;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobVersion;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.version.StoredJob;
-import dev.caravan.model.codec.UnixNanos;
 import dev.caravan.model.version.VersionTag;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a job with what the servers say about it, as {@code /v1/job/:id} gives it. */
 public record JobView(

@@ -1,10 +1,10 @@
 package dev.caravan.model.view;
 
-import java.time.Duration;
 import dev.caravan.model.Id;
+import dev.caravan.model.node.Node;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
 import org.jspecify.annotations.Nullable;
 
 /** The requests and replies under {@code /v1/node} and {@code /v1/client}. */

@@ -1,15 +1,15 @@
 package dev.caravan.model.view;
 
-import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.LastDrain;
-import java.util.Map;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.node.ReservedResources;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A node in a list. */
 public record NodeStub(
@@ -38,7 +38,9 @@ public record NodeStub(
         String address = profile.httpAddr();
         return new NodeStub(
                 profile.id(),
-                address.substring(0, Math.max(0, address.lastIndexOf(':'))).replace("[", "").replace("]", ""),
+                address.substring(0, Math.max(0, address.lastIndexOf(':')))
+                        .replace("[", "")
+                        .replace("]", ""),
                 profile.datacenter(),
                 profile.name(),
                 profile.nodeClass(),

@@ -1,27 +1,31 @@
 package dev.caravan.model.view;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.Json;
-import dev.caravan.model.job.Lifecycle;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.model.job.Network;
 import dev.caravan.model.codec.NullWhenEmpty;
-import org.jspecify.annotations.Nullable;
+import dev.caravan.model.job.Lifecycle;
+import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** An allocation's resources in the shape of Nomad's {@code AllocatedResources}. */
-public record ResourcesView(Map<String, OfTask> tasks, Map<String, @Nullable Lifecycle> taskLifecycles, OfGroup shared) {
-    public record OfTask(Cpu cpu, Memory memory, @NullWhenEmpty List<Network> networks) {
+public record ResourcesView(
+        Map<String, OfTask> tasks, Map<String, @Nullable Lifecycle> taskLifecycles, OfGroup shared) {
+    public record OfTask(
+            Cpu cpu, Memory memory, @NullWhenEmpty List<Network> networks) {
         Flat flat() {
-            return new Flat(cpu.cpuShares, cpu.reservedCores.size(), memory.memoryMb, memory.memoryMaxMb, 0, 0, networks);
+            return new Flat(
+                    cpu.cpuShares, cpu.reservedCores.size(), memory.memoryMb, memory.memoryMaxMb, 0, 0, networks);
         }
     }
 
@@ -29,7 +33,10 @@ public record ResourcesView(Map<String, OfTask> tasks, Map<String, @Nullable Lif
 
     public record Memory(long memoryMb, long memoryMaxMb) {}
 
-    public record OfGroup(long diskMb, @NullWhenEmpty List<Network> networks, @NullWhenEmpty List<PortMapping> ports) {
+    public record OfGroup(
+            long diskMb,
+            @NullWhenEmpty List<Network> networks,
+            @NullWhenEmpty List<PortMapping> ports) {
         Flat flat() {
             return new Flat(0, 0, 0, 0, diskMb, 0, networks);
         }
@@ -64,13 +71,17 @@ public record ResourcesView(Map<String, OfTask> tasks, Map<String, @Nullable Lif
         }
         List<AllocatedPort> ports = portsOf("", given);
         List<PortMapping> mappings = ports.stream()
-                .map(port -> new PortMapping(port.label(), port.value(), port.to(), port.hostIp(), port.ignoreCollision()))
+                .map(port ->
+                        new PortMapping(port.label(), port.value(), port.to(), port.hostIp(), port.ignoreCollision()))
                 .toList();
-        return new ResourcesView(tasks, lifecycles, new OfGroup(given.diskMb(), withPorts(group.networks(), ports), mappings));
+        return new ResourcesView(
+                tasks, lifecycles, new OfGroup(given.diskMb(), withPorts(group.networks(), ports), mappings));
     }
 
     Flat total(AllocatedResources given) {
-        int cores = tasks.values().stream().mapToInt(task -> task.cpu.reservedCores.size()).sum();
+        int cores = tasks.values().stream()
+                .mapToInt(task -> task.cpu.reservedCores.size())
+                .sum();
         long memoryMaxMb = tasks.values().stream()
                 .mapToLong(task -> Math.max(task.memory.memoryMb, task.memory.memoryMaxMb))
                 .sum();
@@ -95,7 +106,8 @@ public record ResourcesView(Map<String, OfTask> tasks, Map<String, @Nullable Lif
     private static List<Port> asPorts(List<AllocatedPort> ports, boolean dynamic) {
         return ports.stream()
                 .filter(port -> port.dynamic() == dynamic)
-                .map(port -> new Port(port.label(), port.value(), port.to(), port.hostNetwork(), port.ignoreCollision()))
+                .map(port ->
+                        new Port(port.label(), port.value(), port.to(), port.hostNetwork(), port.ignoreCollision()))
                 .toList();
     }
 }

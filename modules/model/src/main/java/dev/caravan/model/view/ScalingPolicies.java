@@ -2,28 +2,26 @@ package dev.caravan.model.view;
 
 import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
-import dev.caravan.model.codec.Inline;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Scaling;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.job.Scaling;
-import java.util.stream.Stream;
-import dev.caravan.model.job.Task;
-import dev.caravan.model.job.TaskGroup;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Scaling blocks as an autoscaler sees them. An ID and a target follow from where a block stands, and are not stored. */
 public final class ScalingPolicies {
- private ScalingPolicies() {}
+    private ScalingPolicies() {}
 
- public static List<Scaling> of(JobSpec spec) {
+    public static List<Scaling> of(JobSpec spec) {
         return identified(spec).taskGroups().stream()
                 .flatMap(group -> Stream.concat(
                         Stream.ofNullable(group.scaling()),
                         group.tasks().stream().flatMap(task -> task.scalingPolicies().stream())))
-                
                 .toList();
     }
 
@@ -44,7 +42,9 @@ public final class ScalingPolicies {
     }
 
     private static boolean scales(TaskGroup group) {
-        return group.scaling() != null || group.tasks().stream().anyMatch(task -> !task.scalingPolicies().isEmpty());
+        return group.scaling() != null
+                || group.tasks().stream()
+                        .anyMatch(task -> !task.scalingPolicies().isEmpty());
     }
 
     private static Scaling identified(JobSpec spec, Scaling policy, TaskGroup group, @Nullable Task task) {
@@ -56,7 +56,6 @@ public final class ScalingPolicies {
         return policy.with()
                 .id(Id.hashOf(spec.createIndex() + policy.type() + target).toString())
                 .target(FrozenMap.copyOf(target))
-                
                 .createIndex(spec.createIndex())
                 .modifyIndex(spec.jobModifyIndex())
                 .build();

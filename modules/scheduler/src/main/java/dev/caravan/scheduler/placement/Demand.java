@@ -1,19 +1,20 @@
 package dev.caravan.scheduler.placement;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.AllocatedResources;
+
 import dev.caravan.model.FrozenMap;
-import java.util.HashMap;
+import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.job.Lifecycle;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.state.NodeUsage;
-import java.util.random.RandomGenerator;
 import dev.caravan.model.job.Resources;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.NodeUsage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.random.RandomGenerator;
 
 /** The resources that one allocation of a group needs, and the fitting of them to a node. */
 final class Demand {
@@ -36,7 +37,9 @@ final class Demand {
         this.group = group;
         this.oversubscribes = oversubscribes;
         ports = new PortDemand(group);
-        cores = group.tasks().stream().mapToInt(task -> task.resources().cores()).sum();
+        cores = group.tasks().stream()
+                .mapToInt(task -> task.resources().cores())
+                .sum();
         plain = new Fits(resources(List.of(), 0));
     }
 
@@ -57,7 +60,9 @@ final class Demand {
         if (usage.allocations() >= host.seats()) return new Exhausted("max allocation exceeded");
         AllocatedResources resources = plain.resources();
         if (cores > 0) {
-            List<Integer> free = host.cores().stream().filter(core -> !usage.cores().contains(core)).toList();
+            List<Integer> free = host.cores().stream()
+                    .filter(core -> !usage.cores().contains(core))
+                    .toList();
             if (free.size() < cores) return new Exhausted("cores");
             resources = resources(free, host.mhzPerCore());
         }

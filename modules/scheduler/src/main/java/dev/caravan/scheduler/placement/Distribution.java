@@ -1,12 +1,12 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.function.IntToDoubleFunction;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.job.Spread;
 import dev.caravan.model.job.SpreadTarget;
+import dev.caravan.model.node.NodeProfile;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * How a group's allocations lie over the values of one node property, and how welcome one more is at each value. Spread

@@ -1,10 +1,10 @@
 package dev.caravan.scheduler.placement;
 
-import dev.caravan.model.alloc.AllocMetric;
-import java.util.BitSet;
 import dev.caravan.model.FrozenMap;
-import java.util.HashMap;
+import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.job.Job;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 

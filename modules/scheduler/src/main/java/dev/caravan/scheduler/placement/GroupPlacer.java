@@ -1,21 +1,22 @@
 package dev.caravan.scheduler.placement;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.job.Affinity;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.caravan.model.Id;
-import java.util.stream.IntStream;
-import dev.caravan.model.job.Job;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.job.Affinity;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds nodes for the allocations of one group, one after another. */
 public final class GroupPlacer {
@@ -25,7 +26,11 @@ public final class GroupPlacer {
      * @param shunned nodes to take only if no other has room, as those on which it has failed
      * @param replaced an allocation that is stopped if this one is placed, and whose resources it may use
      */
-    public record Request(@Nullable Id pinned, @Nullable Id preferred, List<Id> shunned, @Nullable Allocation replaced) {}
+    public record Request(
+            @Nullable Id pinned,
+            @Nullable Id preferred,
+            List<Id> shunned,
+            @Nullable Allocation replaced) {}
 
     public record Spot(Id node, AllocatedResources resources, float score, List<Allocation> victims) {}
 
@@ -110,7 +115,10 @@ public final class GroupPlacer {
 
     private @Nullable Spot takeBestExcept(List<Id> shunned) {
         if (shunned.isEmpty()) return takeBest();
-        int[] slots = shunned.stream().mapToInt(ledger::slotOf).filter(slot -> slot >= 0).toArray();
+        int[] slots = shunned.stream()
+                .mapToInt(ledger::slotOf)
+                .filter(slot -> slot >= 0)
+                .toArray();
         for (int slot : slots) ranking().exclude(slot);
         Spot spot = takeBest();
         for (int slot : slots) ranking().update(slot);
@@ -134,7 +142,8 @@ public final class GroupPlacer {
 
     private @Nullable Spot evictAmong(IntStream slots) {
         if (!settings.preemptionConfig().allows(job.jobType())) return null;
-        Preemption.Eviction eviction = preemption.best(slots.filter(this::admits), neighbours).orElse(null);
+        Preemption.Eviction eviction =
+                preemption.best(slots.filter(this::admits), neighbours).orElse(null);
         if (eviction == null) return null;
         eviction.victims().forEach(planning::release);
         return requireNonNull(take(eviction.slot(), eviction.victims()));

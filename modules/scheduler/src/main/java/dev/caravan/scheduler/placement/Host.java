@@ -1,14 +1,14 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import dev.caravan.model.Id;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.node.NumberRanges;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A node's profile, with what placing needs from it worked out once. */
 final class Host {
@@ -29,8 +29,11 @@ final class Host {
                         .computeIfAbsent(address.address(), _ -> NumberRanges.parse(reservedEverywhere))
                         .or(NumberRanges.parse(address.reservedPorts()));
                 // A task that listens on every address has its port in both families, so only one is handed out.
-                if (families.computeIfAbsent(address.alias(), _ -> address.family()).equals(address.family())) {
-                    addressesByAlias.computeIfAbsent(address.alias(), _ -> new ArrayList<>()).add(address.address());
+                if (families.computeIfAbsent(address.alias(), _ -> address.family())
+                        .equals(address.family())) {
+                    addressesByAlias
+                            .computeIfAbsent(address.alias(), _ -> new ArrayList<>())
+                            .add(address.address());
                 }
             }
         }

@@ -1,26 +1,27 @@
 package dev.caravan.scheduler.placement;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import dev.caravan.state.NodeUsage;
+import dev.caravan.state.State;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.caravan.state.Change;
-import dev.caravan.state.Changes;
 import java.util.Deque;
-import dev.caravan.model.FrozenMap;
 import java.util.HashMap;
-import dev.caravan.model.Id;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.state.NodeUsage;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.eval.SchedulerConfiguration;
-import dev.caravan.state.State;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The nodes as the scheduler sees them: each has a slot, and what placing asks most is in arrays and bit sets by slot.
@@ -81,7 +82,8 @@ public final class Ledger {
 
     /** Forgets what the plan at hand booked. If the plan is applied, {@link #follow} books it for good. */
     public void rollBack(State state) {
-        touchedByPlan.stream().forEach(slot -> setUsage(slot, state.usageOf(host(slot).id())));
+        touchedByPlan.stream()
+                .forEach(slot -> setUsage(slot, state.usageOf(host(slot).id())));
         touchedByPlan.clear();
     }
 
@@ -122,7 +124,8 @@ public final class Ledger {
         perCpuMhz[slot] = 1f / Math.max(1, profile.usableCpuMhz());
         perMemoryMb[slot] = 1f / Math.max(1, profile.usableMemoryMb());
         byDatacenter.computeIfAbsent(profile.datacenter(), _ -> new BitSet()).set(slot);
-        if (!profile.nodeClass().isEmpty()) byClass.computeIfAbsent(profile.nodeClass(), _ -> new BitSet()).set(slot);
+        if (!profile.nodeClass().isEmpty())
+            byClass.computeIfAbsent(profile.nodeClass(), _ -> new BitSet()).set(slot);
     }
 
     private void forget(int slot) {
@@ -184,7 +187,8 @@ public final class Ledger {
         return requireNonNull(hosts[slot]);
     }
 
-    @Nullable Host hostOrNull(int slot) {
+    @Nullable
+    Host hostOrNull(int slot) {
         return hosts[slot];
     }
 

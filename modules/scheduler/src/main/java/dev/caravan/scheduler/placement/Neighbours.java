@@ -1,14 +1,14 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.ArrayList;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Spread;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodeProfile;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.job.Spread;
-import dev.caravan.model.job.TaskGroup;
 
 /** What a job's other allocations mean for one more of a group: its spreads, and its distinct constraints. */
 final class Neighbours {
@@ -69,12 +69,14 @@ final class Neighbours {
     List<Distribution.Cell> cellsOf(int slot) {
         if (distributions.isEmpty()) return List.of();
         List<Distribution.Cell> cells = new ArrayList<>(distributions.size());
-        for (Distribution distribution : distributions) cells.add(distribution.cellOf(ledger.host(slot).profile()));
+        for (Distribution distribution : distributions)
+            cells.add(distribution.cellOf(ledger.host(slot).profile()));
         return cells;
     }
 
     /** The distinct constraint that keeps the group off a node, as the metrics name it. */
-    @Nullable String objectionTo(int slot) {
+    @Nullable
+    String objectionTo(int slot) {
         if (hasRivalOn(slot)) return "distinct_hosts";
         NodeProfile node = ledger.host(slot).profile();
         for (var entry : separations.entrySet()) {

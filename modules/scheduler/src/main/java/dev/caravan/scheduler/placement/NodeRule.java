@@ -1,19 +1,18 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.Glob;
 import dev.caravan.model.constraint.Condition;
 import dev.caravan.model.job.Affinity;
-
 import dev.caravan.model.job.Constraint;
+import dev.caravan.model.job.Operator;
 import dev.caravan.model.node.DriverInfo;
-import dev.caravan.model.Glob;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.node.NodeProfile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.NodePool;
-import dev.caravan.model.node.NodeProfile;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.job.Operator;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A test of a node's profile. Equal rules give equal answers, so that jobs can share them in the {@link RuleCache}. */
 sealed interface NodeRule {
@@ -100,7 +99,8 @@ sealed interface NodeRule {
     record HasNetworkMode(String mode) implements NodeRule {
         @Override
         public Predicate<NodeProfile> compile() {
-            return node -> node.nodeResources().nodeNetworks().stream().anyMatch(network -> network.mode().equals(mode));
+            return node -> node.nodeResources().nodeNetworks().stream()
+                    .anyMatch(network -> network.mode().equals(mode));
         }
 
         @Override

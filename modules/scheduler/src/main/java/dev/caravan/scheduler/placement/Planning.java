@@ -1,15 +1,15 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
-import java.util.HashSet;
-import dev.caravan.model.Id;
 import dev.caravan.model.job.Job;
-import java.util.List;
-import java.util.random.RandomGenerator;
-import java.util.Set;
-import dev.caravan.state.State;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.state.State;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
 
 /** The placing for one plan of one job. It books in the ledger as it goes, so each choice sees the earlier ones. */
 public final class Planning {

@@ -1,18 +1,19 @@
 package dev.caravan.scheduler.placement;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
 import dev.caravan.model.job.Network;
-import dev.caravan.model.node.NodeResources;
-import dev.caravan.state.NodeUsage;
 import dev.caravan.model.job.Port;
-import java.util.random.RandomGenerator;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodeResources;
+import dev.caravan.state.NodeUsage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
 
 /** The ports that one allocation of a group needs, and the choice of them on a node. */
 final class PortDemand {

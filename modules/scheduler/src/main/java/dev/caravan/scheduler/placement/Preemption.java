@@ -1,17 +1,17 @@
 package dev.caravan.scheduler.placement;
 
-import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.NodeUsage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.state.NodeUsage;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the least important work whose eviction makes room, and no more of it than is needed. */
 final class Preemption {
@@ -60,7 +60,8 @@ final class Preemption {
             victims.add(next.next());
             usage = usage.minus(victims.getLast().resources());
         }
-        // Those taken early may be of no use, as when only the last one held the port. The most important go back first.
+        // Those taken early may be of no use, as when only the last one held the port. The most important go back
+        // first.
         for (int i = victims.size() - 1; i >= 0; i--) {
             NodeUsage spared = usage.plus(victims.get(i).resources());
             if (!fits(host, spared)) continue;
@@ -68,7 +69,8 @@ final class Preemption {
             victims.remove(i);
         }
         if (victims.isEmpty()) return Optional.empty();
- return Optional.of(new Eviction(slot, smallerIfPossible(victims, evictable, host, usage), priorityOf(victims.getLast())));
+        return Optional.of(
+                new Eviction(slot, smallerIfPossible(victims, evictable, host, usage), priorityOf(victims.getLast())));
     }
 
     /** The largest were tried first, to evict few. The last of them can often be swapped for a smaller one. */

@@ -89,7 +89,8 @@ final class Ranking {
         Map<List<Distribution.Cell>, BitSet> members = new LinkedHashMap<>();
         if (neighbours.looksAtProperties()) {
             candidates.stream()
-                    .forEach(slot -> members.computeIfAbsent(neighbours.cellsOf(slot), _ -> new BitSet()).set(slot));
+                    .forEach(slot -> members.computeIfAbsent(neighbours.cellsOf(slot), _ -> new BitSet())
+                            .set(slot));
         } else if (!candidates.isEmpty()) {
             members.put(List.of(), candidates);
         }

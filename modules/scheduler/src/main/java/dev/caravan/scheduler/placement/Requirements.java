@@ -1,16 +1,16 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.BitSet;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Job;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
-import java.util.Set;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.Volume;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * What a group asks of a node, whatever else runs there.

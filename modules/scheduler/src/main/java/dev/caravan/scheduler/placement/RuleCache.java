@@ -1,10 +1,10 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.node.NodeProfile;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import dev.caravan.model.node.NodeProfile;
-import java.util.function.Predicate;
 import java.util.SequencedMap;
+import java.util.function.Predicate;
 
 /** The nodes that meet each recently used rule. A rule is tried again only on the nodes that have changed since. */
 final class RuleCache {

@@ -1,13 +1,13 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.ArrayList;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Job;
-import java.util.List;
-import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.job.Operator;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodeProfile;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A {@code distinct_hosts} or {@code distinct_property} constraint: at most {@code limit} allocations share a value of
@@ -32,7 +32,8 @@ record Separation(String property, int limit, boolean wholeJob) {
             if (constraint.operator() == Operator.DISTINCT_HOSTS && !value.equalsIgnoreCase("false")) {
                 found.add(new Separation(HOST, 1, wholeJob));
             } else if (constraint.operator() == Operator.DISTINCT_PROPERTY) {
-                found.add(new Separation(constraint.lTarget(), value.isEmpty() ? 1 : Integer.parseInt(value), wholeJob));
+                found.add(
+                        new Separation(constraint.lTarget(), value.isEmpty() ? 1 : Integer.parseInt(value), wholeJob));
             }
         }
     }
@@ -42,7 +43,7 @@ record Separation(String property, int limit, boolean wholeJob) {
     }
 
     String reasonOn(NodeProfile node, int used) {
-        
+
         String value = NodeRule.valueOf(property, node);
         if (value == null) return "missing property \"%s\"".formatted(property);
         return "distinct_property: %s=%s used by %d allocs".formatted(property, value, used);

@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.BitSet;
 import dev.caravan.model.job.Job;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 

@@ -1,13 +1,13 @@
 package dev.caravan.scheduler.placement;
 
-import java.util.BitSet;
-import java.util.HashMap;
 import dev.caravan.model.Id;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodeProfile;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.model.job.TaskGroup;
 
 /** Which nodes suit the groups of one version of a job, before any question of room. */
 public final class Suitability {
@@ -54,6 +54,7 @@ public final class Suitability {
     }
 
     private BitSet suited(TaskGroup group) {
-        return byGroup.computeIfAbsent(group.name(), _ -> Requirements.of(job, group).metBy(ledger));
+        return byGroup.computeIfAbsent(
+                group.name(), _ -> Requirements.of(job, group).metBy(ledger));
     }
 }

@@ -1,23 +1,23 @@
 package dev.caravan.scheduler.reconcile;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.version.JobSpec;
+import dev.caravan.scheduler.placement.Suitability;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.caravan.model.alloc.ClientStatus;
 import java.util.Comparator;
-import dev.caravan.model.alloc.DesiredStatus;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.caravan.model.version.JobSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.caravan.scheduler.placement.Suitability;
-import dev.caravan.model.job.TaskGroup;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Reconciles one group of a service or batch job.
@@ -86,7 +86,13 @@ final class GroupReconciler {
                 && work.inPlace.isEmpty()
                 && rollout.allHealthy(seated);
         work.ignored = Math.max(
-                0, seated.size() + canaries.size() - work.replaced - work.inPlace.size() - work.migrated - work.rescheduled);
+                0,
+                seated.size()
+                        + canaries.size()
+                        - work.replaced
+                        - work.inPlace.size()
+                        - work.migrated
+                        - work.rescheduled);
         return work;
     }
 
@@ -161,15 +167,20 @@ final class GroupReconciler {
             if (allocation.intent().migrateDisablePlacement()) return;
             work.wants.add(successor(allocation, heldBack));
             work.migrated++;
-        } else if (allocation.clientStatus() == ClientStatus.FAILED && allocation.desiredStatus() == DesiredStatus.RUN) {
+        } else if (allocation.clientStatus() == ClientStatus.FAILED
+                && allocation.desiredStatus() == DesiredStatus.RUN) {
             reschedule(allocation, heldBack);
         }
     }
 
     private void reschedule(Allocation failed, boolean heldBack) {
         // What never worked is not tried again for a deployment that has been given up or paused.
-        if (rollout.isHalted() && rollout.includes(failed) && !failed.isHealthy() && !failed.intent().forceReschedule()) return;
-        Rescheduling.Attempt attempt = Rescheduling.next(failed, group.reschedulePolicy()).orElse(null);
+        if (rollout.isHalted()
+                && rollout.includes(failed)
+                && !failed.isHealthy()
+                && !failed.intent().forceReschedule()) return;
+        Rescheduling.Attempt attempt =
+                Rescheduling.next(failed, group.reschedulePolicy()).orElse(null);
         if (attempt == null) return;
         if (attempt.due().isAfter(now)) {
             work.postponed.put(failed, attempt.due());
@@ -193,7 +204,9 @@ final class GroupReconciler {
     private void addCanaries(int desired, List<Allocation> canaries, List<Allocation> outdated) {
         BitSet taken = new BitSet();
         canaries.forEach(canary -> taken.set(canary.index()));
-        IntStream.concat(outdated.stream().mapToInt(Allocation::index).sorted(), IntStream.iterate(0, index -> index + 1))
+        IntStream.concat(
+                        outdated.stream().mapToInt(Allocation::index).sorted(),
+                        IntStream.iterate(0, index -> index + 1))
                 .distinct()
                 .filter(index -> !taken.get(index))
                 .limit(Math.max(0, desired - canaries.size()))

@@ -1,15 +1,15 @@
 package dev.caravan.scheduler.reconcile;
 
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.eval.PlanAnnotations;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.eval.PlanAnnotations;
 
 /** What reconciling found to do for one group. */
 public final class GroupWork {
@@ -24,7 +24,8 @@ public final class GroupWork {
     final Map<Allocation, Instant> postponed = new LinkedHashMap<>();
 
     /** The group's part in a deployment, should one be started. */
-    @Nullable DeploymentGroup rollout;
+    @Nullable
+    DeploymentGroup rollout;
 
     /** Nothing in this group stands in the way of the deployment's success. */
     boolean settled = true;

@@ -1,21 +1,22 @@
 package dev.caravan.scheduler.reconcile;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.model.FrozenMap;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
-import dev.caravan.model.FrozenMap;
-import java.util.HashMap;
-import java.time.Instant;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
+import dev.caravan.scheduler.placement.Suitability;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.scheduler.placement.Suitability;
-import dev.caravan.model.job.TaskGroup;
 
 /**
  * The difference between what a job asks for and what it has.
@@ -38,7 +39,8 @@ public record Reconciliation(
         Deployment deployment = latest != null && latest.jobModifyIndex() == spec.jobModifyIndex() ? latest : null;
         Map<String, List<Allocation>> byGroup = new LinkedHashMap<>();
         for (Allocation allocation : allocations) {
-            byGroup.computeIfAbsent(allocation.taskGroup(), _ -> new ArrayList<>()).add(allocation);
+            byGroup.computeIfAbsent(allocation.taskGroup(), _ -> new ArrayList<>())
+                    .add(allocation);
         }
         Map<String, GroupWork> groups = new LinkedHashMap<>();
         for (TaskGroup group : spec.job().taskGroups()) {

@@ -1,16 +1,16 @@
 package dev.caravan.scheduler.reconcile;
 
 import dev.caravan.model.alloc.Allocation;
-import java.util.Comparator;
+import dev.caravan.model.alloc.Lineage;
+import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.job.ReschedulePolicy;
 import java.time.Duration;
 import java.time.Instant;
-import dev.caravan.model.alloc.Lineage;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.caravan.model.job.ReschedulePolicy;
-import dev.caravan.model.alloc.TaskState;
+import org.jspecify.annotations.Nullable;
 
 /** When a failed allocation is replaced. */
 final class Rescheduling {
@@ -28,7 +28,9 @@ final class Rescheduling {
         if (policy == null || !policy.enabled()) return Optional.empty();
         List<Lineage.RescheduleEvent> earlier = failed.lineage().reschedules();
         Instant windowStart = failedAt.minus(policy.interval());
-        long used = earlier.stream().filter(event -> event.rescheduleTime().isAfter(windowStart)).count();
+        long used = earlier.stream()
+                .filter(event -> event.rescheduleTime().isAfter(windowStart))
+                .count();
         if (!policy.unlimited() && used >= policy.attempts()) return Optional.empty();
         Duration delay = delay(policy, earlier, failedAt);
         return Optional.of(new Attempt(failedAt.plus(delay), delay));
@@ -47,17 +49,19 @@ final class Rescheduling {
     private static Duration delay(ReschedulePolicy policy, List<Lineage.RescheduleEvent> earlier, Instant failedAt) {
         if (earlier.isEmpty()) return policy.delay();
         Duration last = earlier.getLast().delay();
-        Duration beforeLast = earlier.size() < 2 ? Duration.ZERO : earlier.get(earlier.size() - 2).delay();
-        Duration grown =
-                switch (policy.delayFunctionKind()) {
-                    case CONSTANT -> policy.delay();
-                    case EXPONENTIAL -> last.multipliedBy(2);
-                    // A delay that fell has begun the series anew.
-                    case FIBONACCI -> last.compareTo(beforeLast) < 0 ? last : last.plus(beforeLast);
-                };
+        Duration beforeLast = earlier.size() < 2
+                ? Duration.ZERO
+                : earlier.get(earlier.size() - 2).delay();
+        Duration grown = switch (policy.delayFunctionKind()) {
+            case CONSTANT -> policy.delay();
+            case EXPONENTIAL -> last.multipliedBy(2);
+            // A delay that fell has begun the series anew.
+            case FIBONACCI -> last.compareTo(beforeLast) < 0 ? last : last.plus(beforeLast);
+        };
         Duration ceiling = policy.maxDelay();
         if (ceiling.isZero() || grown.compareTo(ceiling) <= 0) return grown;
-        boolean ranLongEnough = Duration.between(earlier.getLast().rescheduleTime(), failedAt).compareTo(ceiling) > 0;
+        boolean ranLongEnough =
+                Duration.between(earlier.getLast().rescheduleTime(), failedAt).compareTo(ceiling) > 0;
         return ranLongEnough ? policy.delay() : ceiling;
     }
 }

@@ -1,19 +1,20 @@
 package dev.caravan.scheduler.reconcile;
 
-import dev.caravan.model.diff.Replacement;
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.model.alloc.Allocation;
-import java.util.Collection;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.deployment.DeploymentGroupBuilder;
-import java.util.HashMap;
+import dev.caravan.model.diff.Replacement;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.version.JobSpec;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.UpdateStrategy;
 
 /** How far one group's update block and the current version's deployment let the scheduler go. */
 final class Rollout {
@@ -31,7 +32,11 @@ final class Rollout {
         this.spec = spec;
         this.deployment = deployment;
         UpdateStrategy update = group.update();
-        strategy = update == null || update.maxParallel() == 0 || spec.job().jobType().isBatch() ? null : update;
+        strategy = update == null
+                        || update.maxParallel() == 0
+                        || spec.job().jobType().isBatch()
+                ? null
+                : update;
         progress = deployment == null ? null : deployment.taskGroups().get(group.name());
         hasRun = allocations.stream().anyMatch(this::isCurrent);
     }
@@ -46,7 +51,8 @@ final class Rollout {
                 && replacementByVersion.computeIfAbsent(
                         allocation.spec().jobModifyIndex(),
                         _ -> allocation.spec().createIndex() != spec.createIndex()
-                                || Replacement.replacesAllocation(allocation.job(), spec.job(), allocation.taskGroup()));
+                                || Replacement.replacesAllocation(
+                                        allocation.job(), spec.job(), allocation.taskGroup()));
     }
 
     boolean includes(Allocation allocation) {
@@ -98,7 +104,8 @@ final class Rollout {
     }
 
     /** The group's part in a new deployment, if one is due. */
-    @Nullable DeploymentGroup start(int total, int canaries) {
+    @Nullable
+    DeploymentGroup start(int total, int canaries) {
         if (strategy == null || !mayStart() || total == 0) return null;
         return DeploymentGroupBuilder.builder()
                 .autoRevert(strategy.autoRevert())

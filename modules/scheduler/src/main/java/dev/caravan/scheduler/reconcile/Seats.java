@@ -16,11 +16,15 @@ public final class Seats {
      */
     public static boolean isHeldBy(Allocation allocation, JobSpec current) {
         if (allocation.isLive()) return true;
-        if (allocation.lineage().next() != null || allocation.spec().createIndex() != current.createIndex()) return false;
+        if (allocation.lineage().next() != null || allocation.spec().createIndex() != current.createIndex())
+            return false;
         boolean wanted = allocation.desiredStatus() == DesiredStatus.RUN;
         boolean isCurrent = allocation.spec().isSameVersionAs(current);
         return switch (current.job().jobType()) {
-            case SERVICE -> wanted && allocation.clientStatus() == ClientStatus.FAILED && !current.job().stop();
+            case SERVICE ->
+                wanted
+                        && allocation.clientStatus() == ClientStatus.FAILED
+                        && !current.job().stop();
             case SYSTEM -> false;
             case BATCH, SYSBATCH -> isCurrent && (wanted || allocation.intent().migrateDisablePlacement());
         };

@@ -1,21 +1,21 @@
 package dev.caravan.scheduler.reconcile;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.version.JobSpec;
+import dev.caravan.scheduler.placement.Suitability;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.caravan.model.Id;
-import dev.caravan.model.version.JobSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.caravan.scheduler.placement.Suitability;
-import dev.caravan.model.job.TaskGroup;
+import org.jspecify.annotations.Nullable;
 
 /** Reconciles one group of a system or sysbatch job, which wants one allocation on every node that suits it. */
 final class SystemGroupReconciler {
@@ -52,7 +52,8 @@ final class SystemGroupReconciler {
                 : rollout.desiredCanaries(Math.min(outdated.size(), Math.ceilDiv(total * canaryPercent, 100)));
         work.rollout = rollout.start(total, canaries);
 
-        // A node without the job gets it whatever a deployment waits for; from an older version, if this one has failed.
+        // A node without the job gets it whatever a deployment waits for; from an older version, if this one has
+        // failed.
         Allocation proven = rollout.isHalted() || canaryPercent > 0 ? newestLiveOfOlderVersion(seated.values()) : null;
         for (Id node : vacant) {
             Allocation previous = latest.get(node);
@@ -71,7 +72,7 @@ final class SystemGroupReconciler {
                 && outdated.isEmpty()
                 && work.inPlace.isEmpty()
                 && rollout.allHealthy(seated.values())
- && (vacant.isEmpty() || seated.values().stream().anyMatch(rollout::includes));
+                && (vacant.isEmpty() || seated.values().stream().anyMatch(rollout::includes));
         work.ignored = seated.size() - work.inPlace.size() - work.replaced - work.canaries;
         return work;
     }
@@ -114,11 +115,17 @@ final class SystemGroupReconciler {
     private void update(List<Allocation> outdated, Collection<Allocation> seated, boolean asCanaries, int canaries) {
         long limit = rollout.headroom(seated);
         if (asCanaries) {
-            long placed = seated.stream().filter(each -> each.isCanary() && rollout.includes(each)).count();
+            long placed = seated.stream()
+                    .filter(each -> each.isCanary() && rollout.includes(each))
+                    .count();
             limit = Math.min(limit, Math.max(0, canaries - placed));
         }
         for (Allocation old : outdated.subList(0, (int) Math.min(limit, outdated.size()))) {
-            work.wants.add(Want.updateOf(old).with().node(old.nodeId()).canary(asCanaries).build());
+            work.wants.add(Want.updateOf(old)
+                    .with()
+                    .node(old.nodeId())
+                    .canary(asCanaries)
+                    .build());
             if (asCanaries) {
                 work.canaries++;
             } else {

@@ -1,10 +1,10 @@
 package dev.caravan.scheduler.reconcile;
 
-import dev.caravan.model.alloc.Allocation;
-import java.time.Duration;
 import dev.caravan.model.Id;
-import org.jspecify.annotations.Nullable;
+import dev.caravan.model.alloc.Allocation;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An allocation that should be placed.

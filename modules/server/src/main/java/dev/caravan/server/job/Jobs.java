@@ -1,31 +1,32 @@
 package dev.caravan.server.job;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.caravan.model.admission.Admission;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.Applied;
-import dev.caravan.model.codec.BinaryCodec;
+
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobBuilder;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobSpec;
+import dev.caravan.model.job.Submission;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.validation.JobValidator;
+import dev.caravan.model.validation.Problems;
+import dev.caravan.model.version.JobSpec;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.server.Server;
+import dev.caravan.server.ServerSettings;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.Plan;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.state.command.Plan;
-import dev.caravan.model.eval.PlanAnnotations;
-import dev.caravan.model.validation.Problems;
-import dev.caravan.state.Refusal;
-import dev.caravan.server.Server;
-import dev.caravan.server.ServerSettings;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.model.job.Submission;
-import dev.caravan.model.job.TaskGroup;
 
 /**
  * Admits and validates jobs on the caller's thread, so that the leader's is left with only what must be decided in order.
@@ -44,7 +45,8 @@ public final class Jobs {
      * @param preserveCounts groups that exist keep their count
      * @param preserveResources tasks that exist keep their resources
      */
-    public record Options(@Nullable Long checkIndex, int evalPriority, boolean preserveCounts, boolean preserveResources) {
+    public record Options(
+            @Nullable Long checkIndex, int evalPriority, boolean preserveCounts, boolean preserveResources) {
         public static final Options NONE = new Options(null, 0, false, false);
     }
 
@@ -56,7 +58,12 @@ public final class Jobs {
      * @param preempted the allocations that would be evicted
      */
     public record Planned(
-            @Nullable StoredJob current, Job job, Plan.Outcome outcome, List<Allocation> preempted, long index, Problems problems) {}
+            @Nullable StoredJob current,
+            Job job,
+            Plan.Outcome outcome,
+            List<Allocation> preempted,
+            long index,
+            Problems problems) {}
 
     /** @param evaluation null if an earlier dispatch with the same token made the child, or the child is periodic */
     public record Dispatched(JobSpec child, @Nullable Id evaluation, long index) {}
@@ -74,10 +81,13 @@ public final class Jobs {
         State state = server.state();
         Job job = Admission.admit(withClusterDefaults(submitted, state));
         boolean oversubscribes = state.schedulerSettingsFor(job.nodePool()).memoryOversubscriptionEnabled();
-        Problems problems =
-                JobValidator.check(job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
+        Problems problems = JobValidator.check(
+                job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
         if (!job.region().equals(server.settings().region())) {
-            problems.error("region", "No path to region \"%s\": this is \"%s\"".formatted(job.region(), server.settings().region()));
+            problems.error(
+                    "region",
+                    "No path to region \"%s\": this is \"%s\""
+                            .formatted(job.region(), server.settings().region()));
         }
         return new Admitted(job, problems);
     }
@@ -88,17 +98,21 @@ public final class Jobs {
         if (canonical.region().equals("global")) job.region(server.settings().region());
         if (requireNonNullElse(submitted.priority(), 0) == 0) job.priority(limits.defaultPriority());
         if (requireNonNullElse(submitted.nodePool(), "").isEmpty()) {
-            state.namespaces().find(canonical.namespace()).ifPresent(namespace -> job.nodePool(namespace.defaultNodePool()));
+            state.namespaces()
+                    .find(canonical.namespace())
+                    .ifPresent(namespace -> job.nodePool(namespace.defaultNodePool()));
         }
         return job.build();
     }
 
     private Admitted admitValid(Job submitted) {
         Admitted admitted = admit(submitted);
-        if (admitted.problems().hasErrors()) throw Refusal.invalid(admitted.problems().errorText());
+        if (admitted.problems().hasErrors())
+            throw Refusal.invalid(admitted.problems().errorText());
         byte[] stored = BinaryCodec.write(Job.class, admitted.job());
         if (stored.length > MAX_STORED_BYTES) {
-            throw Refusal.invalid("the job takes %d bytes, and the limit is %d".formatted(stored.length, MAX_STORED_BYTES));
+            throw Refusal.invalid(
+                    "the job takes %d bytes, and the limit is %d".formatted(stored.length, MAX_STORED_BYTES));
         }
         // The leader then works on exactly what the other servers will read from the log.
         return new Admitted(BinaryCodec.read(Job.class, stored), admitted.problems());
@@ -115,10 +129,11 @@ public final class Jobs {
                     .find(admitted.job().key())
                     .map(current -> preserving(options, current.job(), admitted.job()))
                     .orElse(admitted.job());
-            Applied applied =
-                    leader.propose(new JobCommand.RegisterJob(job, submission, options.checkIndex(), options.evalPriority()));
+            Applied applied = leader.propose(
+                    new JobCommand.RegisterJob(job, submission, options.checkIndex(), options.evalPriority()));
             State state = applied.state();
-            return new Registered(state.jobs().at(job.key()).spec(), applied.evaluation(), state.index(), admitted.problems());
+            return new Registered(
+                    state.jobs().at(job.key()).spec(), applied.evaluation(), state.index(), admitted.problems());
         });
     }
 
@@ -134,10 +149,15 @@ public final class Jobs {
                     .flatMap(placement -> placement.preempts().stream())
                     .map(state.allocations()::at)
                     .toList();
-            // A job that launches others is planned as one of them would run, but running it again unchanged does nothing.
-            boolean staysIdle = job.isTemplate() && current != null && current.job().equals(job);
-            var outcome = staysIdle ? new Plan.Outcome(Map.of(), Map.of(), new PlanAnnotations(Map.of()), null, false) : plan.outcome();
-            return new Planned(current, job, outcome, staysIdle ? List.of() : preempted, state.index(), admitted.problems());
+            // A job that launches others is planned as one of them would run, but running it again unchanged does
+            // nothing.
+            boolean staysIdle =
+                    job.isTemplate() && current != null && current.job().equals(job);
+            var outcome = staysIdle
+                    ? new Plan.Outcome(Map.of(), Map.of(), new PlanAnnotations(Map.of()), null, false)
+                    : plan.outcome();
+            return new Planned(
+                    current, job, outcome, staysIdle ? List.of() : preempted, state.index(), admitted.problems());
         });
     }
 
@@ -146,15 +166,22 @@ public final class Jobs {
      * @param priority zero for the parent's
      */
     public Dispatched dispatch(
-            JobKey parent, Map<String, String> meta, Bytes payload, String idempotencyToken, String idPrefix, int priority) {
+            JobKey parent,
+            Map<String, String> meta,
+            Bytes payload,
+            String idempotencyToken,
+            String idPrefix,
+            int priority) {
         checkPriority(priority);
         return server.asLeader(leader -> {
             checkAccepting(leader.state());
             String id = parent.id() + "/dispatch-" + (idPrefix.isEmpty() ? "" : idPrefix + "-")
                     + leader.now().getEpochSecond() + "-" + leader.newId().shortForm();
-            Applied applied = leader.propose(new JobCommand.DispatchJob(parent, id, meta, payload, idempotencyToken, priority));
+            Applied applied =
+                    leader.propose(new JobCommand.DispatchJob(parent, id, meta, payload, idempotencyToken, priority));
             State state = applied.state();
-            JobKey child = state.childDispatchedWith(parent, idempotencyToken).orElse(new JobKey(parent.namespace(), id));
+            JobKey child =
+                    state.childDispatchedWith(parent, idempotencyToken).orElse(new JobKey(parent.namespace(), id));
             return new Dispatched(state.jobs().at(child).spec(), applied.evaluation(), state.index());
         });
     }
@@ -170,7 +197,8 @@ public final class Jobs {
     /** @param priority zero stands for the job's own */
     public void checkPriority(int priority) {
         if (priority < 0 || priority > limits.maxPriority()) {
-            throw Refusal.invalid("a priority must be between 1 and %d, not %d".formatted(limits.maxPriority(), priority));
+            throw Refusal.invalid(
+                    "a priority must be between 1 and %d, not %d".formatted(limits.maxPriority(), priority));
         }
     }
 
@@ -179,21 +207,25 @@ public final class Jobs {
         throw Refusal.invalid("job registration, dispatch, and scale are disabled by the scheduler configuration");
     }
 
-    
-
     private @Nullable Submission withinLimit(@Nullable Submission submission, Problems problems) {
         if (submission == null || limits.maxSourceBytes() == 0) return null;
         long size = submission.source().length() + (long) submission.variables().length();
-        for (var flag : submission.variableFlags().entrySet()) size += flag.getKey().length() + (long) flag.getValue().length();
+        for (var flag : submission.variableFlags().entrySet())
+            size += flag.getKey().length() + (long) flag.getValue().length();
         if (size <= Math.min(limits.maxSourceBytes(), MAX_STORED_BYTES)) return submission;
-        problems.warn("", "job source size of %d bytes exceeds maximum of %d and will be discarded".formatted(size, limits.maxSourceBytes()));
+        problems.warn(
+                "",
+                "job source size of %d bytes exceeds maximum of %d and will be discarded"
+                        .formatted(size, limits.maxSourceBytes()));
         return null;
     }
 
     private static Job preserving(Options options, Job current, Job job) {
         if (!options.preserveCounts() && !options.preserveResources()) return job;
         return job.withTaskGroups(job.taskGroups().stream()
-                .map(group -> current.group(group.name()).map(old -> preserving(options, old, group)).orElse(group))
+                .map(group -> current.group(group.name())
+                        .map(old -> preserving(options, old, group))
+                        .orElse(group))
                 .toList());
     }
 
@@ -201,7 +233,9 @@ public final class Jobs {
         TaskGroup kept = options.preserveCounts() ? group.withCount(old.count()) : group;
         if (!options.preserveResources()) return kept;
         return kept.withTasks(group.tasks().stream()
-                .map(task -> old.task(task.name()).map(was -> task.withResources(was.resources())).orElse(task))
+                .map(task -> old.task(task.name())
+                        .map(was -> task.withResources(was.resources()))
+                        .orElse(task))
                 .toList());
     }
 }

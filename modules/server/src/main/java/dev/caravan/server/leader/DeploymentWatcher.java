@@ -1,20 +1,19 @@
 package dev.caravan.server.leader;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import java.util.stream.Collectors;
-import dev.caravan.model.deployment.Deployment;
+import dev.caravan.state.State;
 import dev.caravan.state.command.DeploymentCommand;
-import dev.caravan.model.deployment.DeploymentGroup;
 import java.time.Duration;
-import dev.caravan.model.Id;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.state.State;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Moves running deployments on as allocations become healthy, promotes canaries, and fails those that stall. */
 final class DeploymentWatcher implements Duty {
@@ -90,7 +89,9 @@ final class DeploymentWatcher implements Duty {
             }
             if (group.requireProgressBy() != null) watch.due = Duty.earlier(watch.due, group.requireProgressBy());
         }
-        int verdicts = deployment.taskGroups().values().stream().mapToInt(DeploymentGroup::healthyAllocs).sum();
+        int verdicts = deployment.taskGroups().values().stream()
+                .mapToInt(DeploymentGroup::healthyAllocs)
+                .sum();
         if (deployment.promotesItself() && canariesAreHealthy) {
             leader.propose(new DeploymentCommand.PromoteDeployment(deployment.id(), List.of()));
         } else if (verdicts != watch.healthy) {

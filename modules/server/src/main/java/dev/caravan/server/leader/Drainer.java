@@ -1,29 +1,30 @@
 package dev.caravan.server.leader;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.command.AllocationCommand;
-import java.util.ArrayList;
+import dev.caravan.model.job.JobType;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.DrainStrategy;
+import dev.caravan.model.node.LastDrain;
+import dev.caravan.model.node.Node;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import java.util.stream.Collectors;
-import dev.caravan.model.node.DrainStrategy;
+import dev.caravan.state.State;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
-import dev.caravan.model.Id;
 import java.time.Instant;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.job.JobType;
-import dev.caravan.model.node.LastDrain;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
 import java.util.Set;
-import dev.caravan.state.State;
-import dev.caravan.model.job.TaskGroup;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * Empties draining nodes: services at the pace of their migrate blocks, batch work by letting it finish, and system jobs
@@ -46,9 +47,12 @@ final class Drainer implements Duty {
     public void follow(State state, Changes changes) {
         for (Change<Node> change : changes.nodes()) {
             draining.remove(change.latest().id());
-            if (change.after() != null && change.latest().drain()) draining.add(change.latest().id());
+            if (change.after() != null && change.latest().drain())
+                draining.add(change.latest().id());
         }
-        boolean mayMatter = !changes.nodes().isEmpty() || !changes.allocations().isEmpty() || !changes.jobs().isEmpty();
+        boolean mayMatter = !changes.nodes().isEmpty()
+                || !changes.allocations().isEmpty()
+                || !changes.jobs().isEmpty();
         if (mayMatter && !draining.isEmpty()) nextLook = Duty.earlier(nextLook, lastLook.plus(PACE));
     }
 
@@ -84,16 +88,21 @@ final class Drainer implements Duty {
         }
         services.forEach((key, candidates) -> moving.addAll(thoseThatMayGo(state, key, candidates, moving)));
         if (!moving.isEmpty()) {
-            leader.propose(new AllocationCommand.DrainAllocations(moving.stream().map(Allocation::id).toList()));
+            leader.propose(new AllocationCommand.DrainAllocations(
+                    moving.stream().map(Allocation::id).toList()));
         }
-        for (Id node : drained) leader.propose(new NodeCommand.EndDrain(node, LastDrain.Status.COMPLETE, false, Map.of()));
+        for (Id node : drained)
+            leader.propose(new NodeCommand.EndDrain(node, LastDrain.Status.COMPLETE, false, Map.of()));
         return nextLook;
     }
 
     /** As many as leave all but {@code max_parallel} of the group settled. */
     private static List<Allocation> thoseThatMayGo(
             State state, GroupKey key, List<Allocation> candidates, List<Allocation> alreadyMoving) {
-        TaskGroup group = state.jobs().find(key.job()).flatMap(stored -> stored.job().group(key.group())).orElse(null);
+        TaskGroup group = state.jobs()
+                .find(key.job())
+                .flatMap(stored -> stored.job().group(key.group()))
+                .orElse(null);
         if (group == null || group.migrate() == null || group.migrate().maxParallel() == 0) return candidates;
         Set<Id> gone = alreadyMoving.stream().map(Allocation::id).collect(Collectors.toSet());
         long settled = state.allocationsOf(key.job()).stream()

@@ -1,8 +1,8 @@
 package dev.caravan.server.leader;
 
 import dev.caravan.state.Changes;
-import java.time.Instant;
 import dev.caravan.state.State;
+import java.time.Instant;
 
 /** Something that the leader does unasked, as the state changes or time passes. It is made anew for each term. */
 interface Duty {

@@ -1,30 +1,30 @@
 package dev.caravan.server.leader;
 
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import dev.caravan.state.Changes;
-import dev.caravan.state.command.ClusterCommand;
-import dev.caravan.state.command.Command;
-import dev.caravan.model.deployment.Deployment;
-import java.time.Duration;
-import dev.caravan.model.eval.Evaluation;
-import java.util.HashSet;
 import dev.caravan.model.Id;
-import dev.caravan.state.Indexes;
-import java.time.Instant;
 import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.JobType;
-import java.util.List;
 import dev.caravan.model.node.Node;
-import org.jspecify.annotations.Nullable;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.reconcile.Seats;
 import dev.caravan.server.ServerSettings;
-import java.util.Set;
+import dev.caravan.state.Changes;
+import dev.caravan.state.Indexes;
 import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.command.ClusterCommand;
+import dev.caravan.state.command.Command;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Forgets what ended long enough ago, and never anything whose loss would make the scheduler act. */
 public final class GarbageCollector implements Duty {
@@ -100,8 +100,11 @@ public final class GarbageCollector implements Duty {
             Set<@Nullable Id> inUse = new HashSet<>();
             for (Allocation allocation : all) {
                 boolean needed = !allocation.clientStatus().hasEnded()
-                        || (stored != null && (Seats.isHeldBy(allocation, stored.spec()) || explainsAGap(allocation, stored)))
-                        || !isOld(allocation.modifyTime(), retentionFor(allocation.job().jobType()));
+                        || (stored != null
+                                && (Seats.isHeldBy(allocation, stored.spec()) || explainsAGap(allocation, stored)))
+                        || !isOld(
+                                allocation.modifyTime(),
+                                retentionFor(allocation.job().jobType()));
                 if (needed) {
                     inUse.add(allocation.origin().evalId());
                     inUse.add(allocation.deploymentId());
@@ -138,7 +141,8 @@ public final class GarbageCollector implements Duty {
                     && (stored.job().stop() || stored.job().jobType().isBatch())
                     && isOld(stored.modifyTime(), retention.jobs())
                     && state.indexes().of(stored.key()).openEvaluations() == 0
-                    && all.stream().allMatch(allocation -> allocation.clientStatus().hasEnded())
+                    && all.stream()
+                            .allMatch(allocation -> allocation.clientStatus().hasEnded())
                     && stored.versions().stream().allMatch(version -> version.tag() == null);
         }
 

@@ -1,19 +1,19 @@
 package dev.caravan.server.leader;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.node.Node;
+import dev.caravan.server.ServerSettings;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.caravan.state.State;
+import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
-import dev.caravan.model.Id;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.server.ServerSettings;
-import dev.caravan.state.State;
 
 /** Marks a node as down when it has been silent for too long. Heartbeats themselves stay out of the log. */
 public final class Heartbeats implements Duty {
@@ -65,7 +65,8 @@ public final class Heartbeats implements Duty {
                 .sorted()
                 .toList();
         for (Id node : silent) {
-            if (deadlines.computeIfPresent(node, (_, deadline) -> deadline.isBefore(now) ? null : deadline) != null) continue;
+            if (deadlines.computeIfPresent(node, (_, deadline) -> deadline.isBefore(now) ? null : deadline) != null)
+                continue;
             LOG.warn("node {} missed its heartbeat, and is marked as down", node);
             leader.propose(new NodeCommand.MarkNodeDown(node));
         }

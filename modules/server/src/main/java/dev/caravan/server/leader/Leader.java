@@ -1,28 +1,28 @@
 package dev.caravan.server.leader;
 
-import dev.caravan.state.Applied;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.caravan.scheduler.Backlog;
-import dev.caravan.state.command.Command;
-import java.util.Deque;
-import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.model.Id;
-import java.time.Instant;
-import java.time.InstantSource;
-import dev.caravan.state.command.JobCommand;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.caravan.state.command.Plan;
-import dev.caravan.state.Proposal;
-import java.util.random.RandomGenerator;
+import dev.caravan.scheduler.Backlog;
 import dev.caravan.scheduler.Scheduler;
 import dev.caravan.server.ServerSettings;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Proposal;
 import dev.caravan.state.State;
 import dev.caravan.state.StateFormat;
+import dev.caravan.state.command.Command;
+import dev.caravan.state.command.EvaluationCommand;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.Plan;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The single writer of the state, for one term.
@@ -118,7 +118,8 @@ public final class Leader {
 
     /** What the scheduler would do after a registration. Nothing changes. */
     public Plan dryRun(JobCommand.RegisterJob registration) {
-        State registered = state.apply(new Proposal(registration, now(), newId())).state();
+        State registered =
+                state.apply(new Proposal(registration, now(), newId())).state();
         return scheduler.dryRun(registered, registration.job().key(), now());
     }
 
@@ -146,7 +147,8 @@ public final class Leader {
         Instant next = Instant.MAX;
         for (Duty duty : duties) next = Duty.earlier(next, duty.run(this, now));
         if (state.index() != index) return now;
-        boolean schedules = settings.schedules() && !state.settings().scheduler().pauseEvalBroker();
+        boolean schedules =
+                settings.schedules() && !state.settings().scheduler().pauseEvalBroker();
         return schedules ? Duty.earlier(next, scheduler.nextDeadline().orElse(Instant.MAX)) : next;
     }
 

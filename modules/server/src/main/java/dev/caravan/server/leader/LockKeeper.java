@@ -1,18 +1,19 @@
 package dev.caravan.server.leader;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Durations;
+import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.variable.VariableLock;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import dev.caravan.model.Durations;
-import java.time.Instant;
-import java.util.Map;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
-import java.util.TreeMap;
 import dev.caravan.state.command.VariableCommand;
-import dev.caravan.model.variable.VariableKey;
-import dev.caravan.model.variable.VariableLock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Frees a variable's lock once its time to live and its delay have passed without a renewal. Renewals stay out of the

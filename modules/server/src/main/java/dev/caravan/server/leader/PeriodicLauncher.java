@@ -1,19 +1,20 @@
 package dev.caravan.server.leader;
 
-import dev.caravan.model.periodic.Launches;
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.JobKey;
+import dev.caravan.model.periodic.Launches;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
+import dev.caravan.state.State;
+import dev.caravan.state.command.JobCommand;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.time.Instant;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.JobKey;
 import java.util.Map;
 import java.util.NavigableSet;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
 import java.util.TreeSet;
 
 /**
@@ -63,7 +64,8 @@ final class PeriodicLauncher implements Duty {
         while (!queue.isEmpty() && !queue.first().time().isAfter(now)) {
             Launch launch = queue.removeFirst();
             Launches launches = launchesOf(leader.state().jobs().at(launch.job()));
-            leader.propose(new JobCommand.LaunchPeriodicJob(launch.job(), latestDue(launches, launch.time(), now), false));
+            leader.propose(
+                    new JobCommand.LaunchPeriodicJob(launch.job(), latestDue(launches, launch.time(), now), false));
         }
         return queue.isEmpty() ? Instant.MAX : queue.first().time();
     }

@@ -1,14 +1,14 @@
 package dev.caravan.server.session;
 
-import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.state.State;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.caravan.model.session.ServerMessage;
 import java.util.Set;
-import dev.caravan.state.State;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**

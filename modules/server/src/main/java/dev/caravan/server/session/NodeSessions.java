@@ -1,28 +1,29 @@
 package dev.caravan.server.session;
 
-import dev.caravan.server.Server;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.session.NodeMessage;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.protocol.MessageStream;
+import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.Server;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
+import dev.caravan.state.Refusal;
 import java.io.IOException;
-import dev.caravan.model.Id;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.protocol.MessageStream;
-import dev.caravan.model.session.NodeMessage;
-import dev.caravan.state.Refusal;
-import dev.caravan.protocol.RpcServer;
-import java.security.SecureRandom;
-import dev.caravan.model.session.ServerMessage;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -107,8 +108,11 @@ public final class NodeSessions {
 
     private void acceptTunnel(MessageStream stream) throws IOException, InterruptedException {
         byte[] token = stream.receive(FIRST_MESSAGE_TIMEOUT);
-        CompletableFuture<MessageStream> awaited =
-                token == null ? null : Id.tryParse(new String(token, UTF_8)).map(awaitedTunnels::remove).orElse(null);
+        CompletableFuture<MessageStream> awaited = token == null
+                ? null
+                : Id.tryParse(new String(token, UTF_8))
+                        .map(awaitedTunnels::remove)
+                        .orElse(null);
         if (awaited == null || !awaited.complete(stream)) throw new IOException("no request waits for this tunnel");
         CountDownLatch ended = new CountDownLatch(1);
         stream.whenEnded(ended::countDown);

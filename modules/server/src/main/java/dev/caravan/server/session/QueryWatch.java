@@ -1,15 +1,15 @@
 package dev.caravan.server.session;
 
-import dev.caravan.server.Server;
 import dev.caravan.model.session.Answer;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.List;
 import dev.caravan.model.session.Query;
 import dev.caravan.model.session.ServerMessage;
-import dev.caravan.state.State;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.server.Server;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Answers a node's query, and again whenever the answer changes, until its thread is interrupted. */
 record QueryWatch(Server server, Query query, Consumer<ServerMessage> send) implements Runnable {
@@ -22,7 +22,8 @@ record QueryWatch(Server server, Query query, Consumer<ServerMessage> send) impl
         try {
             while (!Thread.currentThread().isInterrupted()) {
                 Answer last = sent;
-                sent = answer(server.watches().await(List.of(key()), state -> !answer(state).equals(last), LONGEST_WAIT));
+                sent = answer(server.watches()
+                        .await(List.of(key()), state -> !answer(state).equals(last), LONGEST_WAIT));
                 if (!sent.equals(last)) send.accept(new ServerMessage.Answered(query, sent));
             }
         } catch (InterruptedException _) {
@@ -34,7 +35,8 @@ record QueryWatch(Server server, Query query, Consumer<ServerMessage> send) impl
         return switch (query) {
             case Query.ServiceInstances(String namespace, String name) -> new WatchKey.OfService(namespace, name);
             case Query.ServiceNames _ -> WatchKey.Any.SERVICES;
-            case Query.VariableAt(String namespace, String path) -> new WatchKey.OfVariable(new VariableKey(namespace, path));
+            case Query.VariableAt(String namespace, String path) ->
+                new WatchKey.OfVariable(new VariableKey(namespace, path));
             case Query.VariablesUnder _ -> WatchKey.Any.VARIABLES;
         };
     }
@@ -45,7 +47,9 @@ record QueryWatch(Server server, Query query, Consumer<ServerMessage> send) impl
                 new Answer.Instances(state.instancesOf(namespace, name));
             case Query.ServiceNames(String namespace) -> new Answer.Services(state.serviceNamesIn(namespace));
             case Query.VariableAt(String namespace, String path) ->
-                new Answer.MaybeVariable(server.variables().read(state, new VariableKey(namespace, path)).orElse(null));
+                new Answer.MaybeVariable(server.variables()
+                        .read(state, new VariableKey(namespace, path))
+                        .orElse(null));
             case Query.VariablesUnder(String namespace, String prefix) ->
                 new Answer.Variables(state.variablesUnder(namespace, prefix).toList());
         };

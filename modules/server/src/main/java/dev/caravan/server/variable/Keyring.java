@@ -1,22 +1,23 @@
 package dev.caravan.server.variable;
 
-import javax.crypto.Cipher;
-import javax.crypto.spec.GCMParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.caravan.model.codec.BinaryCodec;
+
 import dev.caravan.model.Bytes;
-import java.security.GeneralSecurityException;
 import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.Map;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.variable.Variable;
+import dev.caravan.model.variable.VariableKey;
 import dev.caravan.state.Refusal;
-import java.security.SecureRandom;
 import dev.caravan.state.Settings;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
-import dev.caravan.model.variable.Variable;
-import dev.caravan.model.variable.VariableKey;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Map;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 
 /** Encrypts variables with AES-256-GCM. The path is authenticated too, so a value cannot be moved to another. */
 public final class Keyring {
@@ -57,15 +58,23 @@ public final class Keyring {
                 .filter(candidate -> candidate.id().equals(sealed.keyId()))
                 .findFirst()
                 .orElseThrow(() -> Refusal.unavailable("the root key " + sealed.keyId() + " is not in the keyring"));
-        byte[] plain = crypt(Cipher.DECRYPT_MODE, key, sealed.nonce(), stored.key(), sealed.data().toArray());
-        return new Variable(stored.metadata(), BinaryCodec.read(Items.class, plain).items());
+        byte[] plain = crypt(
+                Cipher.DECRYPT_MODE,
+                key,
+                sealed.nonce(),
+                stored.key(),
+                sealed.data().toArray());
+        return new Variable(
+                stored.metadata(), BinaryCodec.read(Items.class, plain).items());
     }
 
     private static byte[] crypt(int mode, Settings.RootKey key, Bytes nonce, VariableKey variable, byte[] input) {
         try {
             Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
             cipher.init(
-                    mode, new SecretKeySpec(key.material().toArray(), "AES"), new GCMParameterSpec(TAG_BITS, nonce.toArray()));
+                    mode,
+                    new SecretKeySpec(key.material().toArray(), "AES"),
+                    new GCMParameterSpec(TAG_BITS, nonce.toArray()));
             cipher.updateAAD((variable.namespace() + "/" + variable.path()).getBytes(UTF_8));
             return cipher.doFinal(input);
         } catch (GeneralSecurityException e) {

@@ -1,15 +1,16 @@
 package dev.caravan.server.variable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.Duration;
+
 import dev.caravan.model.Durations;
 import dev.caravan.model.Id;
-import java.util.Map;
 import dev.caravan.model.namespace.Namespace;
-import java.util.regex.Pattern;
-import dev.caravan.state.Refusal;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
+import dev.caravan.state.Refusal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What a variable's path, items and lock may be. */
 final class VariableRules {
@@ -29,7 +30,8 @@ final class VariableRules {
             throw Refusal.invalid(
                     "invalid path \"%s\": use up to 128 letters, digits and the signs - _ ~ /".formatted(path));
         }
-        if ((path + "/").startsWith("nomad/") && !RESERVED_BUT_ALLOWED.matcher(path).matches()) {
+        if ((path + "/").startsWith("nomad/")
+                && !RESERVED_BUT_ALLOWED.matcher(path).matches()) {
             throw Refusal.invalid(
                     "invalid path \"%s\": under nomad/ only nomad/jobs, what is below it, and nomad/job-templates/NAME are allowed"
                             .formatted(path));
@@ -38,7 +40,8 @@ final class VariableRules {
                 .mapToLong(item -> (item.getKey() + item.getValue()).getBytes(UTF_8).length)
                 .sum();
         if (bytes > MAX_ITEM_BYTES) {
-            throw Refusal.invalid("variables are limited to 64KiB in total size, and this has %d bytes".formatted(bytes));
+            throw Refusal.invalid(
+                    "variables are limited to 64KiB in total size, and this has %d bytes".formatted(bytes));
         }
     }
 
@@ -47,7 +50,8 @@ final class VariableRules {
         if (timeToLive.compareTo(SHORTEST_TTL) < 0 || timeToLive.compareTo(LONGEST_TTL) > 0) {
             throw Refusal.invalid("a lock's TTL must be between 10 seconds and 24 hours, not " + ttl);
         }
-        return new VariableLock(id.toString(), Durations.format(timeToLive), Durations.format(duration(delay, "LockDelay")));
+        return new VariableLock(
+                id.toString(), Durations.format(timeToLive), Durations.format(duration(delay, "LockDelay")));
     }
 
     private static Duration duration(String text, String field) {

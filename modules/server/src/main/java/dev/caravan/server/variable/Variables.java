@@ -1,18 +1,18 @@
 package dev.caravan.server.variable;
 
-import dev.caravan.server.Server;
-import java.util.function.Function;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.caravan.state.Refusal;
-import dev.caravan.state.State;
-import dev.caravan.state.StoredVariable;
 import dev.caravan.model.variable.Variable;
-import dev.caravan.state.command.VariableCommand;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.variable.VariableMetadata;
+import dev.caravan.server.Server;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import dev.caravan.state.StoredVariable;
+import dev.caravan.state.command.VariableCommand;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The requests about variables and their locks. Each may throw a {@link Refusal}. */
 public final class Variables {
@@ -59,7 +59,8 @@ public final class Variables {
 
     public VariableMetadata renewLock(VariableKey key, String lockId) {
         return server.asLeader(leader -> {
-            StoredVariable stored = leader.state().variables().find(key).orElseThrow(() -> Refusal.notFound("variable"));
+            StoredVariable stored =
+                    leader.state().variables().find(key).orElseThrow(() -> Refusal.notFound("variable"));
             leader.locks().renew(key, lockId, leader.now());
             return stored.metadata();
         });
@@ -75,7 +76,10 @@ public final class Variables {
                 if (refusal.kind() != Refusal.Kind.CONFLICT) throw refusal;
                 conflict = true;
             }
-            return new Written(conflict, read(leader.state(), command.key()).orElse(null), leader.state().index());
+            return new Written(
+                    conflict,
+                    read(leader.state(), command.key()).orElse(null),
+                    leader.state().index());
         });
     }
 }

@@ -1,11 +1,11 @@
 package dev.caravan.server.watch;
 
-import java.io.IOException;
-import java.util.ArrayDeque;
 import dev.caravan.state.Changes;
-import java.util.Deque;
-import java.time.Duration;
 import dev.caravan.state.EventType;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -61,6 +61,9 @@ public final class EventLog {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
         if (droppedUpTo > index) throw new IOException("the reader of the event stream fell too far behind");
- return recent.reversed().stream().takeWhile(changes -> changes.index() > index).toList().reversed();
+        return recent.reversed().stream()
+                .takeWhile(changes -> changes.index() > index)
+                .toList()
+                .reversed();
     }
 }

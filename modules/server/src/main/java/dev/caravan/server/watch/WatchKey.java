@@ -1,12 +1,12 @@
 package dev.caravan.server.watch;
 
-import dev.caravan.state.Change;
-import dev.caravan.state.Changes;
-import java.util.function.Consumer;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
-import java.util.List;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A part of the state that a reader can wait on. */
 public sealed interface WatchKey {

@@ -1,17 +1,17 @@
 package dev.caravan.server.watch;
 
 import dev.caravan.state.Changes;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.caravan.state.State;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.concurrent.Semaphore;
 import java.util.Set;
-import dev.caravan.state.State;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The readers that wait for parts of the state to change. Safe for any thread. */
 public final class Watches {
@@ -27,7 +27,8 @@ public final class Watches {
      *
      * @return the state that passed, or after the timeout the latest
      */
-    public State await(List<? extends WatchKey> keys, Predicate<State> test, Duration timeout) throws InterruptedException {
+    public State await(List<? extends WatchKey> keys, Predicate<State> test, Duration timeout)
+            throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
         Semaphore touched = new Semaphore(0);
         // Before the first look, so that no change can fall in between.

@@ -1,18 +1,19 @@
 package dev.caravan.server.simulation;
 
+import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.state.command.DeploymentCommand;
+import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
-import dev.caravan.model.Id;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.model.service.ServiceRegistration;
 import org.junit.jupiter.api.Test;
-import static dev.caravan.server.simulation.TestJob.service;
 
 class DeploymentTest {
     private final SimulatedCluster cluster = SimulatedCluster.withNodes(3);
@@ -72,7 +73,8 @@ class DeploymentTest {
         cluster.advanceSeconds(5);
         assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.FAILED);
         cluster.collectGarbage();
-        cluster.submit(new NodeCommand.DrainNode(cluster.live("web").getFirst().nodeId(), Duration.ofMinutes(1), false, Map.of()));
+        cluster.submit(new NodeCommand.DrainNode(
+                cluster.live("web").getFirst().nodeId(), Duration.ofMinutes(1), false, Map.of()));
         cluster.advanceSeconds(10);
         assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L);
     }
@@ -82,7 +84,8 @@ class DeploymentTest {
         establish(2);
         cluster.run(next("v2", 2, "canary = 1"));
         cluster.advance(Duration.ofMinutes(20));
-        cluster.submit(new DeploymentCommand.PromoteDeployment(cluster.deployment("web").id(), List.of()));
+        cluster.submit(new DeploymentCommand.PromoteDeployment(
+                cluster.deployment("web").id(), List.of()));
         cluster.advanceSeconds(10);
         assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
     }
@@ -120,7 +123,10 @@ class DeploymentTest {
         cluster.run(TestJob.job("system", "logs").update("max_parallel = 3"));
         cluster.advanceSeconds(5);
         cluster.run(TestJob.job("system", "logs").release("v2").update("canary = 30; auto_promote = true"));
-        SimulatedNode slow = cluster.nodeOf(cluster.live("logs").stream().filter(Allocation::isCanary).findFirst().orElseThrow());
+        SimulatedNode slow = cluster.nodeOf(cluster.live("logs").stream()
+                .filter(Allocation::isCanary)
+                .findFirst()
+                .orElseThrow());
         slow.connected = false;
         cluster.addNode(1000, 1000, Map.of());
         cluster.advanceSeconds(5);

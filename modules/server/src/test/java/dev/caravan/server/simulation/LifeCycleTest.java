@@ -1,42 +1,49 @@
 package dev.caravan.server.simulation;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.alloc.ClientStatus;
-import java.time.Duration;
-import dev.caravan.state.command.EvaluationCommand;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.version.JobStatus;
-import dev.caravan.model.node.LastDrain;
-import dev.caravan.model.alloc.Lineage;
-import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
-import org.junit.jupiter.api.Test;
-import dev.caravan.state.command.VariableCommand;
-import dev.caravan.model.variable.VariableKey;
-import dev.caravan.model.variable.VariableLock;
 import static dev.caravan.server.simulation.TestJob.block;
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.Lineage;
+import dev.caravan.model.node.LastDrain;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.variable.VariableLock;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.state.command.EvaluationCommand;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
+import dev.caravan.state.command.VariableCommand;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class LifeCycleTest {
     private final SimulatedCluster cluster = SimulatedCluster.withNodes(2);
 
     @Test
     void rescheduleDelaysDoubleAndTheJobIsNotDeadBetweenThem() {
-        cluster.run(job("batch", "import").release("crash").inGroup(block("reschedule",
-                "attempts = 2; interval = \"1h\"; delay = \"10s\"; delay_function = \"exponential\"; max_delay = \"1m\"")));
+        cluster.run(
+                job("batch", "import")
+                        .release("crash")
+                        .inGroup(
+                                block(
+                                        "reschedule",
+                                        "attempts = 2; interval = \"1h\"; delay = \"10s\"; delay_function = \"exponential\"; max_delay = \"1m\"")));
         cluster.advanceSeconds(5);
         assertThat(cluster.job("import").status()).isEqualTo(JobStatus.PENDING);
         cluster.advanceSeconds(60);
         assertThat(cluster.all("import").getLast().lineage().reschedules())
                 .extracting(Lineage.RescheduleEvent::delay)
                 .containsExactly(Duration.ofSeconds(10), Duration.ofSeconds(20));
-        assertThat(cluster.all("import").get(1).nodeId()).isNotEqualTo(cluster.all("import").getFirst().nodeId());
+        assertThat(cluster.all("import").get(1).nodeId())
+                .isNotEqualTo(cluster.all("import").getFirst().nodeId());
         assertThat(cluster.job("import").status()).isEqualTo(JobStatus.DEAD);
     }
 
@@ -44,7 +51,10 @@ class LifeCycleTest {
     void scalingDownGivesUpFailedAllocationsFirst() {
         cluster.run(service("api").count(3));
         cluster.advanceSeconds(5);
-        cluster.crash(cluster.live("api").stream().filter(each -> each.index() == 0).findFirst().orElseThrow());
+        cluster.crash(cluster.live("api").stream()
+                .filter(each -> each.index() == 0)
+                .findFirst()
+                .orElseThrow());
         cluster.submit(new JobCommand.ScaleJob(SimulatedCluster.key("api"), "g", 2, "", false, Map.of(), null));
         cluster.advance(Duration.ofMinutes(2));
         assertThat(cluster.live("api")).extracting(Allocation::index).containsExactlyInAnyOrder(1, 2);
@@ -77,7 +87,8 @@ class LifeCycleTest {
 
     @Test
     void changeOfLeaderNeitherRepeatsNorShiftsALaunch() {
-        cluster.run(job("batch", "nightly").inJob(block("periodic", "crons = [\"5 9 * * *\"]; time_zone = \"Asia/Tokyo\"")));
+        cluster.run(job("batch", "nightly")
+                .inJob(block("periodic", "crons = [\"5 9 * * *\"]; time_zone = \"Asia/Tokyo\"")));
         cluster.skip(Duration.ofMinutes(7));
         cluster.elect();
         cluster.advanceSeconds(2);
@@ -85,7 +96,8 @@ class LifeCycleTest {
         cluster.advanceSeconds(2);
         assertThat(cluster.state().childrenOf(SimulatedCluster.key("nightly")))
                 .extracting(child -> child.job().id())
-                .containsExactly("nightly/periodic-" + Instant.parse("2030-01-01T00:05:00Z").getEpochSecond());
+                .containsExactly("nightly/periodic-"
+                        + Instant.parse("2030-01-01T00:05:00Z").getEpochSecond());
     }
 
     @Test
@@ -102,8 +114,10 @@ class LifeCycleTest {
     void onlyOneOfTwoWritersWithTheSameCheckIndexWins() {
         cluster.run(service("shared"));
         long index = cluster.job("shared").spec().jobModifyIndex();
-        cluster.propose(new JobCommand.RegisterJob(service("shared").release("mine").build(), null, index, 0));
-        assertThatThrownBy(() -> cluster.propose(new JobCommand.RegisterJob(service("shared").release("yours").build(), null, index, 0)))
+        cluster.propose(
+                new JobCommand.RegisterJob(service("shared").release("mine").build(), null, index, 0));
+        assertThatThrownBy(() -> cluster.propose(new JobCommand.RegisterJob(
+                        service("shared").release("yours").build(), null, index, 0)))
                 .hasMessageContaining("conflicting job modify index");
     }
 
@@ -113,9 +127,12 @@ class LifeCycleTest {
         cluster.advanceSeconds(5);
         for (int version = 1; version <= 10; version++) {
             cluster.run(service("app").release("hang" + version));
-            if (version == 2) cluster.submit(new JobCommand.TagJobVersion(SimulatedCluster.key("app"), null, "golden", ""));
+            if (version == 2)
+                cluster.submit(new JobCommand.TagJobVersion(SimulatedCluster.key("app"), null, "golden", ""));
         }
-        assertThat(cluster.job("app").versions()).extracting(each -> each.spec().version()).containsExactly(10L, 9L, 8L, 7L, 6L, 5L, 2L, 0L);
+        assertThat(cluster.job("app").versions())
+                .extracting(each -> each.spec().version())
+                .containsExactly(10L, 9L, 8L, 7L, 6L, 5L, 2L, 0L);
     }
 
     @Test
@@ -123,7 +140,8 @@ class LifeCycleTest {
         VariableKey key = new VariableKey("default", "leader");
         cluster.submit(new VariableCommand.AcquireLock(key, null, new VariableLock("mine", "10s", "5s")));
         cluster.advanceSeconds(14);
-        assertThatThrownBy(() -> cluster.submit(new VariableCommand.AcquireLock(key, null, new VariableLock("yours", "10s", "5s"))))
+        assertThatThrownBy(() -> cluster.submit(
+                        new VariableCommand.AcquireLock(key, null, new VariableLock("yours", "10s", "5s"))))
                 .hasMessage("the variable is locked");
         cluster.advanceSeconds(2);
         assertThat(cluster.state().variables().at(key).metadata().lock()).isNull();

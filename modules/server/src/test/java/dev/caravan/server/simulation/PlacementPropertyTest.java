@@ -1,14 +1,15 @@
 package dev.caravan.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
 import java.util.SplittableRandom;
-import dev.caravan.state.State;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -20,11 +21,16 @@ class PlacementPropertyTest {
         SimulatedCluster cluster = new SimulatedCluster(seed);
         for (int i = jobs.random().nextInt(1, 9); i > 0; i--) {
             List<Long> sizes = List.of(500L, 1000L, 3000L);
-            cluster.addNode(jobs.oneOf(sizes), jobs.oneOf(sizes), Map.of("rack", "r" + jobs.random().nextInt(3)));
+            cluster.addNode(
+                    jobs.oneOf(sizes),
+                    jobs.oneOf(sizes),
+                    Map.of("rack", "r" + jobs.random().nextInt(3)));
         }
         for (int i = 0; i < 10; i++) {
             cluster.run(jobs.draw("batch", "job" + i));
-            if (jobs.chance(25)) cluster.submit(new JobCommand.DeregisterJob(SimulatedCluster.key("job" + jobs.random().nextInt(10)), true, false, 0));
+            if (jobs.chance(25))
+                cluster.submit(new JobCommand.DeregisterJob(
+                        SimulatedCluster.key("job" + jobs.random().nextInt(10)), true, false, 0));
             cluster.state().jobs().all().forEach(stored -> check(cluster, stored.job()));
         }
     }
@@ -34,11 +40,15 @@ class PlacementPropertyTest {
         List<Allocation> own = cluster.live(job.id());
         int missing = job.taskGroups().getFirst().count() - own.size();
         assertThat(state.summaries().at(job.key()).summary().get("g").queued()).isEqualTo(missing);
-        if (missing > 0) assertThat(PlainScheduler.hasRoomFor(state, job)).as("%s is refused, but fits", job.id()).isFalse();
+        if (missing > 0)
+            assertThat(PlainScheduler.hasRoomFor(state, job))
+                    .as("%s is refused, but fits", job.id())
+                    .isFalse();
         for (int i = 0; i < own.size(); i++) {
             List<Allocation> earlier = own.subList(0, i);
             Node node = state.nodes().at(own.get(i).nodeId());
-            assertThat(PlainScheduler.constraints(job)).allMatch(constraint -> PlainScheduler.keepsApart(constraint, state, earlier, node));
+            assertThat(PlainScheduler.constraints(job))
+                    .allMatch(constraint -> PlainScheduler.keepsApart(constraint, state, earlier, node));
         }
     }
 }

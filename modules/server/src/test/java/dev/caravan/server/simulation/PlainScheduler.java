@@ -2,17 +2,17 @@ package dev.caravan.server.simulation;
 
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
-import java.util.stream.Collectors;
 import dev.caravan.model.job.Constraint;
-import java.util.stream.IntStream;
 import dev.caravan.model.job.Job;
-import java.util.List;
-import dev.caravan.model.node.Node;
 import dev.caravan.model.job.Operator;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Resources;
-import java.util.Set;
+import dev.caravan.model.node.Node;
 import dev.caravan.state.State;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Says whether one more allocation of a job's only group fits anywhere, slowly and obviously. */
@@ -21,8 +21,11 @@ final class PlainScheduler {
 
     static boolean meetsConstraints(Job job, Node node) {
         return constraints(job)
-                .filter(constraint -> constraint.lTarget().equals("${meta.rack}") && !constraint.operator().isDistinct())
-                .allMatch(constraint -> constraint.rTarget().equals(node.profile().meta().get("rack")) == (constraint.operator() == Operator.EQUAL));
+                .filter(constraint -> constraint.lTarget().equals("${meta.rack}")
+                        && !constraint.operator().isDistinct())
+                .allMatch(constraint ->
+                        constraint.rTarget().equals(node.profile().meta().get("rack"))
+                                == (constraint.operator() == Operator.EQUAL));
     }
 
     static boolean hasRoomFor(State state, Job job) {
@@ -30,15 +33,20 @@ final class PlainScheduler {
     }
 
     static boolean fits(State state, Job job, Node node) {
-        List<Allocation> live = state.allocations().all().filter(Allocation::isLive).toList();
-        List<Allocation> here = live.stream().filter(each -> each.nodeId().equals(node.id())).toList();
-        List<Allocation> own = live.stream().filter(each -> each.jobKey().equals(job.key())).toList();
+        List<Allocation> live =
+                state.allocations().all().filter(Allocation::isLive).toList();
+        List<Allocation> here =
+                live.stream().filter(each -> each.nodeId().equals(node.id())).toList();
+        List<Allocation> own =
+                live.stream().filter(each -> each.jobKey().equals(job.key())).toList();
         Resources asked = job.taskGroups().getFirst().tasks().getFirst().resources();
         return node.takesNewWork()
                 && meetsConstraints(job, node)
                 && constraints(job).allMatch(constraint -> keepsApart(constraint, state, own, node))
-                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum() + asked.cpu() <= node.profile().usableCpuMhz()
-                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum() + asked.memoryMb() <= node.profile().usableMemoryMb()
+                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum() + asked.cpu()
+                        <= node.profile().usableCpuMhz()
+                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum() + asked.memoryMb()
+                        <= node.profile().usableMemoryMb()
                 && job.taskGroups().getFirst().ports().stream().allMatch(port -> isFree(port, here));
     }
 
@@ -48,15 +56,26 @@ final class PlainScheduler {
         return switch (constraint.operator()) {
             case DISTINCT_HOSTS -> own.stream().noneMatch(each -> each.nodeId().equals(node.id()));
             case DISTINCT_PROPERTY ->
-                own.stream().filter(each -> rack.equals(state.nodes().at(each.nodeId()).profile().meta().get("rack"))).count()
+                own.stream()
+                                .filter(each -> rack.equals(state.nodes()
+                                        .at(each.nodeId())
+                                        .profile()
+                                        .meta()
+                                        .get("rack")))
+                                .count()
                         < Integer.parseInt(constraint.rTarget());
             default -> true;
         };
     }
 
     private static boolean isFree(Port port, List<Allocation> here) {
-        Set<Integer> taken = here.stream().flatMap(each -> each.resources().ports().stream()).map(AllocatedPort::value).collect(Collectors.toSet());
-        return port.value() > 0 ? !taken.contains(port.value()) : IntStream.rangeClosed(20_000, 20_007).anyMatch(each -> !taken.contains(each));
+        Set<Integer> taken = here.stream()
+                .flatMap(each -> each.resources().ports().stream())
+                .map(AllocatedPort::value)
+                .collect(Collectors.toSet());
+        return port.value() > 0
+                ? !taken.contains(port.value())
+                : IntStream.rangeClosed(20_000, 20_007).anyMatch(each -> !taken.contains(each));
     }
 
     static Stream<Constraint> constraints(Job job) {

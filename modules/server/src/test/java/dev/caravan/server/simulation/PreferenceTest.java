@@ -1,19 +1,20 @@
 package dev.caravan.server.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.caravan.model.alloc.AllocMetric;
-import dev.caravan.model.alloc.Allocation;
-import java.util.stream.Collectors;
-import dev.caravan.model.alloc.DesiredStatus;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.model.node.NodeResources;
-import org.junit.jupiter.api.Test;
 import static dev.caravan.server.simulation.TestJob.block;
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.alloc.AllocMetric;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.node.NodeResources;
+import dev.caravan.state.command.NodeCommand;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 
 class PreferenceTest {
     private static Map<String, Long> perNode(List<Allocation> allocations) {
@@ -38,22 +39,35 @@ class PreferenceTest {
     void spreadFollowsItsTargets() {
         SimulatedCluster cluster = SimulatedCluster.withNodes(2);
         String targets = block("target \"r0\"", "percent = 80") + ";" + block("target \"r1\"", "percent = 20");
-        cluster.run(service("web").count(10).size(10, 10).inGroup(block("spread", "attribute = \"${meta.rack}\";" + targets)));
+        cluster.run(service("web")
+                .count(10)
+                .size(10, 10)
+                .inGroup(block("spread", "attribute = \"${meta.rack}\";" + targets)));
         assertThat(perNode(cluster.live("web"))).containsOnly(Map.entry("n0", 8L), Map.entry("n1", 2L));
     }
 
     @Test
     void affinityAttractsUntilTheNodeIsFull() {
         SimulatedCluster cluster = SimulatedCluster.withNodes(2);
-        cluster.run(service("web").count(3).size(400, 400).inGroup(block("affinity", "attribute = \"${meta.rack}\"; value = \"r1\"")));
+        cluster.run(service("web")
+                .count(3)
+                .size(400, 400)
+                .inGroup(block("affinity", "attribute = \"${meta.rack}\"; value = \"r1\"")));
         assertThat(perNode(cluster.live("web"))).containsOnly(Map.entry("n0", 1L), Map.entry("n1", 2L));
     }
 
     @Test
     void failureCountsTheNodesThatEachReasonRulesOut() {
         SimulatedCluster cluster = SimulatedCluster.withNodes(5);
-        cluster.run(service("big").count(3).size(1001, 100).inJob(block("constraint", "attribute = \"${meta.rack}\"; value = \"r1\"")));
-        AllocMetric reasons = cluster.state().evaluationsOf(SimulatedCluster.key("big")).getFirst().failedGroups().get("g");
+        cluster.run(service("big")
+                .count(3)
+                .size(1001, 100)
+                .inJob(block("constraint", "attribute = \"${meta.rack}\"; value = \"r1\"")));
+        AllocMetric reasons = cluster.state()
+                .evaluationsOf(SimulatedCluster.key("big"))
+                .getFirst()
+                .failedGroups()
+                .get("g");
         assertThat(reasons.constraintFiltered()).containsOnly(Map.entry("${meta.rack} = r1", 3));
         assertThat(reasons.dimensionExhausted()).containsOnly(Map.entry("cpu", 2));
         assertThat(reasons.coalescedFailures()).isEqualTo(2);
@@ -80,9 +94,12 @@ class PreferenceTest {
                 new NodeResources.Address("other", "127.0.0.1", "ipv4", "", "22,20003-20006"));
         NodeResources has = node.nodeResources();
         var networks = List.of(new NodeResources.Network("host", "lo", "", 0, addresses));
-        cluster.submit(new NodeCommand.RegisterNode(node.withNodeResources(new NodeResources(has.cpu(), has.memory(), has.disk(), networks, 20_000, 20_007))));
+        cluster.submit(new NodeCommand.RegisterNode(node.withNodeResources(
+                new NodeResources(has.cpu(), has.memory(), has.disk(), networks, 20_000, 20_007))));
         cluster.run(service("web").count(2).serving(""));
-        assertThat(cluster.live("web")).extracting(each -> each.resources().ports().getFirst().value()).containsExactly(20_007);
+        assertThat(cluster.live("web"))
+                .extracting(each -> each.resources().ports().getFirst().value())
+                .containsExactly(20_007);
     }
 
     @Test
@@ -90,7 +107,11 @@ class PreferenceTest {
         SimulatedCluster cluster = SimulatedCluster.withNodes(1);
         cluster.run(service("web").size(10, 600).inJob("priority = 20"));
         cluster.advanceSeconds(5);
-        cluster.run(service("web").release("v2").size(10, 600).inJob("priority = 80").update("canary = 1"));
+        cluster.run(service("web")
+                .release("v2")
+                .size(10, 600)
+                .inJob("priority = 80")
+                .update("canary = 1"));
         cluster.run(job("system", "logs").size(10, 600).inJob("priority = 50"));
         assertThat(cluster.liveVersions("web")).containsExactly(0L);
         assertThat(cluster.all("logs")).isEmpty();

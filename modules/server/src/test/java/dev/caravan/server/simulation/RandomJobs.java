@@ -1,8 +1,9 @@
 package dev.caravan.server.simulation;
 
+import static dev.caravan.server.simulation.TestJob.block;
+
 import java.util.List;
 import java.util.SplittableRandom;
-import static dev.caravan.server.simulation.TestJob.block;
 
 /** Draws jobs with every kind of placement rule. */
 record RandomJobs(SplittableRandom random) {
@@ -17,7 +18,8 @@ record RandomJobs(SplittableRandom random) {
     TestJob draw(String type, String id) {
         TestJob job = TestJob.job(type, id).size(oneOf(List.of(50, 200, 450)), oneOf(List.of(50, 200, 450)));
         if (chance(40)) job.serving(oneOf(List.of("", "", "static = 80", "static = 20003")));
-        if (chance(30)) job.inJob(rack("constraint", "operator = \"%s\"; value = \"r0\"".formatted(oneOf(List.of("=", "!=")))));
+        if (chance(30))
+            job.inJob(rack("constraint", "operator = \"%s\"; value = \"r0\"".formatted(oneOf(List.of("=", "!=")))));
         if (type.startsWith("sys")) return job;
         job.count(random.nextInt(7));
         if (chance(20)) job.inGroup(block("constraint", "distinct_hosts = true"));

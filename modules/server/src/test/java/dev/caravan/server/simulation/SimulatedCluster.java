@@ -1,32 +1,33 @@
 package dev.caravan.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.command.AllocationCommand;
-import dev.caravan.state.Applied;
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import dev.caravan.state.command.Command;
 import dev.caravan.model.deployment.Deployment;
-import java.time.Duration;
-import dev.caravan.server.leader.GarbageCollector;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.JobKey;
-import dev.caravan.server.leader.Leader;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.server.ServerSettings;
-import java.util.SplittableRandom;
+import dev.caravan.server.leader.GarbageCollector;
+import dev.caravan.server.leader.Leader;
+import dev.caravan.state.Applied;
 import dev.caravan.state.State;
 import dev.caravan.state.StateFormat;
-import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.Command;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 
 /**
  * The real leader, scheduler and state with pretend nodes, on one thread and a fake clock. Every batch is also decoded and
@@ -110,7 +111,8 @@ final class SimulatedCluster {
                 if (!node.connected) continue;
                 leader.heartbeats().beat(node.id(), now);
                 Node known = committed.nodes().get(node.id());
-                if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node.profile));
+                if (known == null || known.status() != Node.Status.READY)
+                    propose(new NodeCommand.RegisterNode(node.profile));
                 Map<Id, AllocReport> reports = node.reports(committed, now);
                 if (!reports.isEmpty()) propose(new AllocationCommand.ReportAllocations(node.id(), reports));
             }
@@ -128,7 +130,8 @@ final class SimulatedCluster {
         int rounds = 0;
         do {
             index = leader.state().index();
-            while (leader.scheduleOne()) assertThat(++rounds).as("plans with no time passing").isLessThan(300);
+            while (leader.scheduleOne())
+                assertThat(++rounds).as("plans with no time passing").isLessThan(300);
             leader.runDuties();
         } while (leader.state().index() != index);
         for (var batch = leader.takeBatch(); batch.isPresent(); batch = leader.takeBatch()) commit(batch.get());
@@ -139,7 +142,9 @@ final class SimulatedCluster {
             Invariants.check(committed, step);
             committed = step.state();
         }
-        assertThat(committed.equals(batch.steps().getLast().state())).as("a follower's state equals the leader's").isTrue();
+        assertThat(committed.equals(batch.steps().getLast().state()))
+                .as("a follower's state equals the leader's")
+                .isTrue();
     }
 
     static JobKey key(String job) {
@@ -159,7 +164,10 @@ final class SimulatedCluster {
     }
 
     List<Long> liveVersions(String job) {
-        return live(job).stream().map(allocation -> allocation.spec().version()).sorted().toList();
+        return live(job).stream()
+                .map(allocation -> allocation.spec().version())
+                .sorted()
+                .toList();
     }
 
     Deployment deployment(String job) {
@@ -167,10 +175,14 @@ final class SimulatedCluster {
     }
 
     SimulatedNode nodeOf(Allocation allocation) {
-        return nodes.stream().filter(node -> node.id().equals(allocation.nodeId())).findFirst().orElseThrow();
+        return nodes.stream()
+                .filter(node -> node.id().equals(allocation.nodeId()))
+                .findFirst()
+                .orElseThrow();
     }
 
     void crash(Allocation allocation) {
-        submit(new AllocationCommand.ReportAllocations(allocation.nodeId(), Map.of(allocation.id(), SimulatedNode.failed(allocation, now))));
+        submit(new AllocationCommand.ReportAllocations(
+                allocation.nodeId(), Map.of(allocation.id(), SimulatedNode.failed(allocation, now))));
     }
 }

@@ -1,14 +1,12 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.node.DriverInfo;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeProfileBuilder;
@@ -16,7 +14,9 @@ import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.node.ReservedResources;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.state.State;
-import dev.caravan.model.alloc.TaskState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -29,7 +29,8 @@ final class SimulatedNode {
 
     SimulatedNode(int number, long cpuMhz, long memoryMb, Map<String, String> meta) {
         String address = "127.1.0." + number;
-        var network = new NodeResources.Network("host", "lo", "", 0, List.of(new NodeResources.Address("default", address, "ipv4", "", "")));
+        var network = new NodeResources.Network(
+                "host", "lo", "", 0, List.of(new NodeResources.Address("default", address, "ipv4", "", "")));
         profile = NodeProfileBuilder.builder()
                 .id(Id.hashOf("node" + number))
                 .name("n" + number)
@@ -72,11 +73,14 @@ final class SimulatedNode {
         AllocReport report = allocation.report();
         // Services stay in every report, as if the node were slow to withdraw them.
         if (!allocation.isLive()) return report.withStatus(ClientStatus.COMPLETE);
-        if (report.status() == ClientStatus.PENDING) return report.withStatus(ClientStatus.RUNNING).withServices(services(allocation));
+        if (report.status() == ClientStatus.PENDING)
+            return report.withStatus(ClientStatus.RUNNING).withServices(services(allocation));
         if (release.startsWith("crash")) return failed(allocation, now);
         if (release.startsWith("hang")) return report;
         if (allocation.job().jobType().isBatch()) return report.withStatus(ClientStatus.COMPLETE);
-        return allocation.isHealthy() ? report : report.withHealth(new AllocReport.Health(allocation.deploymentId(), true, now));
+        return allocation.isHealthy()
+                ? report
+                : report.withHealth(new AllocReport.Health(allocation.deploymentId(), true, now));
     }
 
     static AllocReport failed(Allocation allocation, Instant now) {
@@ -88,7 +92,8 @@ final class SimulatedNode {
         return allocation.group().services().stream()
                 .map(service -> {
                     AllocatedPort port = allocation.resources().ports().getFirst();
-                    return new ServiceInstance(allocation.id() + "-web", service.name(), List.of(), port.hostIp(), port.value());
+                    return new ServiceInstance(
+                            allocation.id() + "-web", service.name(), List.of(), port.hostIp(), port.value());
                 })
                 .toList();
     }

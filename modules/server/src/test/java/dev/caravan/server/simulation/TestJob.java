@@ -1,14 +1,15 @@
 package dev.caravan.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.caravan.model.admission.Admission;
-import dev.caravan.model.codec.BinaryCodec;
+
 import dev.caravan.hcl.function.FileAccess;
-import dev.caravan.model.job.Job;
+import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.validation.JobValidator;
-import dev.caravan.hcl.source.Source;
 
 /** A job for the simulation, written as HCL. Its release says how its tasks behave: see {@link SimulatedNode}. */
 final class TestJob {
@@ -95,7 +96,8 @@ final class TestJob {
                 """.formatted(id, type, jobBlocks, count, groupBlocks, release, cpu, memory);
         var options = new JobFile.Options(Variables.NONE, FileAccess.refused("no files"));
         Job job = Admission.admit(JobFile.parseHcl(Source.of(id, hcl), options).job());
-        assertThat(JobValidator.check(job, JobValidator.Settings.DEFAULT).errors()).isEmpty();
+        assertThat(JobValidator.check(job, JobValidator.Settings.DEFAULT).errors())
+                .isEmpty();
         return BinaryCodec.read(Job.class, BinaryCodec.write(Job.class, job));
     }
 }

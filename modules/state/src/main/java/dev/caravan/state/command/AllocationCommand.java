@@ -1,25 +1,25 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
-import dev.caravan.model.JobKey;
+import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSpec;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.EventType;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.ServiceKey;
+import dev.caravan.state.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.caravan.state.Refusal;
-import dev.caravan.state.ServiceKey;
-import dev.caravan.model.service.ServiceRegistration;
 import java.util.Set;
-import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
-import dev.caravan.state.Transaction;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The commands about allocations that are already placed. */
 public sealed interface AllocationCommand extends Command {
@@ -58,7 +58,9 @@ public sealed interface AllocationCommand extends Command {
             }
             boolean failedInDeployment =
                     allocation.clientStatus() == ClientStatus.FAILED && allocation.deploymentId() != null;
-            return failedInDeployment ? Deployments.judge(transaction, allocation, false, transaction.now()) : allocation;
+            return failedInDeployment
+                    ? Deployments.judge(transaction, allocation, false, transaction.now())
+                    : allocation;
         }
 
         private static boolean needsSuccessor(Allocation allocation) {
@@ -80,8 +82,12 @@ public sealed interface AllocationCommand extends Command {
         @Override
         public void apply(Transaction transaction) {
             Allocation allocation = transaction.allocations().require(id, "alloc");
-            transaction.save(allocation.withIntent(
-                    allocation.intent().with().migrate(true).noShutdownDelay(noShutdownDelay).build()));
+            transaction.save(allocation.withIntent(allocation
+                    .intent()
+                    .with()
+                    .migrate(true)
+                    .noShutdownDelay(noShutdownDelay)
+                    .build()));
             StoredJob stored = transaction.jobs().get(allocation.jobKey());
             JobSpec spec = stored == null ? allocation.spec() : stored.spec();
             Evaluations.request(transaction, spec, Evaluation.Trigger.ALLOC_STOP, 0);
@@ -96,8 +102,12 @@ public sealed interface AllocationCommand extends Command {
             for (Id id : ids) {
                 Allocation allocation = transaction.allocations().require(id, "alloc");
                 boolean isBatch = allocation.job().jobType().isBatch();
-                transaction.save(allocation.withIntent(
-                        allocation.intent().with().migrate(true).migrateDisablePlacement(isBatch).build()));
+                transaction.save(allocation.withIntent(allocation
+                        .intent()
+                        .with()
+                        .migrate(true)
+                        .migrateDisablePlacement(isBatch)
+                        .build()));
                 jobs.add(allocation.jobKey());
             }
             Evaluations.wake(transaction, jobs, Evaluation.Trigger.NODE_DRAIN, null);
@@ -114,8 +124,9 @@ public sealed interface AllocationCommand extends Command {
                     .find(new ServiceKey(namespace, name, id))
                     .orElseThrow(() -> Refusal.notFound("service registration"));
             Allocation allocation = transaction.allocations().require(service.allocId(), "alloc");
-            transaction.save(allocation.withHiddenServices(
-                    Stream.concat(allocation.hiddenServices().stream(), Stream.of(id)).toList()));
+            transaction.save(
+                    allocation.withHiddenServices(Stream.concat(allocation.hiddenServices().stream(), Stream.of(id))
+                            .toList()));
         }
 
         @Override

@@ -1,20 +1,20 @@
 package dev.caravan.state.command;
 
-import dev.caravan.state.EventType;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobStatus;
-import java.util.List;
+import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.NodePool;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.EventType;
 import dev.caravan.state.Refusal;
-import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.state.Settings;
 import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.Transaction;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The commands about the cluster as a whole: its settings, namespaces and node pools, and its garbage. */
 public sealed interface ClusterCommand extends Command {
@@ -36,7 +36,8 @@ public sealed interface ClusterCommand extends Command {
     }
 
     /** @param cas the modify index that must be current */
-    record ConfigureScheduler(SchedulerConfiguration configuration, @Nullable Long cas) implements ClusterCommand {
+    record ConfigureScheduler(
+            SchedulerConfiguration configuration, @Nullable Long cas) implements ClusterCommand {
         @Override
         public void apply(Transaction transaction) {
             SchedulerConfiguration old = transaction.settings().scheduler();
@@ -138,8 +139,10 @@ public sealed interface ClusterCommand extends Command {
             if (state.nodes().all().anyMatch(node -> node.profile().nodePool().equals(name))) {
                 throw Refusal.invalid("node pool \"%s\" has nodes".formatted(name));
             }
-            if (state.jobs().all().anyMatch(stored ->
-                    stored.status() != JobStatus.DEAD && stored.job().nodePool().equals(name))) {
+            if (state.jobs()
+                    .all()
+                    .anyMatch(stored -> stored.status() != JobStatus.DEAD
+                            && stored.job().nodePool().equals(name))) {
                 throw Refusal.invalid("node pool \"%s\" has non-terminal jobs".formatted(name));
             }
             transaction.nodePools().remove(name);

@@ -1,16 +1,17 @@
 package dev.caravan.state.command;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
-import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
-import java.util.List;
 import dev.caravan.state.Refusal;
-import java.util.Set;
 import dev.caravan.state.Transaction;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The commands that steer an active deployment. Each ends with an evaluation, unless it pauses. */
@@ -27,11 +28,17 @@ public sealed interface DeploymentCommand extends Command {
         public void apply(Transaction transaction) {
             Deployment deployment = Deployments.active(transaction, id, pause ? "pause" : "resume");
             if (pause) {
-                transaction.save(deployment.with().status(Deployment.Status.PAUSED).statusDescription("Deployment is paused").build());
+                transaction.save(deployment
+                        .with()
+                        .status(Deployment.Status.PAUSED)
+                        .statusDescription("Deployment is paused")
+                        .build());
                 return;
             }
             // The time spent paused does not count against the progress deadline.
-            transaction.save(withFreshDeadlines(deployment, deployment.taskGroups().keySet(), transaction).running());
+            transaction.save(
+                    withFreshDeadlines(deployment, deployment.taskGroups().keySet(), transaction)
+                            .running());
             Deployments.evaluate(transaction, deployment);
         }
     }
@@ -98,8 +105,8 @@ public sealed interface DeploymentCommand extends Command {
                     .filter(canary -> canary.taskGroup().equals(name) && canary.isLive() && canary.isHealthy())
                     .count();
             if (healthy >= group.desiredCanaries()) return;
-            throw Refusal.invalid(
-                    "Task group \"%s\" has %d/%d healthy allocations".formatted(name, healthy, group.desiredCanaries()));
+            throw Refusal.invalid("Task group \"%s\" has %d/%d healthy allocations"
+                    .formatted(name, healthy, group.desiredCanaries()));
         }
 
         @Override
@@ -124,8 +131,12 @@ public sealed interface DeploymentCommand extends Command {
                 return;
             }
             boolean revert = unhealthy.stream()
-                    .map(allocation -> transaction.allocations().require(allocation, "alloc").taskGroup())
-                    .anyMatch(group -> requireNonNull(deployment.taskGroups().get(group)).autoRevert());
+                    .map(allocation -> transaction
+                            .allocations()
+                            .require(allocation, "alloc")
+                            .taskGroup())
+                    .anyMatch(group ->
+                            requireNonNull(deployment.taskGroups().get(group)).autoRevert());
             Deployments.fail(transaction, deployment, UNHEALTHY_ALLOCATIONS, revert);
         }
 

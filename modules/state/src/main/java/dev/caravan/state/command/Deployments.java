@@ -1,17 +1,17 @@
 package dev.caravan.state.command;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.alloc.DeploymentStatus;
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.Id;
-import java.time.Instant;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.DeploymentStatus;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobVersion;
-import dev.caravan.state.Refusal;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.Refusal;
 import dev.caravan.state.Transaction;
+import java.time.Instant;
 
 /** The steps in a deployment's life that several commands share. */
 final class Deployments {
@@ -35,14 +35,17 @@ final class Deployments {
     }
 
     static void end(Transaction transaction, Deployment deployment, Deployment.Status status, String description) {
-        transaction.save(deployment.with().status(status).statusDescription(description).build());
+        transaction.save(
+                deployment.with().status(status).statusDescription(description).build());
     }
 
     /** Fails a deployment and, with {@code revert}, goes back to the job's latest stable version. */
     static void fail(Transaction transaction, Deployment deployment, String reason, boolean revert) {
         StoredJob stored = transaction.jobs().require(deployment.jobKey(), "job");
-        JobVersion stable =
-                stored.versions().stream().filter(JobVersion::stable).findFirst().orElse(null);
+        JobVersion stable = stored.versions().stream()
+                .filter(JobVersion::stable)
+                .findFirst()
+                .orElse(null);
         String description = reason;
         boolean reverts = false;
         if (revert && stable == null) {
@@ -77,7 +80,8 @@ final class Deployments {
             int gained = (healthy ? 1 : 0) - (allocation.isHealthy() ? 1 : 0);
             int lost = (healthy ? 0 : 1) - (allocation.isUnhealthy() ? 1 : 0);
             transaction.save(deployment.withGroup(
-                    allocation.taskGroup(), group -> (gained > 0 ? group.progressedAt(transaction.now()) : group)
+                    allocation.taskGroup(),
+                    group -> (gained > 0 ? group.progressedAt(transaction.now()) : group)
                             .with()
                             .healthyAllocs(group.healthyAllocs() + gained)
                             .unhealthyAllocs(group.unhealthyAllocs() + lost)

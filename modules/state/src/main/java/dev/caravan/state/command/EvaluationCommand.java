@@ -1,15 +1,15 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
-import dev.caravan.model.JobKey;
-import java.util.List;
-import dev.caravan.state.Refusal;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.EventType;
+import dev.caravan.state.Refusal;
 import dev.caravan.state.Transaction;
+import java.util.List;
 import java.util.TreeSet;
 
 public sealed interface EvaluationCommand extends Command {
@@ -28,7 +28,8 @@ public sealed interface EvaluationCommand extends Command {
             Evaluations.request(transaction, stored.spec(), Evaluation.Trigger.JOB_REGISTER, 0);
             if (!forceReschedule) return;
             for (Allocation allocation : transaction.before().allocationsOf(job)) {
-                if (allocation.clientStatus() != ClientStatus.FAILED || allocation.lineage().next() != null) continue;
+                if (allocation.clientStatus() != ClientStatus.FAILED
+                        || allocation.lineage().next() != null) continue;
                 transaction.save(allocation.withIntent(allocation.intent().withForceReschedule(true)));
             }
         }
@@ -59,7 +60,11 @@ public sealed interface EvaluationCommand extends Command {
         public void apply(Transaction transaction) {
             for (Id id : ids) {
                 Evaluation evaluation = transaction.evaluations().require(id, "eval");
-                transaction.save(evaluation.with().status(Evaluation.Status.FAILED).statusDescription(reason).build());
+                transaction.save(evaluation
+                        .with()
+                        .status(Evaluation.Status.FAILED)
+                        .statusDescription(reason)
+                        .build());
             }
         }
     }

@@ -1,18 +1,18 @@
 package dev.caravan.state.command;
 
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.eval.EvaluationBuilder;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.eval.EvaluationBuilder;
 import dev.caravan.model.version.JobSpec;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.State;
+import dev.caravan.state.Transaction;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.state.Transaction;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Asks for evaluations, as part of the command that makes them necessary. */
 final class Evaluations {
@@ -51,7 +51,9 @@ final class Evaluations {
         for (JobKey key : new TreeSet<>(jobs)) {
             StoredJob stored = transaction.jobs().get(key);
             if (stored == null || hasOneWaiting(transaction.before(), key)) continue;
-            transaction.evaluations().add(draft(transaction, stored.spec(), trigger).nodeId(node).build());
+            transaction
+                    .evaluations()
+                    .add(draft(transaction, stored.spec(), trigger).nodeId(node).build());
         }
     }
 

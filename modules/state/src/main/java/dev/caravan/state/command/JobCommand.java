@@ -1,31 +1,32 @@
 package dev.caravan.state.command;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Bytes;
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobBuilder;
 import dev.caravan.model.job.Submission;
 import dev.caravan.model.job.TaskGroup;
-import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.Bytes;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
-import dev.caravan.model.FrozenMap;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.model.JobKey;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.JobVersion;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
 import dev.caravan.model.version.ScalingEvent;
 import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
-import dev.caravan.state.Transaction;
-import java.util.TreeMap;
 import dev.caravan.model.version.VersionTag;
+import dev.caravan.state.EventType;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.Transaction;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that register, change and launch jobs. */
 public sealed interface JobCommand extends Command {
@@ -39,8 +40,11 @@ public sealed interface JobCommand extends Command {
      * @param checkIndex the job modify index that must be current, or zero if the job must be new
      * @param evalPriority zero for the job's own
      */
-    record RegisterJob(Job job, @Nullable Submission submission, @Nullable Long checkIndex, int evalPriority)
-            implements JobCommand {
+    record RegisterJob(
+            Job job,
+            @Nullable Submission submission,
+            @Nullable Long checkIndex,
+            int evalPriority) implements JobCommand {
         @Override
         public void apply(Transaction transaction) {
             StoredJob old = transaction.jobs().get(job.key());
@@ -61,7 +65,8 @@ public sealed interface JobCommand extends Command {
                 transaction.jobs().remove(job);
                 Deployments.cancel(transaction, job, Deployments.JOB_STOPPED);
             } else {
-                spec = JobHistory.add(transaction, old.job().withStop(true), old.current().submission());
+                spec = JobHistory.add(
+                        transaction, old.job().withStop(true), old.current().submission());
             }
             if (!old.job().isTemplate()) {
                 Evaluations.request(transaction, spec, Evaluation.Trigger.JOB_DEREGISTER, evalPriority);
@@ -137,7 +142,8 @@ public sealed interface JobCommand extends Command {
             if (version == current) throw Refusal.invalid("can't revert to current version");
             JobVersion target = JobHistory.version(stored, version);
             if (priorVersion != null && priorVersion != current) {
-                throw Refusal.invalid("Current job has version %d; enforcing version %d".formatted(current, priorVersion));
+                throw Refusal.invalid(
+                        "Current job has version %d; enforcing version %d".formatted(current, priorVersion));
             }
             new RegisterJob(target.spec().job(), target.submission(), null, 0).apply(transaction);
         }
@@ -147,7 +153,8 @@ public sealed interface JobCommand extends Command {
         @Override
         public void apply(Transaction transaction) {
             StoredJob stored = transaction.jobs().require(job, "job");
-            JobHistory.amend(transaction, stored, JobHistory.version(stored, version).withStable(stable));
+            JobHistory.amend(
+                    transaction, stored, JobHistory.version(stored, version).withStable(stable));
         }
     }
 
@@ -182,13 +189,22 @@ public sealed interface JobCommand extends Command {
      * @param priority zero for the parent's
      */
     record DispatchJob(
-            JobKey parent, String childId, Map<String, String> meta, Bytes payload, String idempotencyToken, int priority)
+            JobKey parent,
+            String childId,
+            Map<String, String> meta,
+            Bytes payload,
+            String idempotencyToken,
+            int priority)
             implements JobCommand {
         @Override
         public void apply(Transaction transaction) {
-            Job template = transaction.jobs().require(parent, "parameterized job").job();
+            Job template =
+                    transaction.jobs().require(parent, "parameterized job").job();
             JobRules.checkDispatch(template, meta, payload);
-            if (transaction.before().childDispatchedWith(parent, idempotencyToken).isPresent()) return;
+            if (transaction
+                    .before()
+                    .childDispatchedWith(parent, idempotencyToken)
+                    .isPresent()) return;
             Map<String, String> merged = new TreeMap<>(template.meta());
             merged.putAll(meta);
             Job child = childOf(template, childId)
@@ -229,7 +245,8 @@ public sealed interface JobCommand extends Command {
         }
 
         private boolean hasUnfinishedChild(Transaction transaction) {
-            JobSummary.Children children = transaction.before().summaries().at(parent).children();
+            JobSummary.Children children =
+                    transaction.before().summaries().at(parent).children();
             return children.pending() + children.running() > 0;
         }
     }

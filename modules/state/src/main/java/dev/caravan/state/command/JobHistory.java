@@ -1,19 +1,19 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Submission;
-import java.util.ArrayList;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobVersion;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.Transaction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.state.Transaction;
 
 /** Adds versions to jobs. Registering, stopping, scaling, reverting and launching all go through here. */
 final class JobHistory {
@@ -34,9 +34,11 @@ final class JobHistory {
                 : new JobSpec(job, old.spec().version() + 1, old.spec().createIndex(), index, transaction.now());
         JobVersion version = new JobVersion(spec, false, null, submission, index);
         if (old == null) {
-            transaction.save(new StoredJob(List.of(version), JobStatus.PENDING, Map.of(), null, index, transaction.now()));
+            transaction.save(
+                    new StoredJob(List.of(version), JobStatus.PENDING, Map.of(), null, index, transaction.now()));
         } else {
-            transaction.save(old.withVersions(kept(version, old.versions(), transaction.settings().trackedVersions())));
+            transaction.save(old.withVersions(
+                    kept(version, old.versions(), transaction.settings().trackedVersions())));
             Deployments.cancel(
                     transaction,
                     job.key(),

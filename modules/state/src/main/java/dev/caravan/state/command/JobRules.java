@@ -1,18 +1,17 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Bytes;
+import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.ParameterizedJob;
 import dev.caravan.model.job.Scaling;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.Bytes;
-import dev.caravan.model.deployment.Deployment;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.model.codec.WireNames;
+import java.util.List;
+import java.util.Map;
 
 /** The checks on a job that depend on the cluster, and so cannot be made when it is validated. */
 final class JobRules {
@@ -41,8 +40,7 @@ final class JobRules {
 
     private static void checkUpdate(Job old, Job job) {
         if (old.jobType() != job.jobType()) {
-            throw Refusal.invalid("cannot update job from type \"%s\" to \"%s\""
-                    .formatted(old.type(), job.type()));
+            throw Refusal.invalid("cannot update job from type \"%s\" to \"%s\"".formatted(old.type(), job.type()));
         }
         keepKind(old.isPeriodic(), job.isPeriodic(), "periodic");
         keepKind(old.isParameterized(), job.isParameterized(), "parameterized");
@@ -66,7 +64,8 @@ final class JobRules {
         }
         Scaling policy = group.scaling();
         if (policy != null && count < policy.min()) {
-            throw Refusal.invalid("group count was less than scaling policy minimum: %d < %d".formatted(count, policy.min()));
+            throw Refusal.invalid(
+                    "group count was less than scaling policy minimum: %d < %d".formatted(count, policy.min()));
         }
         if (policy != null && count > policy.max()) {
             throw Refusal.invalid(
@@ -93,11 +92,14 @@ final class JobRules {
             throw Refusal.invalid("Payload exceeds maximum size; %d > %d".formatted(payload.size(), MAX_PAYLOAD_BYTES));
         }
         List<String> unknown = meta.keySet().stream()
-                .filter(key -> !takes.metaRequired().contains(key) && !takes.metaOptional().contains(key))
+                .filter(key -> !takes.metaRequired().contains(key)
+                        && !takes.metaOptional().contains(key))
                 .toList();
-        if (!unknown.isEmpty()) throw Refusal.invalid("Dispatch request included unpermitted metadata keys: " + unknown);
-        List<String> missing =
-                takes.metaRequired().stream().filter(key -> !meta.containsKey(key)).toList();
+        if (!unknown.isEmpty())
+            throw Refusal.invalid("Dispatch request included unpermitted metadata keys: " + unknown);
+        List<String> missing = takes.metaRequired().stream()
+                .filter(key -> !meta.containsKey(key))
+                .toList();
         if (!missing.isEmpty()) throw Refusal.invalid("Dispatch did not provide required meta keys: " + missing);
     }
 }

@@ -1,27 +1,27 @@
 package dev.caravan.state.command;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.node.DrainStrategy;
-import java.time.Duration;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
 import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
-import java.time.Instant;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.node.DrainStrategy;
 import dev.caravan.model.node.LastDrain;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeBuilder;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.EventType;
 import dev.caravan.state.Refusal;
-import java.util.Set;
 import dev.caravan.state.State;
 import dev.caravan.state.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import dev.caravan.model.codec.WireNames;
 
 /** The commands about one node. */
 public sealed interface NodeCommand extends Command {
@@ -38,7 +38,9 @@ public sealed interface NodeCommand extends Command {
                 throw Refusal.invalid("a node cannot join the node pool \"all\", which stands for every pool");
             }
             Node old = transaction.nodes().get(profile.id());
-            if (old != null && old.status() == Node.Status.READY && old.profile().equals(profile)) return;
+            if (old != null
+                    && old.status() == Node.Status.READY
+                    && old.profile().equals(profile)) return;
             Node node = old == null ? Nodes.noting(transaction, fresh(transaction), "Cluster", "Node registered") : old;
             if (old != null && old.status() != Node.Status.READY) {
                 node = Nodes.noting(transaction, node, "Cluster", "Node reregistered by heartbeat");
@@ -118,7 +120,8 @@ public sealed interface NodeCommand extends Command {
                 throw Refusal.invalid("can not set node's scheduling eligibility to eligible while it is draining");
             }
             String message = "Node marked as %s for scheduling".formatted(WireNames.of(eligibility));
-            transaction.save(Nodes.noting(transaction, node.withSchedulingEligibility(eligibility), "Cluster", message));
+            transaction.save(
+                    Nodes.noting(transaction, node.withSchedulingEligibility(eligibility), "Cluster", message));
             if (eligibility == Node.Eligibility.ELIGIBLE) Nodes.wakeEveryNodeJobs(transaction, node);
         }
 
@@ -176,7 +179,11 @@ public sealed interface NodeCommand extends Command {
                 var ended = new LastDrain(
                         outcome, drain.startedAt(), transaction.now(), drain.accessorId(), FrozenMap.copyOf(merged));
                 String message = outcome == LastDrain.Status.COMPLETE ? "Node drain complete" : "Node drain disabled";
-                node = Nodes.noting(transaction, node.with().drainStrategy(null).lastDrain(ended).build(), "Drain", message);
+                node = Nodes.noting(
+                        transaction,
+                        node.with().drainStrategy(null).lastDrain(ended).build(),
+                        "Drain",
+                        message);
             }
             if (node.equals(old)) return;
             transaction.save(node);

@@ -1,22 +1,22 @@
 package dev.caravan.state.command;
 
-import dev.caravan.model.job.Job;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
-import java.util.ArrayList;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.Id;
-import dev.caravan.model.JobKey;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.State;
+import dev.caravan.state.Transaction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
 import java.util.Set;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.state.Transaction;
 import java.util.TreeSet;
 
 /** The steps in a node's life that several commands share. */
@@ -34,7 +34,10 @@ final class Nodes {
     }
 
     static Node withStatus(Transaction transaction, Node node, Node.Status status) {
-        return node.with().status(status).statusUpdatedAt(transaction.now().getEpochSecond()).build();
+        return node.with()
+                .status(status)
+                .statusUpdatedAt(transaction.now().getEpochSecond())
+                .build();
     }
 
     /** Gives up all that has not ended on a node, and has it replaced. */
@@ -43,7 +46,12 @@ final class Nodes {
         for (Allocation allocation : transaction.before().allocationsOn(node)) {
             if (allocation.clientStatus().hasEnded()) continue;
             AllocationBuilder lost = allocation.with();
-            lost.report(allocation.report().with().status(ClientStatus.LOST).description("").build());
+            lost.report(allocation
+                    .report()
+                    .with()
+                    .status(ClientStatus.LOST)
+                    .description("")
+                    .build());
             if (allocation.isLive()) {
                 lost.intent(allocation.intent().ending(DesiredStatus.STOP, "alloc is lost since its node is down"));
                 jobs.add(allocation.jobKey());
@@ -63,7 +71,8 @@ final class Nodes {
             StoredJob stored = state.jobs().at(key);
             Job job = stored.job();
             boolean hasRun = stored.status() == JobStatus.DEAD
-                    && (!job.parentId().isEmpty() || !state.indexes().of(key).allocations().isEmpty());
+                    && (!job.parentId().isEmpty()
+                            || !state.indexes().of(key).allocations().isEmpty());
             if (!job.stop() && !job.isTemplate() && !hasRun && job.mayRunIn(node.profile())) jobs.add(key);
         }
         for (Allocation allocation : state.allocationsOn(node.id())) {

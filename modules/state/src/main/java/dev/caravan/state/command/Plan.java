@@ -1,18 +1,18 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.deployment.DeploymentGroup;
-import java.time.Duration;
+import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
+import dev.caravan.state.Transaction;
+import java.time.Duration;
 import java.time.Instant;
-import dev.caravan.model.JobKey;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.model.eval.PlanAnnotations;
-import dev.caravan.state.Transaction;
 
 /**
  * What the scheduler decided for one job. It names the job once, and holds only what differs between allocations; their

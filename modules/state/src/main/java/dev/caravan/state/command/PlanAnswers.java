@@ -1,14 +1,15 @@
 package dev.caravan.state.command;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Id;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.EvaluationBuilder;
-import dev.caravan.model.Id;
 import dev.caravan.model.version.JobSpec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.Transaction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a plan's outcome to its evaluations, and leaves the job one blocked evaluation if work is left, else none. */
 final class PlanAnswers {
@@ -59,8 +60,8 @@ final class PlanAnswers {
     private Id block() {
         Evaluation cause = evaluation(plan.evaluations().getFirst());
         JobSpec spec = transaction.jobs().require(plan.job(), "job").spec();
-        Evaluation blocked = withOutcome(
-                        Evaluations.draft(transaction, spec, Evaluation.Trigger.QUEUED_ALLOCS).build())
+        Evaluation blocked = withOutcome(Evaluations.draft(transaction, spec, Evaluation.Trigger.QUEUED_ALLOCS)
+                        .build())
                 .status(Evaluation.Status.BLOCKED)
                 .statusDescription("created to place remaining allocations")
                 .priority(cause.priority())
@@ -79,6 +80,10 @@ final class PlanAnswers {
     }
 
     private void cancel(Evaluation evaluation, String why) {
-        transaction.save(evaluation.with().status(Evaluation.Status.CANCELED).statusDescription(why).build());
+        transaction.save(evaluation
+                .with()
+                .status(Evaluation.Status.CANCELED)
+                .statusDescription(why)
+                .build());
     }
 }

@@ -1,38 +1,39 @@
 package dev.caravan.state.command;
 
-import dev.caravan.model.job.ReschedulePolicy;
-import dev.caravan.model.job.TaskGroup;
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
-import java.util.ArrayList;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.deployment.DeploymentBuilder;
 import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.model.alloc.DesiredStatus;
-import java.time.Duration;
-import dev.caravan.model.eval.Evaluation;
-import java.util.HashMap;
-import dev.caravan.model.Id;
-import java.time.Instant;
 import dev.caravan.model.alloc.Intent;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.alloc.Lineage;
 import dev.caravan.model.alloc.LineageBuilder;
-import java.util.List;
-import java.util.Map;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.deployment.DeploymentBuilder;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.ReschedulePolicy;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
-import dev.caravan.state.NodeUsage;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
-import java.util.Set;
+import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
+import dev.caravan.state.NodeUsage;
+import dev.caravan.state.Refusal;
 import dev.caravan.state.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a plan's changes to allocations and to the deployment. The scheduler planned on this very state, so the
@@ -53,8 +54,13 @@ final class PlanApplication {
     }
 
     /** Returns the ID of the job's active deployment, if it has one. */
-    @Nullable Id apply() {
-        Deployment found = transaction.before().latestDeployment(plan.job()).filter(Deployment::isActive).orElse(null);
+    @Nullable
+    Id apply() {
+        Deployment found = transaction
+                .before()
+                .latestDeployment(plan.job())
+                .filter(Deployment::isActive)
+                .orElse(null);
         deployment = plan.newDeployment().isEmpty() ? found : startDeployment();
 
         for (Plan.Stop stop : plan.stops()) {
@@ -63,7 +69,8 @@ final class PlanApplication {
         plan.inPlace().forEach(this::updateInPlace);
         // One placement may use what another's victims leave over, so all evictions come first.
         for (Plan.Batch batch : plan.batches()) {
-            for (Plan.Placement placement : batch.placements()) placement.preempts().forEach(this::evict);
+            for (Plan.Placement placement : batch.placements())
+                placement.preempts().forEach(this::evict);
         }
         plan.batches().forEach(this::place);
         plan.postponed().forEach(this::postpone);
@@ -98,7 +105,10 @@ final class PlanApplication {
                 .jobModifyIndex(spec.jobModifyIndex())
                 .jobCreateIndex(spec.createIndex())
                 .taskGroups(plan.newDeployment())
-                .evalPriority(transaction.evaluations().require(plan.evaluations().getFirst(), "eval").priority())
+                .evalPriority(transaction
+                        .evaluations()
+                        .require(plan.evaluations().getFirst(), "eval")
+                        .priority())
                 .createIndex(transaction.index())
                 .createTime(transaction.now())
                 .build()
@@ -112,7 +122,8 @@ final class PlanApplication {
 
     private Allocation ended(Id id, DesiredStatus how, String why) {
         Allocation allocation = allocation(id);
-        if (allocation.isLive()) usage.put(allocation.nodeId(), usageOf(allocation.nodeId()).minus(allocation.resources()));
+        if (allocation.isLive())
+            usage.put(allocation.nodeId(), usageOf(allocation.nodeId()).minus(allocation.resources()));
         return allocation.withIntent(allocation.intent().ending(how, why));
     }
 
@@ -149,7 +160,8 @@ final class PlanApplication {
             return (due == null || due.isBefore(now) ? group.progressedAt(now) : group)
                     .with()
                     .placedAllocs(group.placedAllocs() + placed)
-                    .placedCanaries(Stream.concat(group.placedCanaries().stream(), canaries.stream()).toList())
+                    .placedCanaries(Stream.concat(group.placedCanaries().stream(), canaries.stream())
+                            .toList())
                     .build();
         });
     }
@@ -158,7 +170,10 @@ final class PlanApplication {
         long index = transaction.index();
         Id joined = batch.versionOf() == null ? deploymentOf(batch.group()) : null;
         AllocationBuilder sibling = AllocationBuilder.builder()
-                .spec(batch.versionOf() == null ? job().spec() : allocation(batch.versionOf()).spec())
+                .spec(
+                        batch.versionOf() == null
+                                ? job().spec()
+                                : allocation(batch.versionOf()).spec())
                 .taskGroup(batch.group())
                 .origin(new Allocation.Origin(plan.evaluations().getFirst(), batch.metrics(), index, transaction.now()))
                 .intent(Intent.RUN)
@@ -208,11 +223,13 @@ final class PlanApplication {
                     .lineage(victim.lineage().withPreemptedBy(id))
                     .build());
         }
-        LineageBuilder lineage = Lineage.NONE.with().previous(placement.previous()).preempted(placement.preempts());
+        LineageBuilder lineage =
+                Lineage.NONE.with().previous(placement.previous()).preempted(placement.preempts());
         if (placement.previous() != null) {
             Allocation previous = allocation(placement.previous());
             transaction.save(previous.withLineage(previous.lineage().withNext(id)));
-            if (placement.rescheduleDelay() != null) lineage.reschedules(reschedules(previous, placement.rescheduleDelay()));
+            if (placement.rescheduleDelay() != null)
+                lineage.reschedules(reschedules(previous, placement.rescheduleDelay()));
         }
         return lineage.build();
     }
@@ -221,7 +238,10 @@ final class PlanApplication {
     private List<Lineage.RescheduleEvent> reschedules(Allocation failed, Duration delay) {
         List<Lineage.RescheduleEvent> events = new ArrayList<>(failed.lineage().reschedules());
         events.add(new Lineage.RescheduleEvent(transaction.now(), failed.id(), failed.nodeId(), delay));
-        ReschedulePolicy policy = job().job().group(failed.taskGroup()).map(TaskGroup::reschedulePolicy).orElse(null);
+        ReschedulePolicy policy = job().job()
+                .group(failed.taskGroup())
+                .map(TaskGroup::reschedulePolicy)
+                .orElse(null);
         int kept = Math.max(RESCHEDULES_KEPT, policy == null ? 0 : policy.attempts());
         return List.copyOf(events.subList(Math.max(0, events.size() - kept), events.size()));
     }

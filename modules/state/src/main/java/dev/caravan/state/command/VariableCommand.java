@@ -1,12 +1,12 @@
 package dev.caravan.state.command;
 
-import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
-import dev.caravan.state.StoredVariable;
-import dev.caravan.state.Transaction;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.variable.VariableMetadata;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.StoredVariable;
+import dev.caravan.state.Transaction;
+import org.jspecify.annotations.Nullable;
 
 /** The commands about one variable. Each conflict is decided here, so exactly one of several racing writers wins. */
 public sealed interface VariableCommand extends Command {
@@ -16,8 +16,11 @@ public sealed interface VariableCommand extends Command {
      * @param cas the modify index that must be current, or zero if the variable must be new
      * @param lockId the lock that the writer holds, if it holds one
      */
-    record PutVariable(VariableKey key, StoredVariable.Ciphertext items, @Nullable Long cas, String lockId)
-            implements VariableCommand {
+    record PutVariable(
+            VariableKey key,
+            StoredVariable.Ciphertext items,
+            @Nullable Long cas,
+            String lockId) implements VariableCommand {
         @Override
         public void apply(Transaction transaction) {
             StoredVariable old = unlocked(transaction, key, lockId);
