@@ -427,8 +427,8 @@
         </plugins>
       </build>
       <properties>
-        <!-- The checks that are off object to ordinary uses of records, enums and java.time. -->
-        <error-prone.checks>-XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:AvoidCommonTypeNames:OFF -Xep:BadImport:OFF</error-prone.checks>
+        <!-- The checks that are off object to ordinary uses of records, enums, java.time and Javadoc. -->
+        <error-prone.checks>-XepExcludedPaths:.*/generated-(test-)?sources/.* -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:AvoidCommonTypeNames:OFF -Xep:BadImport:OFF -Xep:MissingSummary:OFF</error-prone.checks>
         <null.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</null.checks>
       </properties>
     </profile>

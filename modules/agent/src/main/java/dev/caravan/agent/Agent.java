@@ -1,33 +1,31 @@
 package dev.caravan.agent;
 
-import java.util.stream.Stream;
 import dev.caravan.agent.config.AgentConfig;
-import dev.caravan.api.agent.AgentIdentity;
-import dev.caravan.api.Api;
-import java.util.ArrayList;
 import dev.caravan.agent.config.ClientSection;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayDeque;
 import dev.caravan.agent.config.DataFolder;
+import dev.caravan.agent.config.HostPort;
+import dev.caravan.agent.config.ServerSection;
+import dev.caravan.api.Api;
+import dev.caravan.api.agent.AgentIdentity;
+import dev.caravan.api.http.HttpListener;
+import dev.caravan.api.http.Router;
+import dev.caravan.api.http.Tunnel;
+import dev.caravan.cluster.LogConfig;
+import dev.caravan.node.LocalNode;
+import dev.caravan.node.session.Servers;
+import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.Server;
+import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import dev.caravan.agent.config.HostPort;
-import dev.caravan.api.http.HttpListener;
-import java.io.IOException;
-import java.util.List;
-import dev.caravan.node.LocalNode;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.api.http.Router;
-import dev.caravan.protocol.RpcServer;
-import dev.caravan.server.Server;
-import dev.caravan.agent.config.ServerSection;
-import dev.caravan.node.session.Servers;
-import dev.caravan.api.http.Tunnel;
-import dev.caravan.cluster.LogConfig;
 
 /** A running agent: its server, its node or both, behind one HTTP API and one RPC port. */
 final class Agent implements AutoCloseable {
@@ -50,12 +48,20 @@ final class Agent implements AutoCloseable {
             Future<HttpListener> opensHttp;
             Future<Server> opensServer;
             Future<LocalNode> opensNode;
-            try (ExecutorService starting = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name("start-", 1).factory())) {
-                opensServer = serverConfig == null ? null : starting.submit(() -> openServer(config, serverConfig, rpc));
-                opensNode = clientConfig == null ? null : starting.submit(() -> LocalNode.open(
-                        clientConfig.node(), serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers())));
+            try (ExecutorService starting = Executors.newThreadPerTaskExecutor(
+                    Thread.ofPlatform().name("start-", 1).factory())) {
+                opensServer =
+                        serverConfig == null ? null : starting.submit(() -> openServer(config, serverConfig, rpc));
+                opensNode = clientConfig == null
+                        ? null
+                        : starting.submit(() -> LocalNode.open(
+                                clientConfig.node(),
+                                serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers())));
                 opensHttp = starting.submit(() -> HttpListener.open(
-                        config.http().binds().stream().map(HostPort::socketAddress).toList(), config.httpResponseHeaders()));
+                        config.http().binds().stream()
+                                .map(HostPort::socketAddress)
+                                .toList(),
+                        config.httpResponseHeaders()));
             }
             // The server closes after the node, so that a node that stops its tasks can still say so.
             Stream.of(opensServer, opensNode, opensHttp)
@@ -80,7 +86,8 @@ final class Agent implements AutoCloseable {
     }
 
     private static Server openServer(AgentConfig config, ServerSection section, RpcServer rpc) throws IOException {
-        LogConfig log = LogConfig.alone(section.folder().resolve("raft"), config.rpc().advertised().toString());
+        LogConfig log = LogConfig.alone(
+                section.folder().resolve("raft"), config.rpc().advertised().toString());
         return Server.open(section.settings(), log, rpc);
     }
 
@@ -97,9 +104,14 @@ final class Agent implements AutoCloseable {
     private static AgentIdentity identity(AgentConfig config) {
         HostPort rpc = config.rpc().advertised();
         return new AgentIdentity(
-                config.name(), config.region(), config.datacenter(), rpc.host(), rpc.port(), config.serf().advertised().port(), config.describe());
+                config.name(),
+                config.region(),
+                config.datacenter(),
+                rpc.host(),
+                rpc.port(),
+                config.serf().advertised().port(),
+                config.describe());
     }
-
 
     private static <T> T result(Future<T> finished) throws IOException {
         if (finished.state() == Future.State.SUCCESS) return finished.resultNow();

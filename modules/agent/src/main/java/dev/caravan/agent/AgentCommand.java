@@ -1,17 +1,17 @@
 package dev.caravan.agent;
 
-import dev.caravan.model.Release;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.AgentFlags;
-import java.util.concurrent.CompletableFuture;
 import dev.caravan.agent.config.ConfigException;
+import dev.caravan.agent.logging.Logging;
 import dev.caravan.hcl.source.HclException;
-import java.io.IOException;
 import dev.caravan.jobspec.JobFile;
+import dev.caravan.model.Release;
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.caravan.agent.logging.Logging;
 
 /** The command {@code agent}: runs an agent until it is told to stop, or can no longer write its log. */
 public final class AgentCommand {
@@ -36,7 +36,12 @@ public final class AgentCommand {
 
     private static int serve(AgentConfig config, List<JobFile> jobs) throws IOException {
         Logger log = LoggerFactory.getLogger(Agent.class);
-        log.info("Caravan {} is starting as {} in region {}, datacenter {}", Release.VERSION, config.name(), config.region(), config.datacenter());
+        log.info(
+                "Caravan {} is starting as {} in region {}, datacenter {}",
+                Release.VERSION,
+                config.name(),
+                config.region(),
+                config.datacenter());
         config.warnings().forEach(log::warn);
         CompletableFuture<Integer> status = StopSignals.await();
         try (Agent agent = Agent.start(config)) {

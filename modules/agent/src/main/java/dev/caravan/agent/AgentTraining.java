@@ -2,25 +2,25 @@ package dev.caravan.agent;
 
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.ConfigException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import java.time.Instant;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.model.version.JobStatus;
-import dev.caravan.model.view.JobView;
-import java.util.List;
 import dev.caravan.agent.logging.Logging;
-import java.nio.file.Path;
 import dev.caravan.agent.simulate.PretendNode;
 import dev.caravan.model.Release;
-import java.net.ServerSocket;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.JobView;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 
 /**
  * Runs a short-lived agent through its usual work while the launcher records the AOT cache. It uses a temporary folder and
@@ -67,7 +67,8 @@ public final class AgentTraining {
     public static void run() throws IOException, InterruptedException, ConfigException {
         int httpPort = freePort();
         int rpcPort = freePort();
-        Path file = Files.writeString(Files.createTempFile("caravan-training", ".hcl"), CONFIG.formatted(httpPort, rpcPort));
+        Path file = Files.writeString(
+                Files.createTempFile("caravan-training", ".hcl"), CONFIG.formatted(httpPort, rpcPort));
         AgentConfig config = AgentConfig.fromArguments(List.of("-dev", "-config=" + file), Release.NOMAD_VERSION);
         Files.delete(file);
         Logging.current().configure(config.log(), System.out);
@@ -79,7 +80,9 @@ public final class AgentTraining {
             remote.awaitRegistered(PATIENCE);
             runJob(new LocalApi(agent.api()));
             for (String path : List.of("nodes", "jobs", "job/training", "allocations", "evaluations", "agent/self")) {
-                try (InputStream reply = URI.create("http://127.0.0.1:%d/v1/%s".formatted(httpPort, path)).toURL().openStream()) {
+                try (InputStream reply = URI.create("http://127.0.0.1:%d/v1/%s".formatted(httpPort, path))
+                        .toURL()
+                        .openStream()) {
                     reply.readAllBytes();
                 }
             }
@@ -90,7 +93,8 @@ public final class AgentTraining {
         Job job = api.put("/v1/jobs/parse", new JobBodies.Parse(JOB, "", true), Job.class);
         api.put("/v1/jobs", new JobBodies.Register(job, null, false, 0, false, false, 0), JobBodies.Registered.class);
         Instant deadline = Instant.now().plus(PATIENCE);
-        while (api.get("/v1/job/training", JobView.class).status() != JobStatus.DEAD && Instant.now().isBefore(deadline)) {
+        while (api.get("/v1/job/training", JobView.class).status() != JobStatus.DEAD
+                && Instant.now().isBefore(deadline)) {
             Thread.sleep(20);
         }
     }

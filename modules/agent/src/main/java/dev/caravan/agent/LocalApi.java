@@ -1,17 +1,18 @@
 package dev.caravan.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayOutputStream;
-import dev.caravan.model.Bytes;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Router;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.codec.JsonCodec;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Calls the agent's own API with no connection. On a client, the API hands the call to a server. */
 record LocalApi(Router router) {
@@ -24,16 +25,19 @@ record LocalApi(Router router) {
     }
 
     /** Repeats a blocking query until its body holds what is looked for. */
-    <T> T watch(List<String> path, String namespace, Function<byte[], Optional<T>> look) throws IOException, InterruptedException {
+    <T> T watch(List<String> path, String namespace, Function<byte[], Optional<T>> look)
+            throws IOException, InterruptedException {
         for (String index = "0"; ; ) {
-            Reply reply = call("GET", path, Map.of("namespace", List.of(namespace), "index", List.of(index)), Bytes.EMPTY);
+            Reply reply =
+                    call("GET", path, Map.of("namespace", List.of(namespace), "index", List.of(index)), Bytes.EMPTY);
             Optional<T> found = look.apply(body(reply));
             if (found.isPresent()) return found.get();
             index = reply.headers().getOrDefault("X-Nomad-Index", index);
         }
     }
 
-    private Reply call(String method, List<String> path, Map<String, List<String>> query, Bytes body) throws InterruptedException {
+    private Reply call(String method, List<String> path, Map<String, List<String>> query, Bytes body)
+            throws InterruptedException {
         return router.handle(new Request(method, path, query, Map.of(), body, Map.of()));
     }
 

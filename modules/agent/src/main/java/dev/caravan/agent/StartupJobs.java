@@ -1,32 +1,32 @@
 package dev.caravan.agent;
 
-import dev.caravan.model.admission.Admission;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.model.view.AllocationView;
-import java.util.ArrayList;
-import dev.caravan.model.alloc.ClientStatus;
-import java.util.stream.Collectors;
-import dev.caravan.model.alloc.DesiredStatus;
-import dev.caravan.hcl.function.FileAccess;
-import java.nio.file.Files;
 import dev.caravan.agent.config.HostPort;
-import java.io.IOException;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobBodies;
+import dev.caravan.api.http.Router;
+import dev.caravan.hcl.function.FileAccess;
+import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
-import dev.caravan.model.validation.JobValidator;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.validation.JobValidator;
+import dev.caravan.model.validation.Problems;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.ResourcesView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.caravan.model.validation.Problems;
-import dev.caravan.model.view.ResourcesView;
-import dev.caravan.api.http.Router;
-import dev.caravan.hcl.source.Source;
-import dev.caravan.model.codec.WireNames;
 
 /** The jobs of {@code -job}: registers each through the agent's own API, and prints where it can be reached. */
 final class StartupJobs {
@@ -58,7 +58,10 @@ final class StartupJobs {
     private static void run(JobFile file, LocalApi api) {
         Job job = Admission.canonicalize(file.job());
         try {
-            var registered = api.put("/v1/jobs", new JobBodies.Register(file.job(), file.submission(), false, 0, false, false, 0), JobBodies.Registered.class);
+            var registered = api.put(
+                    "/v1/jobs",
+                    new JobBodies.Register(file.job(), file.submission(), false, 0, false, false, 0),
+                    JobBodies.Registered.class);
             if (!registered.warnings().isEmpty()) LOG.warn("job {}: {}", job.id(), registered.warnings());
             if (registered.evalId() == null) {
                 System.out.printf("==> Job \"%s\" is registered%n", job.id());
@@ -73,11 +76,17 @@ final class StartupJobs {
     }
 
     private static void announce(Job job, LocalApi api) throws IOException, InterruptedException {
-        AllocationStub first = api.watch(List.of("v1", "job", job.id(), "allocations"), job.namespace(), body ->
-                JsonCodec.readList(AllocationStub.class, body).stream()
-                        .filter(stub -> stub.desiredStatus() == DesiredStatus.RUN && stub.clientStatus() != ClientStatus.PENDING)
+        AllocationStub first = api.watch(
+                List.of("v1", "job", job.id(), "allocations"),
+                job.namespace(),
+                body -> JsonCodec.readList(AllocationStub.class, body).stream()
+                        .filter(stub -> stub.desiredStatus() == DesiredStatus.RUN
+                                && stub.clientStatus() != ClientStatus.PENDING)
                         .reduce((_, later) -> later));
-        String addresses = api.get("/v1/allocation/" + first.id(), AllocationView.class).stub().allocatedResources() instanceof ResourcesView given
+        String addresses = api.get("/v1/allocation/" + first.id(), AllocationView.class)
+                                .stub()
+                                .allocatedResources()
+                        instanceof ResourcesView given
                 ? given.shared().ports().stream().map(StartupJobs::describe).collect(Collectors.joining())
                 : "";
         System.out.printf("==> Job \"%s\" is %s%s%n", job.id(), WireNames.of(first.clientStatus()), addresses);
@@ -85,6 +94,8 @@ final class StartupJobs {
 
     private static String describe(ResourcesView.PortMapping port) {
         String address = new HostPort(port.hostIp(), port.value()).toString();
-        return port.label().matches("https?") ? " at " + port.label() + "://" + address : ", with port " + port.label() + " at " + address;
+        return port.label().matches("https?")
+                ? " at " + port.label() + "://" + address
+                : ", with port " + port.label() + " at " + address;
     }
 }

@@ -1,7 +1,7 @@
 package dev.caravan.agent;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
 import sun.misc.Signal;
 
@@ -17,7 +17,10 @@ public final class StopSignals {
                 if (!status.complete(0)) Runtime.getRuntime().halt(1);
             });
         }
-        Signal.handle(new Signal("HUP"), _ -> LoggerFactory.getLogger(Agent.class).warn("SIGHUP is ignored: restart the agent to change its configuration"));
+        Signal.handle(
+                new Signal("HUP"),
+                _ -> LoggerFactory.getLogger(Agent.class)
+                        .warn("SIGHUP is ignored: restart the agent to change its configuration"));
         return status;
     }
 }

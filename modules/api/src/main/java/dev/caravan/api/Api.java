@@ -1,47 +1,58 @@
 package dev.caravan.api;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.api.agent.AgentIdentity;
 import dev.caravan.api.agent.AgentRoutes;
+import dev.caravan.api.agent.OperatorRoutes;
 import dev.caravan.api.alloc.AllocationRoutes;
-import java.util.ArrayList;
 import dev.caravan.api.client.ClientRoutes;
+import dev.caravan.api.client.NodeFinder;
 import dev.caravan.api.deployment.DeploymentRoutes;
 import dev.caravan.api.eval.EvaluationRoutes;
 import dev.caravan.api.event.EventRoutes;
 import dev.caravan.api.http.Handler;
-import dev.caravan.api.job.JobFileRoutes;
-import dev.caravan.api.job.JobReadRoutes;
-import dev.caravan.api.job.JobStatusRoutes;
-import dev.caravan.api.job.JobWriteRoutes;
-import java.util.List;
-import dev.caravan.node.LocalNode;
-import dev.caravan.api.namespace.NamespaceRoutes;
-import dev.caravan.api.client.NodeFinder;
-import dev.caravan.api.node.NodePoolRoutes;
-import dev.caravan.api.node.NodeRoutes;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.api.agent.OperatorRoutes;
-import dev.caravan.api.query.Reads;
-import dev.caravan.state.Refusal;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.http.Router;
+import dev.caravan.api.http.Tunnel;
+import dev.caravan.api.job.JobFileRoutes;
+import dev.caravan.api.job.JobReadRoutes;
+import dev.caravan.api.job.JobStatusRoutes;
+import dev.caravan.api.job.JobWriteRoutes;
 import dev.caravan.api.job.ScalingRoutes;
+import dev.caravan.api.namespace.NamespaceRoutes;
+import dev.caravan.api.node.NodePoolRoutes;
+import dev.caravan.api.node.NodeRoutes;
+import dev.caravan.api.query.Reads;
 import dev.caravan.api.search.SearchRoutes;
-import dev.caravan.server.Server;
 import dev.caravan.api.service.ServiceRoutes;
+import dev.caravan.api.variable.VariableRoutes;
+import dev.caravan.node.LocalNode;
+import dev.caravan.server.Server;
+import dev.caravan.state.Refusal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.caravan.api.http.Tunnel;
-import dev.caravan.api.variable.VariableRoutes;
+import org.jspecify.annotations.Nullable;
 
 /** The routes of one agent, put together from the parts that it has. */
 public final class Api {
     /** The first segments after /v1 of Nomad's routes that Caravan does not serve yet. */
-    private static final Set<String> NOT_BUILT =
-            Set.of("metrics", "operator", "plugin", "plugins", "quota", "quotas", "quota-usages", "volume", "volumes", "agent", "client");
+    private static final Set<String> NOT_BUILT = Set.of(
+            "metrics",
+            "operator",
+            "plugin",
+            "plugins",
+            "quota",
+            "quotas",
+            "quota-usages",
+            "volume",
+            "volumes",
+            "agent",
+            "client");
 
     private Api() {}
 
@@ -51,9 +62,13 @@ public final class Api {
         routes.addAll(new NodeFinder(server, node).routes());
         if (server == null) {
             LocalNode client = requireNonNull(node);
-            return new Router(routes, request -> Tunnel.forward(request, client.servers().current().open(Tunnel.TO_SERVER)));
+            return new Router(
+                    routes,
+                    request ->
+                            Tunnel.forward(request, client.servers().current().open(Tunnel.TO_SERVER)));
         }
-        serverRoutes(agent, server).forEach(route -> routes.add(route.around(handler -> inRegion(agent.region(), handler))));
+        serverRoutes(agent, server)
+                .forEach(route -> routes.add(route.around(handler -> inRegion(agent.region(), handler))));
         return new Router(routes, Api::unknown);
     }
 
@@ -94,7 +109,9 @@ public final class Api {
 
     private static Reply unknown(Request request) {
         String path = "/" + String.join("/", request.path());
-        String area = request.path().size() > 1 && path.startsWith("/v1/") ? request.path().get(1) : "";
+        String area = request.path().size() > 1 && path.startsWith("/v1/")
+                ? request.path().get(1)
+                : "";
         if (area.equals("acl")) return Reply.text(400, "ACL support disabled");
         if (NOT_BUILT.contains(area)) return Reply.text(501, "Caravan does not serve " + path + " yet");
         return Reply.text(404, "no such route: " + path);

@@ -2,26 +2,27 @@ package dev.caravan.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterAll;
+
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.view.JobView;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import dev.caravan.model.version.JobSummary;
-import dev.caravan.model.view.JobView;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.model.node.NodePool;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import java.net.URI;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.net.URLEncoder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The machinery that every route shares, on one server. */
 class ApiTest {
@@ -55,7 +56,8 @@ class ApiTest {
         String token = "";
         do {
             RunningAgent.Response page = server.request("GET", path + "&next_token=" + encoded(token), "");
-            JsonCodec.readList(Object.class, page.body().getBytes(UTF_8)).forEach(row -> ids.add((String) ((Map<?, ?>) row).get("ID")));
+            JsonCodec.readList(Object.class, page.body().getBytes(UTF_8))
+                    .forEach(row -> ids.add((String) ((Map<?, ?>) row).get("ID")));
             token = page.header("X-Nomad-NextToken");
         } while (!token.isEmpty());
         return ids;
@@ -65,12 +67,15 @@ class ApiTest {
     void pagesWalkAListWithNoGapOrRepeat() throws IOException {
         assertThat(walk("/v1/jobs?per_page=1")).containsExactly("api", ODD_ID, "web-1", "web-2");
         assertThat(walk("/v1/jobs?per_page=1&prefix=web")).containsExactly("web-1", "web-2");
-        assertThat(walk("/v1/evaluations?per_page=3&reverse=true")).isEqualTo(walk("/v1/evaluations?per_page=2").reversed()).hasSizeGreaterThan(3);
+        assertThat(walk("/v1/evaluations?per_page=3&reverse=true"))
+                .isEqualTo(walk("/v1/evaluations?per_page=2").reversed())
+                .hasSizeGreaterThan(3);
     }
 
     @Test
     void filterSeesTheWholeJobAndNamesAnUnknownField() throws IOException {
-        assertThat(walk("/v1/jobs?filter=" + encoded("ID matches \"2$\" and (any TaskGroups as g { g.Count == 0 })"))).containsExactly("web-2");
+        assertThat(walk("/v1/jobs?filter=" + encoded("ID matches \"2$\" and (any TaskGroups as g { g.Count == 0 })")))
+                .containsExactly("web-2");
         RunningAgent.Response refused = server.request("GET", "/v1/jobs?filter=" + encoded("Colour == red"), "");
         assertThat(refused.status()).isEqualTo(400);
         assertThat(refused.body()).contains("Colour");
@@ -78,8 +83,11 @@ class ApiTest {
 
     @Test
     void jobIdMayHoldAnythingThatAUrlCanCarry() throws IOException {
-        assertThat(server.get("/v1/job/" + encoded(ODD_ID), JobView.class).job().id()).isEqualTo(ODD_ID);
-        assertThat(server.get("/v1/job/" + encoded(ODD_ID).replace("%2F", "/") + "/summary", JobSummary.class).jobId()).isEqualTo(ODD_ID);
+        assertThat(server.get("/v1/job/" + encoded(ODD_ID), JobView.class).job().id())
+                .isEqualTo(ODD_ID);
+        assertThat(server.get("/v1/job/" + encoded(ODD_ID).replace("%2F", "/") + "/summary", JobSummary.class)
+                        .jobId())
+                .isEqualTo(ODD_ID);
     }
 
     @Test
@@ -88,7 +96,9 @@ class ApiTest {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             Future<JobView> woken = threads.submit(() -> server.get("/v1/job/api?index=" + index, JobView.class));
             server.run(idleJob("web-1", "kill_timeout = \"7s\""));
-            assertThat(server.request("GET", "/v1/job/api?wait=50ms&index=" + index, "").header("X-Nomad-Index")).isEqualTo(index);
+            assertThat(server.request("GET", "/v1/job/api?wait=50ms&index=" + index, "")
+                            .header("X-Nomad-Index"))
+                    .isEqualTo(index);
             server.run(idleJob("api", "kill_timeout = \"7s\""));
             assertThat(woken.get().version()).isEqualTo(1);
         }
@@ -99,7 +109,10 @@ class ApiTest {
         long registered = server.get("/v1/job/web-2", JobView.class).createIndex();
         URI stream = URI.create(server.address() + "/v1/event/stream?topic=Job:web-2&index=" + registered);
         try (var lines = new BufferedReader(new InputStreamReader(stream.toURL().openStream(), UTF_8))) {
-            assertThat(lines.lines().filter(line -> !line.equals("{}")).findFirst().orElseThrow())
+            assertThat(lines.lines()
+                            .filter(line -> !line.equals("{}"))
+                            .findFirst()
+                            .orElseThrow())
                     .contains("\"Index\":" + registered, "\"Type\":\"JobRegistered\"", "\"Key\":\"web-2\"")
                     .doesNotContain("\"Topic\":\"Evaluation\"");
         }
@@ -133,6 +146,8 @@ class ApiTest {
     @Test
     void nodePoolMayLeaveItsDurationEmpty() throws IOException {
         server.call("PUT", "/v1/node/pools", Map.of("Name", "edge", "NodeIdentityTTL", ""));
-        assertThat(server.list("/v1/node/pools", NodePool.class)).extracting(NodePool::name).containsExactly("all", "default", "edge");
+        assertThat(server.list("/v1/node/pools", NodePool.class))
+                .extracting(NodePool::name)
+                .containsExactly("all", "default", "edge");
     }
 }

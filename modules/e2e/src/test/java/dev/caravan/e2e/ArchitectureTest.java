@@ -1,27 +1,43 @@
 package dev.caravan.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** In the order of docs/architecture.md. */
     private static final List<String> MODULES = List.of(
-            "hcl", "template", "filter", "linux", "model", "jobspec", "state", "scheduler", "protocol", "cluster", "server",
-            "supervisor", "drivers", "integrations", "node", "api", "agent", "cli");
+            "hcl",
+            "template",
+            "filter",
+            "linux",
+            "model",
+            "jobspec",
+            "state",
+            "scheduler",
+            "protocol",
+            "cluster",
+            "server",
+            "supervisor",
+            "drivers",
+            "integrations",
+            "node",
+            "api",
+            "agent",
+            "cli");
 
     private static final Map<String, List<String>> KNOWS_NOTHING_OF = Map.of(
             "protocol", List.of("model", "state"),
@@ -39,9 +55,14 @@ class ArchitectureTest {
     }
 
     private static void forbid(String module, List<String> others) {
-        String[] packages = Arrays.stream(packagesOf(others)).map(name -> name + "..").toArray(String[]::new);
-        noClasses().that().resideInAPackage("dev.caravan." + module + "..")
-                .should().dependOnClassesThat().resideInAnyPackage(packages)
+        String[] packages =
+                Arrays.stream(packagesOf(others)).map(name -> name + "..").toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.caravan." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages)
                 .allowEmptyShould(true)
                 .check(PRODUCT);
     }
@@ -49,7 +70,8 @@ class ArchitectureTest {
     @Test
     void eachModuleDependsOnlyOnThoseBeforeIt() throws IOException {
         try (Stream<Path> folders = Files.list(Machine.ROOT.resolve("modules"))) {
-            assertThat(folders.map(folder -> folder.getFileName().toString()).filter(name -> !name.equals("e2e"))).isSubsetOf(MODULES);
+            assertThat(folders.map(folder -> folder.getFileName().toString()).filter(name -> !name.equals("e2e")))
+                    .isSubsetOf(MODULES);
         }
         for (int i = 0; i < MODULES.size() - 1; i++) forbid(MODULES.get(i), MODULES.subList(i + 1, MODULES.size()));
         KNOWS_NOTHING_OF.forEach(ArchitectureTest::forbid);
@@ -57,11 +79,18 @@ class ArchitectureTest {
 
     @Test
     void whatMustReplayExactlyReadsNoClockAndStartsNoThread() {
-        noClasses().that().resideInAnyPackage("dev.caravan.state..", "dev.caravan.scheduler..", "dev.caravan.server.leader..")
-                .should().callMethod(Instant.class, "now")
-                .orShould().callMethod(System.class, "nanoTime")
-                .orShould().callMethod(System.class, "currentTimeMillis")
-                .orShould().dependOnClassesThat().belongToAnyOf(Thread.class, SecureRandom.class)
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.caravan.state..", "dev.caravan.scheduler..", "dev.caravan.server.leader..")
+                .should()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Thread.class, SecureRandom.class)
                 .check(PRODUCT);
     }
 }

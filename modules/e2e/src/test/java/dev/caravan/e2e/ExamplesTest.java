@@ -1,11 +1,12 @@
 package dev.caravan.e2e;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.deployment.Deployment;
-import java.io.IOException;
 import dev.caravan.model.view.JobView;
+import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -17,11 +18,15 @@ class ExamplesTest extends OnAMachine {
 
     private static String announcedAddress(RunningAgent agent, String job) {
         Pattern line = Pattern.compile("Job \"" + job + "\" is running at (http://\\S+)");
-        return Machine.until("the address of " + job, () -> line.matcher(agent.log()), Matcher::find).group(1);
+        return Machine.until("the address of " + job, () -> line.matcher(agent.log()), Matcher::find)
+                .group(1);
     }
 
     private static void answers(String url, String body) {
-        Machine.until(url + " to say " + body, () -> RunningAgent.fetch("GET", url, "").body(), (body + "\n")::equals);
+        Machine.until(
+                url + " to say " + body,
+                () -> RunningAgent.fetch("GET", url, "").body(),
+                (body + "\n")::equals);
     }
 
     @Test
@@ -42,16 +47,26 @@ class ExamplesTest extends OnAMachine {
         RunningAgent agent = machine.dev("-job", app, "-job", example("canary-proxy/proxy.nomad.hcl"));
         String proxy = announcedAddress(agent, "proxy");
         answers(proxy, "version 1");
-        Machine.until("a stable version", () -> agent.get("/v1/job/app", JobView.class).stable());
+        Machine.until(
+                "a stable version",
+                () -> agent.get("/v1/job/app", JobView.class).stable());
 
         agent.ok("job", "run", "-detach", "-var", "version=2", app);
         answers(proxy + "/canary", "version 2");
         assertThat(RunningAgent.fetch("GET", proxy, "").body()).isEqualTo("version 1\n");
 
-        Machine.until("a healthy canary", () -> agent.get("/v1/job/app/deployment", Deployment.class).taskGroups().get("web").healthyAllocs() == 1);
+        Machine.until(
+                "a healthy canary",
+                () -> agent.get("/v1/job/app/deployment", Deployment.class)
+                                .taskGroups()
+                                .get("web")
+                                .healthyAllocs()
+                        == 1);
         agent.ok("job", "promote", "app");
         agent.allocations("app", 2, ClientStatus.COMPLETE);
         answers(proxy, "version 2");
-        Machine.until("no canary", () -> RunningAgent.fetch("GET", proxy + "/canary", "").status() == 503);
+        Machine.until(
+                "no canary",
+                () -> RunningAgent.fetch("GET", proxy + "/canary", "").status() == 503);
     }
 }

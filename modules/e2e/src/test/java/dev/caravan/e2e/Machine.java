@@ -1,23 +1,24 @@
 package dev.caravan.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashSet;
+import static org.awaitility.Awaitility.await;
+
+import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.net.InetAddress;
-import dev.caravan.model.codec.JsonCodec;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.security.SecureRandom;
-import java.net.ServerSocket;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import static org.awaitility.Awaitility.await;
+import java.util.function.Predicate;
 
 /** A scratch folder, and the real {@code caravan} processes of one test. Closing it ends them and their tasks. */
 final class Machine implements AutoCloseable {
@@ -36,7 +37,11 @@ final class Machine implements AutoCloseable {
     }
 
     static <T> T until(String what, Callable<T> look, Predicate<T> test) {
-        return await(what).atMost(PATIENCE).pollInterval(Duration.ofMillis(50)).ignoreExceptions().until(look, test);
+        return await(what)
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(50))
+                .ignoreExceptions()
+                .until(look, test);
     }
 
     static void until(String what, Callable<Boolean> holds) {
@@ -86,7 +91,9 @@ final class Machine implements AutoCloseable {
     RunningAgent dev(String... flags) throws IOException {
         List<String> all = new ArrayList<>(List.of("-dev"));
         all.addAll(List.of(flags));
-        return new RunningAgent(this, "dev", RunningAgent.client(""), all).start().withNodes(1);
+        return new RunningAgent(this, "dev", RunningAgent.client(""), all)
+                .start()
+                .withNodes(1);
     }
 
     RunningAgent agent(String name, String config) throws IOException {
@@ -96,7 +103,8 @@ final class Machine implements AutoCloseable {
     Process spawn(String logName, List<String> arguments) throws IOException {
         Process process = caravan(arguments, Map.of("CARAVAN_JAVA_OPTS", "-Xmx512m"))
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve(logName + ".log").toFile()))
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve(logName + ".log").toFile()))
                 .start();
         processes.add(process);
         return process;
@@ -105,10 +113,15 @@ final class Machine implements AutoCloseable {
     Output cli(Map<String, String> environment, String... arguments) throws IOException, InterruptedException {
         Path out = Files.createTempFile(folder, "out", "");
         Path err = Files.createTempFile(folder, "err", "");
-        Process process = caravan(List.of(arguments), environment).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        Process process = caravan(List.of(arguments), environment)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
         processes.add(process);
         process.getOutputStream().close();
-        assertThat(process.waitFor(PATIENCE)).as("%s returns", List.of(arguments)).isTrue();
+        assertThat(process.waitFor(PATIENCE))
+                .as("%s returns", List.of(arguments))
+                .isTrue();
         return new Output(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 
@@ -131,7 +144,12 @@ final class Machine implements AutoCloseable {
         List.copyOf(descendants).forEach(known -> known.descendants().forEach(descendants::add));
         processes.forEach(Process::destroy);
         for (Process process : processes) {
-            process.onExit().completeOnTimeout(process, 20, TimeUnit.SECONDS).join().destroyForcibly().onExit().join();
+            process.onExit()
+                    .completeOnTimeout(process, 20, TimeUnit.SECONDS)
+                    .join()
+                    .destroyForcibly()
+                    .onExit()
+                    .join();
         }
         descendants.forEach(ProcessHandle::destroyForcibly);
     }

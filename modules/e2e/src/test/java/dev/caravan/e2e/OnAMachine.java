@@ -1,8 +1,8 @@
 package dev.caravan.e2e;
 
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a machine of its own. */

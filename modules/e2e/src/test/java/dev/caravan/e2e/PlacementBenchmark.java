@@ -1,26 +1,27 @@
 package dev.caravan.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.caravan.model.admission.Admission;
-import dev.caravan.hcl.function.FileAccess;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import dev.caravan.model.job.Job;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.jobspec.JobFile;
-import dev.caravan.server.leader.Leader;
-import java.util.List;
-import dev.caravan.state.command.NodeCommand;
-import java.util.Optional;
+
 import dev.caravan.agent.simulate.PretendNode;
-import dev.caravan.server.ServerSettings;
+import dev.caravan.hcl.function.FileAccess;
 import dev.caravan.hcl.source.Source;
-import java.util.SplittableRandom;
+import dev.caravan.jobspec.JobFile;
+import dev.caravan.jobspec.Variables;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.job.Job;
+import dev.caravan.server.ServerSettings;
+import dev.caravan.server.leader.Leader;
 import dev.caravan.state.State;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
+import java.lang.management.ManagementFactory;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.caravan.jobspec.Variables;
-import java.lang.management.ManagementFactory;
 
 /** The scheduler, {@code apply} and the encoding of log entries, with no disk and no HTTP. See scripts/benchmark. */
 class PlacementBenchmark {
@@ -34,9 +35,12 @@ class PlacementBenchmark {
     }
 
     private static void measure(int round) {
-        Leader leader = new Leader(State.initial(), ServerSettings.DEFAULT, InstantSource.system(), new SplittableRandom(round));
-        for (int i = 0; i < NODES; i++) leader.propose(new NodeCommand.RegisterNode(PretendNode.profile(i, 5, 8000, 16_384)));
-        List<Job> jobs = IntStream.range(0, JOBS).mapToObj(PlacementBenchmark::job).toList();
+        Leader leader = new Leader(
+                State.initial(), ServerSettings.DEFAULT, InstantSource.system(), new SplittableRandom(round));
+        for (int i = 0; i < NODES; i++)
+            leader.propose(new NodeCommand.RegisterNode(PretendNode.profile(i, 5, 8000, 16_384)));
+        List<Job> jobs =
+                IntStream.range(0, JOBS).mapToObj(PlacementBenchmark::job).toList();
         drain(leader);
         long heapBefore = liveHeap();
 
@@ -52,7 +56,9 @@ class PlacementBenchmark {
         long heap = liveHeap() - heapBefore;
         int placed = leader.state().allocations().size();
         assertThat(placed).isEqualTo(JOBS * COUNT);
-        System.out.printf("round %d: %,.0f placements a second; %d bytes of heap and %d of log each%n", round, placed / seconds, heap / placed, logBytes / placed);
+        System.out.printf(
+                "round %d: %,.0f placements a second; %d bytes of heap and %d of log each%n",
+                round, placed / seconds, heap / placed, logBytes / placed);
     }
 
     private static Job job(int number) {
@@ -64,11 +70,15 @@ class PlacementBenchmark {
                 }
                 """.formatted(COUNT, number % 5);
         Source source = Source.of("job", Machine.job("job-" + number, "service", "true", group, ""));
-        return Admission.admit(JobFile.parseHcl(source, new JobFile.Options(Variables.NONE, FileAccess.refused(""))).job());
+        return Admission.admit(JobFile.parseHcl(source, new JobFile.Options(Variables.NONE, FileAccess.refused("")))
+                .job());
     }
 
     private static long drain(Leader leader) {
-        return Stream.generate(leader::takeBatch).takeWhile(Optional::isPresent).mapToLong(batch -> batch.orElseThrow().entry().length).sum();
+        return Stream.generate(leader::takeBatch)
+                .takeWhile(Optional::isPresent)
+                .mapToLong(batch -> batch.orElseThrow().entry().length)
+                .sum();
     }
 
     private static long liveHeap() {

@@ -2,20 +2,21 @@ package dev.caravan.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.caravan.model.view.AllocationStub;
-import java.util.ArrayList;
+
 import dev.caravan.model.alloc.ClientStatus;
-import java.nio.file.Files;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.NodeStub;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.model.codec.JsonCodec;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.model.view.NodeStub;
-import java.net.URI;
-import java.net.HttpURLConnection;
 
 /** One agent process, with its API and the CLI pointed at it. */
 final class RunningAgent {
@@ -72,7 +73,12 @@ final class RunningAgent {
     }
 
     RunningAgent withNodes(int count) {
-        Machine.until(count + " ready nodes", () -> list("/v1/nodes", NodeStub.class).stream().filter(node -> node.status() == Node.Status.READY).count() == count);
+        Machine.until(
+                count + " ready nodes",
+                () -> list("/v1/nodes", NodeStub.class).stream()
+                                .filter(node -> node.status() == Node.Status.READY)
+                                .count()
+                        == count);
         return this;
     }
 
@@ -111,7 +117,8 @@ final class RunningAgent {
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            return new Response(status, connection.getHeaderFields(), in == null ? "" : new String(in.readAllBytes(), UTF_8));
+            return new Response(
+                    status, connection.getHeaderFields(), in == null ? "" : new String(in.readAllBytes(), UTF_8));
         }
     }
 
@@ -143,7 +150,9 @@ final class RunningAgent {
     List<AllocationStub> allocations(String job, int count, ClientStatus status) {
         return Machine.until(
                 "%d %s allocations of %s".formatted(count, status, job),
-                () -> list("/v1/job/" + job + "/allocations", AllocationStub.class).stream().filter(each -> each.clientStatus() == status).toList(),
+                () -> list("/v1/job/" + job + "/allocations", AllocationStub.class).stream()
+                        .filter(each -> each.clientStatus() == status)
+                        .toList(),
                 found -> found.size() == count);
     }
 

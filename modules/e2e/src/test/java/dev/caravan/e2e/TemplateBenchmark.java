@@ -1,13 +1,13 @@
 package dev.caravan.e2e;
 
-import java.util.ArrayList;
 import dev.caravan.model.alloc.ClientStatus;
-import java.util.Collections;
-import java.time.Duration;
 import java.nio.file.Files;
-import java.time.Instant;
-import java.util.List;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** From a change to a service to the rewritten file, for 200 tasks whose template lists it. See scripts/benchmark. */
@@ -25,9 +25,16 @@ class TemplateBenchmark extends OnAMachine {
 
     @Test
     void rewritesTwoHundredFiles() throws Exception {
-        RunningAgent agent = machine.agent("solo", RunningAgent.SERVER + RunningAgent.client("")).start().withNodes(1);
+        RunningAgent agent = machine.agent("solo", RunningAgent.SERVER + RunningAgent.client(""))
+                .start()
+                .withNodes(1);
         agent.run(source("tag0"));
-        agent.run(Machine.job("readers", "batch", "exec sleep 600", "count = %d\nephemeral_disk { size = 101 }".formatted(TASKS), TEMPLATE));
+        agent.run(Machine.job(
+                "readers",
+                "batch",
+                "exec sleep 600",
+                "count = %d\nephemeral_disk { size = 101 }".formatted(TASKS),
+                TEMPLATE));
         List<Path> files = agent.allocations("readers", TASKS, ClientStatus.RUNNING).stream()
                 .map(reader -> machine.folder.resolve("solo/alloc/" + reader.id() + "/t/local/tags"))
                 .toList();
@@ -39,16 +46,23 @@ class TemplateBenchmark extends OnAMachine {
             Instant submitted = Instant.now();
             agent.run(source(tag));
             for (Path file : files) {
-                if (!Files.readString(file).equals(tag)) Machine.until("the new tag", () -> Files.readString(file).equals(tag));
-                millis.add(Duration.between(submitted, Files.getLastModifiedTime(file).toInstant()).toMillis());
+                if (!Files.readString(file).equals(tag))
+                    Machine.until("the new tag", () -> Files.readString(file).equals(tag));
+                millis.add(Duration.between(
+                                submitted, Files.getLastModifiedTime(file).toInstant())
+                        .toMillis());
             }
         }
         Collections.sort(millis);
-        System.out.printf("from submitting new tags to the file: p50 %d ms, p99 %d ms%n", millis.get(millis.size() / 2), millis.get(millis.size() * 99 / 100));
+        System.out.printf(
+                "from submitting new tags to the file: p50 %d ms, p99 %d ms%n",
+                millis.get(millis.size() / 2), millis.get(millis.size() * 99 / 100));
     }
 
     private static String source(String tag) {
-        String service = "update { max_parallel = 0 }\nservice {\n name = \"source\"\n provider = \"nomad\"\n tags = [\"%s\"]\n}".formatted(tag);
+        String service =
+                "update { max_parallel = 0 }\nservice {\n name = \"source\"\n provider = \"nomad\"\n tags = [\"%s\"]\n}"
+                        .formatted(tag);
         return Machine.job("source", "service", "exec sleep 600", service, "");
     }
 }

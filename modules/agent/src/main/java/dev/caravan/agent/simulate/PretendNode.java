@@ -1,24 +1,24 @@
 package dev.caravan.agent.simulate;
 
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
 import dev.caravan.model.Release;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
-import java.util.stream.Collectors;
+import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.job.Task;
 import dev.caravan.model.node.DriverInfo;
-import dev.caravan.model.FrozenMap;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeProfileBuilder;
 import dev.caravan.model.node.NodeResources;
-import java.util.Optional;
 import dev.caravan.model.node.ReservedResources;
-import dev.caravan.model.job.Task;
-import dev.caravan.model.alloc.TaskState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A node that says of each allocation that it runs and is healthy, and, once told to stop it, that it has. */
 public final class PretendNode {
@@ -33,7 +33,8 @@ public final class PretendNode {
         String name = "sim-" + number;
         // On loopback, so that nothing that follows the catalog is sent to another machine.
         String address = "127.%d.%d.%d".formatted(1 + (number >> 16), (number >> 8) & 0xff, number & 0xff);
-        var network = new NodeResources.Network("host", "lo", "", 1000, List.of(new NodeResources.Address("default", address, "ipv4", "", "")));
+        var network = new NodeResources.Network(
+                "host", "lo", "", 1000, List.of(new NodeResources.Address("default", address, "ipv4", "", "")));
         return NodeProfileBuilder.builder()
                 .id(Id.hashOf(name))
                 .name(name)
@@ -66,9 +67,18 @@ public final class PretendNode {
     static Optional<AllocReport> reportOn(Allocation allocation, Instant now) {
         if (allocation.clientStatus().hasEnded()) return Optional.empty();
         boolean runs = allocation.isLive();
-        if (runs && allocation.clientStatus() == ClientStatus.RUNNING && allocation.isHealthy()) return Optional.empty();
-        TaskState state = new TaskState(runs ? TaskState.Phase.RUNNING : TaskState.Phase.DEAD, false, 0, null, now, runs ? null : now, List.of());
-        Map<String, TaskState> tasks = allocation.group().tasks().stream().collect(Collectors.toMap(Task::name, _ -> state));
+        if (runs && allocation.clientStatus() == ClientStatus.RUNNING && allocation.isHealthy())
+            return Optional.empty();
+        TaskState state = new TaskState(
+                runs ? TaskState.Phase.RUNNING : TaskState.Phase.DEAD,
+                false,
+                0,
+                null,
+                now,
+                runs ? null : now,
+                List.of());
+        Map<String, TaskState> tasks =
+                allocation.group().tasks().stream().collect(Collectors.toMap(Task::name, _ -> state));
         return Optional.of(new AllocReport(
                 runs ? ClientStatus.RUNNING : ClientStatus.COMPLETE,
                 runs ? "Tasks are running" : "All tasks have completed",

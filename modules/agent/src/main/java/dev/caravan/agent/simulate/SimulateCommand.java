@@ -1,28 +1,29 @@
 package dev.caravan.agent.simulate;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.Allocation;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
+
+import dev.caravan.agent.StopSignals;
 import dev.caravan.agent.config.HostPort;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.protocol.MessageStream;
-import dev.caravan.model.node.NodeProfile;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Router;
-import java.util.concurrent.Semaphore;
+import dev.caravan.api.http.Tunnel;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.SessionListener;
-import dev.caravan.agent.StopSignals;
-import dev.caravan.api.http.Tunnel;
+import dev.caravan.protocol.MessageStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 
 /** The command {@code simulate}: keeps many pretend nodes joined to real servers, until it is told to stop. */
 public final class SimulateCommand {
@@ -50,15 +51,28 @@ public final class SimulateCommand {
               -idle                     Only register and send heartbeats""";
 
     private final Map<String, String> options = new HashMap<>(Map.of(
-            "servers", "127.0.0.1:4647", "nodes", "100", "cpu", "8000", "memory", "16384", "racks", "1", "idle", "false"));
+            "servers",
+            "127.0.0.1:4647",
+            "nodes",
+            "100",
+            "cpu",
+            "8000",
+            "memory",
+            "16384",
+            "racks",
+            "1",
+            "idle",
+            "false"));
 
     private SimulateCommand(List<String> arguments) {
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             String[] parts = argument.replaceFirst("^--?", "").split("=", 2);
-            if (!argument.startsWith("-") || !options.containsKey(parts[0])) throw new IllegalArgumentException("unknown option " + argument);
+            if (!argument.startsWith("-") || !options.containsKey(parts[0]))
+                throw new IllegalArgumentException("unknown option " + argument);
             boolean isSwitch = parts[0].equals("idle");
-            if (parts.length == 1 && !isSwitch && !rest.hasNext()) throw new IllegalArgumentException(argument + " needs a value");
+            if (parts.length == 1 && !isSwitch && !rest.hasNext())
+                throw new IllegalArgumentException(argument + " needs a value");
             options.put(parts[0], parts.length == 2 ? parts[1] : isSwitch ? "true" : rest.next());
         }
     }
@@ -79,7 +93,8 @@ public final class SimulateCommand {
 
     private int simulate() {
         List<String> servers = Arrays.stream(option("servers").split(",", -1))
-                .map(address -> HostPort.parse(address.strip(), DEFAULT_RPC_PORT).toString())
+                .map(address ->
+                        HostPort.parse(address.strip(), DEFAULT_RPC_PORT).toString())
                 .toList();
         int racks = number("racks", MAX_NODES);
         int cpuMhz = number("cpu", Integer.MAX_VALUE);
@@ -129,7 +144,9 @@ public final class SimulateCommand {
 
         @Override
         public void serveTunnel(MessageStream stream) throws IOException {
-            Tunnel.serve(stream, new Router(List.of(), _ -> Reply.text(404, "a pretend node has no files, tasks or statistics")));
+            Tunnel.serve(
+                    stream,
+                    new Router(List.of(), _ -> Reply.text(404, "a pretend node has no files, tasks or statistics")));
         }
     }
 
@@ -139,7 +156,9 @@ public final class SimulateCommand {
 
     private int number(String name, int highest) {
         String text = option(name);
-        if (text.matches("[0-9]{1,9}") && Integer.parseInt(text) >= 1 && Integer.parseInt(text) <= highest) return Integer.parseInt(text);
-        throw new IllegalArgumentException("-%s must be a number from 1 to %d, not \"%s\"".formatted(name, highest, text));
+        if (text.matches("[0-9]{1,9}") && Integer.parseInt(text) >= 1 && Integer.parseInt(text) <= highest)
+            return Integer.parseInt(text);
+        throw new IllegalArgumentException(
+                "-%s must be a number from 1 to %d, not \"%s\"".formatted(name, highest, text));
     }
 }

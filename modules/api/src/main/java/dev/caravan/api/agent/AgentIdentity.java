@@ -2,8 +2,8 @@ package dev.caravan.api.agent;
 
 import dev.caravan.model.Release;
 import dev.caravan.model.view.ClusterBodies;
-import java.util.Map;
 import dev.caravan.server.Server;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -13,7 +13,13 @@ import java.util.TreeMap;
  * @param config as {@code /v1/agent/self} shows it
  */
 public record AgentIdentity(
-        String name, String region, String datacenter, String host, int rpcPort, int gossipPort, Map<String, Object> config) {
+        String name,
+        String region,
+        String datacenter,
+        String host,
+        int rpcPort,
+        int gossipPort,
+        Map<String, Object> config) {
 
     String memberName() {
         return name + "." + region;

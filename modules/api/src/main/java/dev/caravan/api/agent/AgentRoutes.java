@@ -1,26 +1,30 @@
 package dev.caravan.api.agent;
 
-import dev.caravan.model.view.ClusterBodies;
-import java.time.Duration;
-import dev.caravan.model.Durations;
 import dev.caravan.api.http.HttpError;
-import java.time.Instant;
-import dev.caravan.model.codec.Json;
-import java.util.List;
-import dev.caravan.node.LocalNode;
-import dev.caravan.cluster.LogStatus;
-import java.util.Map;
-import dev.caravan.cluster.Member;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.cluster.LogStatus;
+import dev.caravan.cluster.Member;
+import dev.caravan.model.Durations;
+import dev.caravan.model.codec.Json;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What every agent answers about itself, and never hands on. */
-public record AgentRoutes(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node) {
-    private record Health(@Json("ok") boolean ok, @Json("message") String message) {}
+public record AgentRoutes(
+        AgentIdentity agent,
+        @Nullable Server server,
+        @Nullable LocalNode node) {
+    private record Health(
+            @Json("ok") boolean ok, @Json("message") String message) {}
 
     public List<Route> routes() {
         return List.of(
@@ -48,38 +52,58 @@ public record AgentRoutes(AgentIdentity agent, @Nullable Server server, @Nullabl
 
     private Reply self(Request request) {
         Map<String, Map<String, String>> stats = new TreeMap<>();
-        stats.put("runtime", sorted(Map.of(
-                "kernel.name", "linux",
-                "arch", System.getProperty("os.arch"),
-                "cpu_count", Runtime.getRuntime().availableProcessors(),
-                "version", "java" + Runtime.version())));
+        stats.put(
+                "runtime",
+                sorted(Map.of(
+                        "kernel.name",
+                        "linux",
+                        "arch",
+                        System.getProperty("os.arch"),
+                        "cpu_count",
+                        Runtime.getRuntime().availableProcessors(),
+                        "version",
+                        "java" + Runtime.version())));
         if (server != null) addServerStats(server, stats);
         if (node != null) {
-            stats.put("client", sorted(Map.of(
-                    "node_id", node.id(),
-                    "known_servers", String.join(",", knownServers(node)),
-                    "num_allocations", node.allocationCount(),
-                    "last_heartbeat", Durations.format(Duration.between(node.session().lastContact(), Instant.now())),
-                    "heartbeat_ttl", Durations.format(node.session().heartbeatInterval()))));
+            stats.put(
+                    "client",
+                    sorted(Map.of(
+                            "node_id", node.id(),
+                            "known_servers", String.join(",", knownServers(node)),
+                            "num_allocations", node.allocationCount(),
+                            "last_heartbeat",
+                                    Durations.format(
+                                            Duration.between(node.session().lastContact(), Instant.now())),
+                            "heartbeat_ttl", Durations.format(node.session().heartbeatInterval()))));
         }
-        return Reply.json(request, new ClusterBodies.AgentSelf(agent.config(), server == null ? null : agent.asMember(server), stats));
+        return Reply.json(
+                request,
+                new ClusterBodies.AgentSelf(agent.config(), server == null ? null : agent.asMember(server), stats));
     }
 
     private static void addServerStats(Server server, Map<String, Map<String, String>> stats) {
         LogStatus log = server.logStatus();
-        stats.put("nomad", sorted(Map.of(
-                "server", true,
-                "leader", server.isLeader(),
-                "leader_addr", log.leader().map(Member::address).orElse(""),
-                "known_regions", 1)));
-        stats.put("raft", sorted(Map.of(
-                "state", log.role(),
-                "term", log.term(),
-                "last_log_index", log.lastIndex(),
-                "commit_index", log.commitIndex(),
-                "applied_index", log.appliedIndex(),
-                "last_snapshot_index", log.snapshotIndex(),
-                "num_peers", log.members().size() - 1)));
+        stats.put(
+                "nomad",
+                sorted(Map.of(
+                        "server",
+                        true,
+                        "leader",
+                        server.isLeader(),
+                        "leader_addr",
+                        log.leader().map(Member::address).orElse(""),
+                        "known_regions",
+                        1)));
+        stats.put(
+                "raft",
+                sorted(Map.of(
+                        "state", log.role(),
+                        "term", log.term(),
+                        "last_log_index", log.lastIndex(),
+                        "commit_index", log.commitIndex(),
+                        "applied_index", log.appliedIndex(),
+                        "last_snapshot_index", log.snapshotIndex(),
+                        "num_peers", log.members().size() - 1)));
     }
 
     private static Map<String, String> sorted(Map<String, Object> values) {
@@ -92,10 +116,16 @@ public record AgentRoutes(AgentIdentity agent, @Nullable Server server, @Nullabl
         List<String> asked = request.query().getOrDefault("type", List.of());
         Map<String, Health> parts = new TreeMap<>();
         if (asked.isEmpty() ? server != null : asked.contains("server")) {
-            parts.put("server", server == null ? new Health(false, "server not enabled") : health(server.isLeader(), "no leader"));
+            parts.put(
+                    "server",
+                    server == null ? new Health(false, "server not enabled") : health(server.isLeader(), "no leader"));
         }
         if (asked.isEmpty() ? node != null : asked.contains("client")) {
-            parts.put("client", node == null ? new Health(false, "client not enabled") : health(!knownServers(node).isEmpty(), "no known servers"));
+            parts.put(
+                    "client",
+                    node == null
+                            ? new Health(false, "client not enabled")
+                            : health(!knownServers(node).isEmpty(), "no known servers"));
         }
         return Reply.json(request, parts).withStatus(parts.values().stream().allMatch(Health::ok) ? 200 : 500);
     }

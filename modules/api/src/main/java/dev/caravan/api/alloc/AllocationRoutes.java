@@ -1,43 +1,57 @@
 package dev.caravan.api.alloc;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.command.AllocationCommand;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.model.view.AllocationView;
-import dev.caravan.state.Applied;
-import dev.caravan.model.view.ClusterBodies;
-import dev.caravan.api.query.Found;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import java.util.Map;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
-import dev.caravan.model.view.ResourcesView;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.model.view.JobView;
+import dev.caravan.model.view.ResourcesView;
 import dev.caravan.server.Server;
-import dev.caravan.state.State;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Applied;
+import dev.caravan.state.State;
+import dev.caravan.state.command.AllocationCommand;
+import java.util.List;
+import java.util.Map;
 
 /** Listing, reading and stopping allocations. */
 public record AllocationRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
                 Route.get("/v1/allocations", reads.of(WatchKey.Any.ALLOCATIONS, AllocationRoutes::list)),
-                Route.get("/v1/allocation/:id", reads.ofId("alloc", (request, state) ->
-                        Found.row(state.allocations(), request.id("alloc"), "alloc", Allocation::modifyIndex, each -> whole(state, each)))),
+                Route.get(
+                        "/v1/allocation/:id",
+                        reads.ofId(
+                                "alloc",
+                                (request, state) -> Found.row(
+                                        state.allocations(),
+                                        request.id("alloc"),
+                                        "alloc",
+                                        Allocation::modifyIndex,
+                                        each -> whole(state, each)))),
                 Route.put("/v1/allocation/:id/stop", this::stop));
     }
 
     public static AllocationView whole(State state, Allocation allocation) {
-        return AllocationView.of(allocation, JobView.of(allocation.spec(), state.jobs().get(allocation.jobKey())));
+        return AllocationView.of(
+                allocation, JobView.of(allocation.spec(), state.jobs().get(allocation.jobKey())));
     }
 
     private static Found list(Request request, State state) {
         boolean withResources = request.flag("resources", false);
         boolean withTaskStates = request.flag("task_states", true);
-        return Listing.byAge(request, state.allocations(), state::allocationsByAge, each -> each.origin().createIndex(), Allocation::id)
+        return Listing.byAge(
+                        request,
+                        state.allocations(),
+                        state::allocationsByAge,
+                        each -> each.origin().createIndex(),
+                        Allocation::id)
                 .where(allocation -> request.covers(allocation.job().namespace()))
                 .page(state.allocations().index(), allocation -> whole(state, allocation), allocation -> {
                     AllocationStub stub = AllocationStub.of(allocation);
@@ -47,8 +61,10 @@ public record AllocationRoutes(Server server, Reads reads) {
     }
 
     private Reply stop(Request request) {
-        Applied applied = server.submit(new AllocationCommand.StopAllocation(request.id("alloc"), request.flag("no_shutdown_delay", false)));
+        Applied applied = server.submit(
+                new AllocationCommand.StopAllocation(request.id("alloc"), request.flag("no_shutdown_delay", false)));
         long index = applied.state().index();
-        return Reply.json(request, new ClusterBodies.AllocationStopped(applied.evaluation(), index)).atIndex(index);
+        return Reply.json(request, new ClusterBodies.AllocationStopped(applied.evaluation(), index))
+                .atIndex(index);
     }
 }

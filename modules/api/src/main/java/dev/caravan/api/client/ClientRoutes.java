@@ -1,17 +1,17 @@
 package dev.caravan.api.client;
 
-import java.util.ArrayList;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.Id;
-import java.util.List;
-import dev.caravan.node.allocation.LocalAllocation;
-import dev.caravan.node.LocalNode;
-import java.util.Map;
-import dev.caravan.model.view.NodeBodies;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.model.Id;
+import dev.caravan.model.view.NodeBodies;
+import dev.caravan.node.LocalNode;
+import dev.caravan.node.allocation.LocalAllocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What a node answers about itself and its allocations. In every path, {@code :id} is an allocation's. */
@@ -24,15 +24,26 @@ public record ClientRoutes(Supplier<LocalNode> node) {
             return Reply.empty(200);
         };
         routes.addAll(List.of(
-                Route.get("/v1/client/stats", request -> Reply.json(request, node.get().hostStats())),
+                Route.get(
+                        "/v1/client/stats",
+                        request -> Reply.json(request, node.get().hostStats())),
                 Route.get("/v1/client/gc", collectAll),
                 Route.put("/v1/client/gc", collectAll),
-                Route.get("/v1/client/metadata", request -> Reply.json(request, node.get().metadata())),
-                Route.put("/v1/client/metadata", request ->
-                        Reply.json(request, node.get().applyMetadata(request.json(NodeBodies.MetaChange.class).meta()))),
+                Route.get(
+                        "/v1/client/metadata",
+                        request -> Reply.json(request, node.get().metadata())),
+                Route.put(
+                        "/v1/client/metadata",
+                        request -> Reply.json(
+                                request,
+                                node.get()
+                                        .applyMetadata(request.json(NodeBodies.MetaChange.class)
+                                                .meta()))),
                 Route.get("/v1/allocation/:id/checks", checks),
                 Route.get("/v1/client/allocation/:id/checks", checks),
-                Route.get("/v1/client/allocation/:id/stats", request -> Reply.json(request, allocation(request).stats(request.param("task")))),
+                Route.get(
+                        "/v1/client/allocation/:id/stats",
+                        request -> Reply.json(request, allocation(request).stats(request.param("task")))),
                 Route.get("/v1/client/allocation/:id/gc", this::collect),
                 Route.put("/v1/client/allocation/:id/gc", this::collect),
                 Route.put("/v1/client/allocation/:id/restart", this::restart),
@@ -52,7 +63,8 @@ public record ClientRoutes(Supplier<LocalNode> node) {
 
     private Reply restart(Request request) throws InterruptedException {
         NodeBodies.Restart body = request.json(NodeBodies.Restart.class);
-        if (body.allTasks() && !body.taskName().isEmpty()) throw HttpError.badRequest("give either TaskName or AllTasks");
+        if (body.allTasks() && !body.taskName().isEmpty())
+            throw HttpError.badRequest("give either TaskName or AllTasks");
         if (body.allTasks()) {
             allocation(request).restartAll();
         } else {

@@ -1,31 +1,41 @@
 package dev.caravan.api.client;
 
-import dev.caravan.node.files.AllocFiles;
-import dev.caravan.node.files.Frame;
-import dev.caravan.node.files.Frames;
-import java.util.function.Function;
 import dev.caravan.api.http.HttpError;
-import java.io.InputStream;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import dev.caravan.node.allocation.LocalAllocation;
-import java.util.Map;
-import dev.caravan.node.files.Position;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.files.AllocFiles;
+import dev.caravan.node.files.Frame;
+import dev.caravan.node.files.Frames;
+import dev.caravan.node.files.Position;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** An allocation's files and logs. Contents go out as plain text, so that no browser takes a task's output for a page. */
 record FileRoutes(Function<Request, LocalAllocation> allocation) {
     List<Route> routes() {
         return List.of(
-                Route.get("/v1/client/fs/ls/:id", request ->
-                        Reply.json(request, files(request).list(request.param("path").isEmpty() ? "/" : request.param("path")))),
-                Route.get("/v1/client/fs/stat/:id", request -> Reply.json(request, files(request).stat(path(request)))),
+                Route.get(
+                        "/v1/client/fs/ls/:id",
+                        request -> Reply.json(
+                                request,
+                                files(request).list(request.param("path").isEmpty() ? "/" : request.param("path")))),
+                Route.get(
+                        "/v1/client/fs/stat/:id",
+                        request -> Reply.json(request, files(request).stat(path(request)))),
                 Route.get("/v1/client/fs/cat/:id", request -> contents(request, 0, 0)),
-                Route.get("/v1/client/fs/readat/:id", request -> contents(request, request.number("offset", 0), request.number("limit", 0))),
-                Route.get("/v1/client/fs/stream/:id", request ->
-                        frames(files(request).stream(path(request), position(request), request.flag("follow", true)), false)),
+                Route.get(
+                        "/v1/client/fs/readat/:id",
+                        request -> contents(request, request.number("offset", 0), request.number("limit", 0))),
+                Route.get(
+                        "/v1/client/fs/stream/:id",
+                        request -> frames(
+                                files(request).stream(path(request), position(request), request.flag("follow", true)),
+                                false)),
                 Route.get("/v1/client/fs/logs/:id", this::logs));
     }
 
@@ -64,9 +74,14 @@ record FileRoutes(Function<Request, LocalAllocation> allocation) {
     private Reply logs(Request request) {
         if (request.param("task").isEmpty()) throw HttpError.badRequest("must provide task name");
         String stream = request.param("type");
-        if (!List.of("stdout", "stderr").contains(stream)) throw HttpError.badRequest("must provide log type (stdout/stderr)");
+        if (!List.of("stdout", "stderr").contains(stream))
+            throw HttpError.badRequest("must provide log type (stdout/stderr)");
         boolean plain = request.flag("plain", false);
-        return frames(allocation.apply(request).logs(request.param("task"), stream, position(request), request.flag("follow", false)), plain);
+        return frames(
+                allocation
+                        .apply(request)
+                        .logs(request.param("task"), stream, position(request), request.flag("follow", false)),
+                plain);
     }
 
     /** @param plain the bytes alone, not frames of JSON */

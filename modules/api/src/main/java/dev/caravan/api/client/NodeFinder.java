@@ -1,43 +1,54 @@
 package dev.caravan.api.client;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
-import java.io.IOException;
-import dev.caravan.model.Id;
-import java.util.List;
-import dev.caravan.node.LocalNode;
-import dev.caravan.model.view.NodeBodies;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.server.Server;
-import dev.caravan.state.State;
 import dev.caravan.api.http.Tunnel;
+import dev.caravan.model.Id;
+import dev.caravan.model.view.NodeBodies;
+import dev.caravan.node.LocalNode;
+import dev.caravan.server.Server;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gets a request to the node that it is about: this agent's own, one connected to this server, or one that a server knows. */
 public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
     public List<Route> routes() {
-        return new ClientRoutes(() -> requireNonNull(node)).routes().stream()
-                .map(route -> route.around(here -> request -> handle(request, here)))
-                .toList();
+        return new ClientRoutes(() -> requireNonNull(node))
+                .routes().stream()
+                        .map(route -> route.around(here -> request -> handle(request, here)))
+                        .toList();
     }
 
     private Reply handle(Request request, Handler here) throws IOException, InterruptedException {
         boolean byAllocation = request.variables().containsKey("id");
-        if (node != null && (byAllocation ? node.allocation(request.id("alloc")).isPresent() : isOwn(namedNode(request), node))) {
+        if (node != null
+                && (byAllocation
+                        ? node.allocation(request.id("alloc")).isPresent()
+                        : isOwn(namedNode(request), node))) {
             return here.handle(request);
         }
-        if (server == null) return Tunnel.forward(request, requireNonNull(node).servers().current().open(Tunnel.TO_SERVER));
-        Id target = byAllocation ? homeOf(request.id("alloc"), server.state()) : knownNode(namedNode(request), server.state());
+        if (server == null)
+            return Tunnel.forward(
+                    request, requireNonNull(node).servers().current().open(Tunnel.TO_SERVER));
+        Id target = byAllocation
+                ? homeOf(request.id("alloc"), server.state())
+                : knownNode(namedNode(request), server.state());
         return Tunnel.forward(request, server.nodes().openTunnel(target));
     }
 
     private static String namedNode(Request request) {
         String named = request.param("node_id");
-        return named.isEmpty() && !request.body().isEmpty() ? request.json(NodeBodies.MetaChange.class).nodeId() : named;
+        return named.isEmpty() && !request.body().isEmpty()
+                ? request.json(NodeBodies.MetaChange.class).nodeId()
+                : named;
     }
 
     private static boolean isOwn(String named, LocalNode node) {
@@ -53,6 +64,9 @@ public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
 
     private static Id knownNode(String named, State state) {
         if (named.isEmpty()) throw HttpError.badRequest("this agent is not a client, so name a node with ?node_id=");
-        return Id.tryParse(named).flatMap(state.nodes()::find).orElseThrow(() -> Refusal.notFound("node")).id();
+        return Id.tryParse(named)
+                .flatMap(state.nodes()::find)
+                .orElseThrow(() -> Refusal.notFound("node"))
+                .id();
     }
 }

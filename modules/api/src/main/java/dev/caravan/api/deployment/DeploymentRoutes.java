@@ -1,27 +1,28 @@
 package dev.caravan.api.deployment;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.state.Applied;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.view.DeploymentBodies;
-import dev.caravan.state.command.DeploymentCommand;
-import dev.caravan.model.deployment.DeploymentGroup;
-import dev.caravan.api.query.Found;
+
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.Id;
-import dev.caravan.model.version.JobVersion;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.api.query.Reads;
-import dev.caravan.state.Refusal;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.version.JobVersion;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.DeploymentBodies;
 import dev.caravan.server.Server;
-import dev.caravan.state.State;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import dev.caravan.state.command.DeploymentCommand;
+import java.util.List;
 
 /** Reading and steering deployments. */
 public record DeploymentRoutes(Server server, Reads reads) {
@@ -30,24 +31,48 @@ public record DeploymentRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
                 Route.get("/v1/deployments", reads.of(WatchKey.Any.DEPLOYMENTS, DeploymentRoutes::list)),
-                Route.get("/v1/deployment/:id", reads.ofId(WHAT, (request, state) ->
-                        Found.row(state.deployments(), request.id(WHAT), WHAT, Deployment::modifyIndex, each -> each))),
-                Route.get("/v1/deployment/allocations/:id", reads.ofId(WHAT, (request, state) -> Found.rows(
-                        state.allocations(),
-                        state.deployments().find(request.id(WHAT)).map(state::allocationsIn).orElse(List.of()),
-                        Allocation::modifyIndex,
-                        AllocationStub::of))),
-                Route.put("/v1/deployment/pause/:id", request -> steer(
-                        request, new DeploymentCommand.PauseDeployment(request.id(WHAT), request.json(DeploymentBodies.Pause.class).pause()))),
+                Route.get(
+                        "/v1/deployment/:id",
+                        reads.ofId(
+                                WHAT,
+                                (request, state) -> Found.row(
+                                        state.deployments(),
+                                        request.id(WHAT),
+                                        WHAT,
+                                        Deployment::modifyIndex,
+                                        each -> each))),
+                Route.get(
+                        "/v1/deployment/allocations/:id",
+                        reads.ofId(
+                                WHAT,
+                                (request, state) -> Found.rows(
+                                        state.allocations(),
+                                        state.deployments()
+                                                .find(request.id(WHAT))
+                                                .map(state::allocationsIn)
+                                                .orElse(List.of()),
+                                        Allocation::modifyIndex,
+                                        AllocationStub::of))),
+                Route.put(
+                        "/v1/deployment/pause/:id",
+                        request -> steer(
+                                request,
+                                new DeploymentCommand.PauseDeployment(
+                                        request.id(WHAT),
+                                        request.json(DeploymentBodies.Pause.class)
+                                                .pause()))),
                 Route.put("/v1/deployment/promote/:id", this::promote),
                 Route.put("/v1/deployment/fail/:id", this::fail),
                 Route.put("/v1/deployment/allocation-health/:id", request -> {
                     DeploymentBodies.Health body = request.json(DeploymentBodies.Health.class);
-                    return steer(request, new DeploymentCommand.SetAllocationHealth(
-                            request.id(WHAT), body.healthyAllocationIds(), body.unhealthyAllocationIds()));
+                    return steer(
+                            request,
+                            new DeploymentCommand.SetAllocationHealth(
+                                    request.id(WHAT), body.healthyAllocationIds(), body.unhealthyAllocationIds()));
                 }),
                 Route.put("/v1/deployment/unblock/:id", _ -> {
-                    throw HttpError.badRequest("only a multiregion deployment can be blocked, and Caravan has none yet");
+                    throw HttpError.badRequest(
+                            "only a multiregion deployment can be blocked, and Caravan has none yet");
                 }));
     }
 
@@ -62,14 +87,19 @@ public record DeploymentRoutes(Server server, Reads reads) {
 
     private Reply promote(Request request) {
         DeploymentBodies.Promote body = request.json(DeploymentBodies.Promote.class);
-        if (!body.all() && body.groups().isEmpty()) throw HttpError.badRequest("name the Groups to promote, or set All");
-        return steer(request, new DeploymentCommand.PromoteDeployment(request.id(WHAT), body.all() ? List.of() : body.groups()));
+        if (!body.all() && body.groups().isEmpty())
+            throw HttpError.badRequest("name the Groups to promote, or set All");
+        return steer(
+                request,
+                new DeploymentCommand.PromoteDeployment(request.id(WHAT), body.all() ? List.of() : body.groups()));
     }
 
     private Reply fail(Request request) {
-        Deployment deployment = reads.state(request).deployments().find(request.id(WHAT)).orElseThrow(() -> Refusal.notFound(WHAT));
+        Deployment deployment =
+                reads.state(request).deployments().find(request.id(WHAT)).orElseThrow(() -> Refusal.notFound(WHAT));
         boolean revert = deployment.taskGroups().values().stream().anyMatch(DeploymentGroup::autoRevert);
-        return steer(request, new DeploymentCommand.FailDeployment(deployment.id(), "Deployment marked as failed", revert));
+        return steer(
+                request, new DeploymentCommand.FailDeployment(deployment.id(), "Deployment marked as failed", revert));
     }
 
     private Reply steer(Request request, DeploymentCommand command) {
@@ -83,6 +113,10 @@ public record DeploymentRoutes(Server server, Reads reads) {
                 .findFirst()
                 .orElse(null);
         Id evaluation = applied.evaluation();
-        return Reply.json(request, new DeploymentBodies.Updated(evaluation, evaluation == null ? 0 : index, index, revertedTo, index)).atIndex(index);
+        return Reply.json(
+                        request,
+                        new DeploymentBodies.Updated(
+                                evaluation, evaluation == null ? 0 : index, index, revertedTo, index))
+                .atIndex(index);
     }
 }

@@ -1,24 +1,24 @@
 package dev.caravan.api.event;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.view.AllocationView;
-import java.util.ArrayList;
-import dev.caravan.state.Change;
-import dev.caravan.state.Changes;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
 import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.AllocationView;
+import dev.caravan.model.view.JobView;
+import dev.caravan.state.Change;
+import dev.caravan.state.Changes;
+import dev.caravan.state.EventType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row that a command changed.
@@ -26,7 +26,14 @@ import java.util.function.Supplier;
  * @param namespace empty for what belongs to none, such as a node
  * @param filterKeys further keys by which a subscriber may ask for it
  */
-record Event(String topic, String type, String key, String namespace, List<String> filterKeys, long index, Map<String, Object> payload) {
+record Event(
+        String topic,
+        String type,
+        String key,
+        String namespace,
+        List<String> filterKeys,
+        long index,
+        Map<String, Object> payload) {
 
     /** A command's events that a subscriber wants. No payload is made for any other. */
     static List<Event> of(Changes changes, Subscription wanted) {
@@ -43,21 +50,37 @@ record Event(String topic, String type, String key, String namespace, List<Strin
         }
         for (Change<Evaluation> change : changes.evaluations()) {
             Evaluation evaluation = change.latest();
-            events.add("Evaluation", evaluation.id(), evaluation.namespace(), keys(evaluation.jobId(), evaluation.deploymentId()), change::latest);
+            events.add(
+                    "Evaluation",
+                    evaluation.id(),
+                    evaluation.namespace(),
+                    keys(evaluation.jobId(), evaluation.deploymentId()),
+                    change::latest);
         }
         for (Change<Deployment> change : changes.deployments()) {
             Deployment deployment = change.latest();
-            events.add("Deployment", deployment.id(), deployment.namespace(), List.of(deployment.jobId()), change::latest);
+            events.add(
+                    "Deployment", deployment.id(), deployment.namespace(), List.of(deployment.jobId()), change::latest);
         }
         for (Change<Allocation> change : changes.allocations()) {
             Allocation allocation = change.latest();
             Job job = allocation.job();
-            events.add("Allocation", allocation.id(), job.namespace(), keys(job.id(), allocation.deploymentId()), () -> AllocationView.of(allocation, null));
+            events.add(
+                    "Allocation",
+                    allocation.id(),
+                    job.namespace(),
+                    keys(job.id(), allocation.deploymentId()),
+                    () -> AllocationView.of(allocation, null));
         }
         for (Change<ServiceRegistration> change : changes.services()) {
             ServiceRegistration service = change.latest();
             events.type = change.after() == null ? EventType.SERVICE_DEREGISTRATION : EventType.SERVICE_REGISTRATION;
-            events.add("Service", service.id(), service.namespace(), List.of(service.jobId(), service.serviceName()), change::latest);
+            events.add(
+                    "Service",
+                    service.id(),
+                    service.namespace(),
+                    List.of(service.jobId(), service.serviceName()),
+                    change::latest);
         }
         return events.found;
     }
@@ -80,7 +103,8 @@ record Event(String topic, String type, String key, String namespace, List<Strin
 
         void add(String topic, Object key, String namespace, List<String> filterKeys, Supplier<Object> row) {
             if (!wanted.includes(topic, key.toString(), namespace, filterKeys)) return;
-            found.add(new Event(topic, type.label(), key.toString(), namespace, filterKeys, index, Map.of(topic, row.get())));
+            found.add(new Event(
+                    topic, type.label(), key.toString(), namespace, filterKeys, index, Map.of(topic, row.get())));
         }
     }
 }

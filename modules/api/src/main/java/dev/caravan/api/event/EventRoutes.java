@@ -1,16 +1,16 @@
 package dev.caravan.api.event;
 
-import dev.caravan.state.Changes;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.server.Server;
+import dev.caravan.state.Changes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 
 /** Streams events, one line of JSON for each command. */
 public record EventRoutes(Server server) {
@@ -24,19 +24,23 @@ public record EventRoutes(Server server) {
             Subscription subscription = Subscription.of(request);
             long first = request.number("index", 0);
             // As in Nomad, a stream that asks for more than is kept starts with the oldest.
- long seen = first > 0 ? Math.max(first - 1, server.events().droppedUpTo()) : server.state().index();
+            long seen = first > 0
+                    ? Math.max(first - 1, server.events().droppedUpTo())
+                    : server.state().index();
             return Reply.live(Reply.JSON, out -> stream(subscription, seen, out));
         }));
     }
 
-    private void stream(Subscription subscription, long start, OutputStream out) throws IOException, InterruptedException {
+    private void stream(Subscription subscription, long start, OutputStream out)
+            throws IOException, InterruptedException {
         writeLine(Map.of(), out);
         Instant lastLine = Instant.now();
         long seen = start;
         while (true) {
             out.flush();
-            List<Changes> commands = server.events().after(seen, Duration.between(Instant.now(), lastLine.plus(HEARTBEAT)));
-            
+            List<Changes> commands =
+                    server.events().after(seen, Duration.between(Instant.now(), lastLine.plus(HEARTBEAT)));
+
             for (Changes changes : commands) {
                 seen = changes.index();
                 List<Event> events = Event.of(changes, subscription);

@@ -1,21 +1,22 @@
 package dev.caravan.api.http;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.Executors;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves a router over HTTP, each request on a virtual thread. */
 public final class HttpListener implements AutoCloseable {
@@ -45,7 +46,8 @@ public final class HttpListener implements AutoCloseable {
      *
      * @param responseHeaders added to every reply
      */
-    public static HttpListener open(List<InetSocketAddress> addresses, Map<String, String> responseHeaders) throws IOException {
+    public static HttpListener open(List<InetSocketAddress> addresses, Map<String, String> responseHeaders)
+            throws IOException {
         HttpListener listener = new HttpListener(responseHeaders);
         try {
             for (InetSocketAddress address : addresses) listener.bind(address);
@@ -53,7 +55,9 @@ public final class HttpListener implements AutoCloseable {
             return listener;
         } catch (Exception e) {
             listener.close();
-            throw e instanceof IOException failure ? failure : new IOException("cannot serve HTTP: " + e.getMessage(), e);
+            throw e instanceof IOException failure
+                    ? failure
+                    : new IOException("cannot serve HTTP: " + e.getMessage(), e);
         }
     }
 
@@ -73,7 +77,9 @@ public final class HttpListener implements AutoCloseable {
             connector.open();
         } catch (IOException e) {
             String cause = requireNonNullElse(e.getCause(), e).getMessage();
-            throw new IOException("cannot listen for HTTP on %s:%d: %s".formatted(address.getHostString(), address.getPort(), cause), e);
+            throw new IOException(
+                    "cannot listen for HTTP on %s:%d: %s".formatted(address.getHostString(), address.getPort(), cause),
+                    e);
         }
     }
 

@@ -1,21 +1,22 @@
 package dev.caravan.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.util.Arrays;
+
 import dev.caravan.model.Bytes;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-import java.net.URLDecoder;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Jetty's request into ours, and our reply into Jetty's. */
 final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
@@ -49,8 +50,11 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     }
 
     private Reply answer(org.eclipse.jetty.server.Request incoming) throws IOException, InterruptedException {
-        byte[] body = incoming.getLength() == 0 ? new byte[0] : Content.Source.asInputStream(incoming).readNBytes(MAX_BODY_BYTES + 1);
-        if (body.length > MAX_BODY_BYTES) return Reply.text(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
+        byte[] body = incoming.getLength() == 0
+                ? new byte[0]
+                : Content.Source.asInputStream(incoming).readNBytes(MAX_BODY_BYTES + 1);
+        if (body.length > MAX_BODY_BYTES)
+            return Reply.text(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
         Request request;
         try {
             request = new Request(
@@ -88,7 +92,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static Map<String, String> headers(org.eclipse.jetty.server.Request incoming) {
         Map<String, String> headers = new TreeMap<>();
         for (HttpField field : incoming.getHeaders()) {
-            if (field.getLowerCaseName().startsWith("x-nomad-")) headers.put(field.getLowerCaseName(), field.getValue());
+            if (field.getLowerCaseName().startsWith("x-nomad-"))
+                headers.put(field.getLowerCaseName(), field.getValue());
         }
         return headers;
     }

@@ -1,12 +1,13 @@
 package dev.caravan.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
+
 import dev.caravan.model.codec.JsonCodec;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An answer whose status and headers are settled, and whose body is yet to be written.

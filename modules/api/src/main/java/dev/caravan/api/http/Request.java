@@ -1,18 +1,19 @@
 package dev.caravan.api.http;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.Bytes;
-import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.state.Refusal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.caravan.model.namespace.Namespace;
 import org.jspecify.annotations.Nullable;
-import dev.caravan.state.Refusal;
 
 /**
  * A request, wherever it came from.
@@ -47,7 +48,8 @@ public record Request(
     public void requireMatch(String variable, String inBody) {
         String inPath = variables.getOrDefault(variable, inBody);
         if (inPath.equals(inBody)) return;
-        throw HttpError.badRequest("the %s \"%s\" in the body does not match \"%s\" in the path".formatted(variable, inBody, inPath));
+        throw HttpError.badRequest(
+                "the %s \"%s\" in the body does not match \"%s\" in the path".formatted(variable, inBody, inPath));
     }
 
     public JobKey jobKey() {

@@ -3,8 +3,8 @@ package dev.caravan.api.http;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One method on one path.
@@ -39,7 +39,8 @@ public record Route(String method, List<String> pattern, Handler handler) {
     }
 
     /** The values of the pattern's variables, or null if the path does not match. */
-    @Nullable Map<String, String> match(List<String> path) {
+    @Nullable
+    Map<String, String> match(List<String> path) {
         int spare = path.size() - pattern.size();
         if (spare < 0) return null;
         Map<String, String> values = Map.of();

@@ -1,17 +1,18 @@
 package dev.caravan.api.http;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Comparator;
+
 import dev.caravan.filter.FilterException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.state.Refusal;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds a request's route, and turns whatever goes wrong into a status and a reason. */
 public final class Router {
@@ -21,12 +22,14 @@ public final class Router {
 
     private final Handler otherwise;
 
- /** @param otherwise takes the requests whose path no route has */
- public Router(List<Route> routes, Handler otherwise) {
- this.otherwise = otherwise;
+    /** @param otherwise takes the requests whose path no route has */
+    public Router(List<Route> routes, Handler otherwise) {
+        this.otherwise = otherwise;
         routes.stream()
                 .sorted(Comparator.comparingInt(Route::fixedSegments).reversed())
-                .forEach(route -> byPattern.computeIfAbsent(route.pattern(), _ -> new HashMap<>()).put(route.method(), route));
+                .forEach(route -> byPattern
+                        .computeIfAbsent(route.pattern(), _ -> new HashMap<>())
+                        .put(route.method(), route));
     }
 
     public Reply handle(Request request) throws InterruptedException {

@@ -1,13 +1,13 @@
 package dev.caravan.api.http;
 
-import java.util.Arrays;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.protocol.MessageStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.util.Map;
-import dev.caravan.protocol.MessageStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Map;
 
 /**
  * Carries one request and its reply over a stream between agents: from a client to its server, or from a server to a

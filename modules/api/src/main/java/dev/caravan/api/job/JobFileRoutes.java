@@ -1,32 +1,33 @@
 package dev.caravan.api.job;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.admission.Admission;
-import dev.caravan.model.view.AllocationStub;
-import dev.caravan.hcl.function.FileAccess;
-import dev.caravan.hcl.source.HclException;
+
 import dev.caravan.api.http.HttpError;
-import java.time.Instant;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.model.diff.JobDiff;
-import dev.caravan.jobspec.JobFile;
-import dev.caravan.jobspec.Variables;
-import dev.caravan.server.job.Jobs;
-import dev.caravan.model.periodic.Launches;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.eval.PlanAnnotations;
-import dev.caravan.model.validation.Problem;
-import dev.caravan.model.validation.Problems;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.server.Server;
+import dev.caravan.hcl.function.FileAccess;
+import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Source;
+import dev.caravan.jobspec.JobFile;
+import dev.caravan.jobspec.Variables;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.diff.JobDiff;
+import dev.caravan.model.eval.PlanAnnotations;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.periodic.Launches;
+import dev.caravan.model.validation.Problem;
+import dev.caravan.model.validation.Problems;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.server.Server;
+import dev.caravan.server.job.Jobs;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The routes that take a whole job: parsing, validating, planning and registering it. */
 public record JobFileRoutes(Server server) {
@@ -44,8 +45,10 @@ public record JobFileRoutes(Server server) {
         if (body.jobHcl().isBlank()) throw HttpError.badRequest("Job spec is empty");
         try {
             var variables = new Variables(Map.of(), List.of(Source.of("variables", body.variables())), Map.of(), false);
-            var files = FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
-            Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, files)).job();
+            var files =
+                    FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
+            Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, files))
+                    .job();
             return Reply.json(request, body.canonicalize() ? Admission.canonicalize(job) : job);
         } catch (HclException e) {
             throw HttpError.badRequest("Failed to parse job: " + e.getMessage());
@@ -68,7 +71,10 @@ public record JobFileRoutes(Server server) {
     private Reply register(Request request) {
         JobBodies.Register body = request.json(JobBodies.Register.class);
         var options = new Jobs.Options(
-                body.enforceIndex() ? body.jobModifyIndex() : null, body.evalPriority(), body.preserveCounts(), body.preserveResources());
+                body.enforceIndex() ? body.jobModifyIndex() : null,
+                body.evalPriority(),
+                body.preserveCounts(),
+                body.preserveResources());
         Jobs.Registered done = server.jobs().register(submitted(request, body.job()), body.submission(), options);
         return Reply.json(
                         request,
@@ -87,15 +93,24 @@ public record JobFileRoutes(Server server) {
         StoredJob current = planned.current();
         Job job = planned.job();
         PlanAnnotations updates = planned.outcome().annotations();
-        JobDiff diff = body.diff() ? JobDiff.between(current == null ? null : current.job(), job, true).withUpdates(labelled(updates)) : null;
+        JobDiff diff = body.diff()
+                ? JobDiff.between(current == null ? null : current.job(), job, true)
+                        .withUpdates(labelled(updates))
+                : null;
         Instant nextLaunch = job.launchesOnSchedule()
-                ? Launches.of(requireNonNull(job.periodic())).nextAfter(Instant.now()).orElse(null)
+                ? Launches.of(requireNonNull(job.periodic()))
+                        .nextAfter(Instant.now())
+                        .orElse(null)
                 : null;
         return Reply.json(
                         request,
                         new JobBodies.Planned(
                                 diff,
-                                new JobBodies.Annotations(updates, planned.preempted().stream().map(AllocationStub::of).toList()),
+                                new JobBodies.Annotations(
+                                        updates,
+                                        planned.preempted().stream()
+                                                .map(AllocationStub::of)
+                                                .toList()),
                                 planned.outcome().failures(),
                                 current == null ? 0 : current.spec().jobModifyIndex(),
                                 nextLaunch,

@@ -1,36 +1,37 @@
 package dev.caravan.api.job;
 
-import java.util.function.LongPredicate;
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.view.AllocationStub;
-import java.util.ArrayList;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.api.query.Found;
-import java.util.function.Function;
+
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.model.diff.JobDiff;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.model.version.JobSummary;
-import dev.caravan.model.version.JobVersion;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.caravan.api.query.Reads;
-import dev.caravan.state.Refusal;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.diff.JobDiff;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.version.JobVersion;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.JobStub;
+import dev.caravan.model.view.JobView;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reading jobs and what belongs to them. */
 public record JobReadRoutes(Reads reads) {
@@ -38,21 +39,43 @@ public record JobReadRoutes(Reads reads) {
         return List.of(
                 Route.get("/v1/jobs", reads.of(WatchKey.Any.JOBS, (request, state) -> list(request, state, _ -> true))),
                 Route.get("/v1/job/*job", reads.ofJob((request, state) -> job(request, state, JobView::of))),
-                Route.get("/v1/job/*job/summary", reads.ofJob((request, state) ->
-                        Found.row(state.summaries(), request.jobKey(), "job", JobSummary::modifyIndex, summary -> summary))),
-                Route.get("/v1/job/*job/versions", reads.ofJob((request, state) ->
-                        job(request, state, stored -> versions(request, stored)))),
-                Route.get("/v1/job/*job/submission", reads.ofJob((request, state) ->
-                        job(request, state, stored -> submission(request, stored)))),
-                Route.get("/v1/job/*job/actions", reads.ofJob((request, state) -> job(request, state, JobReadRoutes::actions))),
+                Route.get(
+                        "/v1/job/*job/summary",
+                        reads.ofJob((request, state) -> Found.row(
+                                state.summaries(),
+                                request.jobKey(),
+                                "job",
+                                JobSummary::modifyIndex,
+                                summary -> summary))),
+                Route.get(
+                        "/v1/job/*job/versions",
+                        reads.ofJob((request, state) -> job(request, state, stored -> versions(request, stored)))),
+                Route.get(
+                        "/v1/job/*job/submission",
+                        reads.ofJob((request, state) -> job(request, state, stored -> submission(request, stored)))),
+                Route.get(
+                        "/v1/job/*job/actions",
+                        reads.ofJob((request, state) -> job(request, state, JobReadRoutes::actions))),
                 Route.get("/v1/job/*job/allocations", reads.ofJob(JobReadRoutes::allocations)),
-                Route.get("/v1/job/*job/evaluations", reads.ofJob((request, state) -> Found.rows(
-                        state.evaluations(), state.evaluationsOf(request.jobKey()), Evaluation::modifyIndex, each -> each))),
-                Route.get("/v1/job/*job/deployments", reads.ofJob((request, state) -> Found.rows(
-                        state.deployments(), deployments(request, state), Deployment::modifyIndex, each -> each))),
+                Route.get(
+                        "/v1/job/*job/evaluations",
+                        reads.ofJob((request, state) -> Found.rows(
+                                state.evaluations(),
+                                state.evaluationsOf(request.jobKey()),
+                                Evaluation::modifyIndex,
+                                each -> each))),
+                Route.get(
+                        "/v1/job/*job/deployments",
+                        reads.ofJob((request, state) -> Found.rows(
+                                state.deployments(),
+                                deployments(request, state),
+                                Deployment::modifyIndex,
+                                each -> each))),
                 Route.get("/v1/job/*job/deployment", reads.ofJob((request, state) -> {
                     List<Deployment> all = deployments(request, state);
-                    return Found.of(state.deployments().indexOf(all, Deployment::modifyIndex), all.isEmpty() ? null : all.getFirst());
+                    return Found.of(
+                            state.deployments().indexOf(all, Deployment::modifyIndex),
+                            all.isEmpty() ? null : all.getFirst());
                 })));
     }
 
@@ -67,7 +90,12 @@ public record JobReadRoutes(Reads reads) {
     }
 
     static Listing<StoredJob> listing(Request request, State state) {
-        return Listing.byName(request, state.jobs(), JobKey::new, stored -> stored.job().namespace(), stored -> stored.job().id());
+        return Listing.byName(
+                request,
+                state.jobs(),
+                JobKey::new,
+                stored -> stored.job().namespace(),
+                stored -> stored.job().id());
     }
 
     private static Found job(Request request, State state, Function<StoredJob, ?> view) {
@@ -78,7 +106,8 @@ public record JobReadRoutes(Reads reads) {
     private static LongPredicate isOfThisJob(Request request, State state) {
         StoredJob stored = state.jobs().get(request.jobKey());
         boolean all = stored == null || request.flag("all", false);
-        return createIndex -> all || createIndex == requireNonNull(stored).spec().createIndex();
+        return createIndex ->
+                all || createIndex == requireNonNull(stored).spec().createIndex();
     }
 
     private static Found allocations(Request request, State state) {
@@ -108,7 +137,11 @@ public record JobReadRoutes(Reads reads) {
             }
         }
         return new JobBodies.Versions(
-                versions.stream().map(version -> JobView.of(version.spec(), stored)).toList(), diffs, stored.modifyIndex());
+                versions.stream()
+                        .map(version -> JobView.of(version.spec(), stored))
+                        .toList(),
+                diffs,
+                stored.modifyIndex());
     }
 
     /** Null compares each version with the one before. */
@@ -125,14 +158,19 @@ public record JobReadRoutes(Reads reads) {
         JobVersion version = stored.version(number).orElseThrow(() -> Refusal.notFound("job source"));
         if (version.submission() == null) throw Refusal.notFound("job source");
         return new JobBodies.SubmissionView(
-                version.submission(), stored.job().id(), stored.job().namespace(), number, version.spec().jobModifyIndex());
+                version.submission(),
+                stored.job().id(),
+                stored.job().namespace(),
+                number,
+                version.spec().jobModifyIndex());
     }
 
     private static List<JobBodies.JobAction> actions(StoredJob stored) {
         List<JobBodies.JobAction> actions = new ArrayList<>();
         for (TaskGroup group : stored.job().taskGroups()) {
             for (Task task : group.tasks()) {
-                task.actions().forEach(action -> actions.add(new JobBodies.JobAction(action, task.name(), group.name())));
+                task.actions()
+                        .forEach(action -> actions.add(new JobBodies.JobAction(action, task.name(), group.name())));
             }
         }
         return actions;

@@ -1,30 +1,30 @@
 package dev.caravan.api.job;
 
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.alloc.DeploymentStatus;
-import dev.caravan.api.query.Found;
 import dev.caravan.api.http.Handler;
-import dev.caravan.model.Id;
-import dev.caravan.model.codec.Inline;
-import dev.caravan.model.JobKey;
-import dev.caravan.model.version.JobStatus;
-import dev.caravan.model.view.JobStub;
-import dev.caravan.model.view.JobView;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.model.codec.NullWhenEmpty;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DeploymentStatus;
+import dev.caravan.model.codec.Inline;
+import dev.caravan.model.codec.NullWhenEmpty;
+import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.JobStub;
+import dev.caravan.model.view.JobView;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Each job with its allocations and its latest deployment in one list, for dashboards. */
 public record JobStatusRoutes(Reads reads) {
@@ -58,7 +58,8 @@ public record JobStatusRoutes(Reads reads) {
 
     public List<Route> routes() {
         Handler statuses = reads.of(
-                _ -> List.of(WatchKey.Any.JOBS, WatchKey.Any.ALLOCATIONS, WatchKey.Any.DEPLOYMENTS), JobStatusRoutes::list);
+                _ -> List.of(WatchKey.Any.JOBS, WatchKey.Any.ALLOCATIONS, WatchKey.Any.DEPLOYMENTS),
+                JobStatusRoutes::list);
         return List.of(Route.get("/v1/jobs/statuses", statuses), Route.put("/v1/jobs/statuses", statuses));
     }
 
@@ -69,11 +70,19 @@ public record JobStatusRoutes(Reads reads) {
                 .toList();
         boolean withChildren = request.flag("include_children", false);
         Supplier<Stream<StoredJob>> jobs = named.isEmpty()
-                ? () -> JobReadRoutes.listing(request, state).from().apply("")
-                        .filter(stored -> withChildren || stored.job().parentId().isEmpty())
+                ? () -> JobReadRoutes.listing(request, state)
+                        .from()
+                        .apply("")
+                        .filter(stored ->
+                                withChildren || stored.job().parentId().isEmpty())
                 : () -> named.stream().flatMap(key -> state.jobs().find(key).stream());
-        long index = Math.max(state.jobs().index(), Math.max(state.allocations().index(), state.deployments().index()));
-        return Listing.sorted(jobs, stored -> "%012d.%s".formatted(stored.modifyIndex(), stored.key()), !request.flag("reverse", false))
+        long index = Math.max(
+                state.jobs().index(),
+                Math.max(state.allocations().index(), state.deployments().index()));
+        return Listing.sorted(
+                        jobs,
+                        stored -> "%012d.%s".formatted(stored.modifyIndex(), stored.key()),
+                        !request.flag("reverse", false))
                 .page(index, JobView::of, stored -> status(state, stored));
     }
 

@@ -1,19 +1,19 @@
 package dev.caravan.api.job;
 
-import dev.caravan.state.Applied;
-import dev.caravan.state.command.EvaluationCommand;
-import dev.caravan.model.Id;
-import java.time.Instant;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.server.job.Jobs;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.model.Id;
+import dev.caravan.model.view.JobBodies;
 import dev.caravan.server.Server;
+import dev.caravan.server.job.Jobs;
+import dev.caravan.state.Applied;
 import dev.caravan.state.State;
+import dev.caravan.state.command.EvaluationCommand;
+import dev.caravan.state.command.JobCommand;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 
 /** The routes that act on a registered job. */
 public record JobWriteRoutes(Server server) {
@@ -23,29 +23,50 @@ public record JobWriteRoutes(Server server) {
                 Route.put("/v1/job/*job/evaluate", this::evaluate),
                 Route.put("/v1/job/*job/revert", request -> {
                     JobBodies.Revert body = request.json(JobBodies.Revert.class);
-                    var revert = new JobCommand.RevertJob(request.jobKey(), body.jobVersion(), body.enforcePriorVersion());
+                    var revert =
+                            new JobCommand.RevertJob(request.jobKey(), body.jobVersion(), body.enforcePriorVersion());
                     return outcome(request, server.jobs().change(revert));
                 }),
                 Route.put("/v1/job/*job/stable", request -> {
                     JobBodies.Stability body = request.json(JobBodies.Stability.class);
-                    return outcome(request, server.submit(new JobCommand.SetJobStability(request.jobKey(), body.jobVersion(), body.stable())));
+                    return outcome(
+                            request,
+                            server.submit(new JobCommand.SetJobStability(
+                                    request.jobKey(), body.jobVersion(), body.stable())));
                 }),
                 Route.put("/v1/job/*job/versions/:tag/tag", this::tag),
-                Route.delete("/v1/job/*job/versions/:tag/tag", request ->
-                        outcome(request, server.submit(new JobCommand.UntagJobVersion(request.jobKey(), request.variable("tag"))))),
-                Route.put("/v1/job/*job/periodic/force", request ->
-                        outcome(request, server.submit(new JobCommand.LaunchPeriodicJob(request.jobKey(), Instant.now(), true)))),
-                Route.put("/v1/job/*job/dispatch", request -> dispatch(request, request.json(JobBodies.Dispatch.class))),
-                Route.put("/v1/job/*job/dispatch/payload", request ->
-                        dispatch(request, new JobBodies.Dispatch(request.body(), Map.of(), "", 0))));
+                Route.delete(
+                        "/v1/job/*job/versions/:tag/tag",
+                        request -> outcome(
+                                request,
+                                server.submit(
+                                        new JobCommand.UntagJobVersion(request.jobKey(), request.variable("tag"))))),
+                Route.put(
+                        "/v1/job/*job/periodic/force",
+                        request -> outcome(
+                                request,
+                                server.submit(
+                                        new JobCommand.LaunchPeriodicJob(request.jobKey(), Instant.now(), true)))),
+                Route.put(
+                        "/v1/job/*job/dispatch", request -> dispatch(request, request.json(JobBodies.Dispatch.class))),
+                Route.put(
+                        "/v1/job/*job/dispatch/payload",
+                        request -> dispatch(request, new JobBodies.Dispatch(request.body(), Map.of(), "", 0))));
     }
 
     /** Names the evaluation that a command asked for, if it did. */
     static Reply outcome(Request request, Applied applied) {
         long index = applied.state().index();
         Id evaluation = applied.evaluation();
-        long jobIndex = applied.state().jobs().find(request.jobKey()).map(job -> job.spec().jobModifyIndex()).orElse(index);
-        return Reply.json(request, new JobBodies.Registered(evaluation, evaluation == null ? 0 : index, jobIndex, "", index)).atIndex(index);
+        long jobIndex = applied.state()
+                .jobs()
+                .find(request.jobKey())
+                .map(job -> job.spec().jobModifyIndex())
+                .orElse(index);
+        return Reply.json(
+                        request,
+                        new JobBodies.Registered(evaluation, evaluation == null ? 0 : index, jobIndex, "", index))
+                .atIndex(index);
     }
 
     private Reply stop(Request request) {
@@ -54,26 +75,45 @@ public record JobWriteRoutes(Server server) {
         return outcome(
                 request,
                 server.submit(new JobCommand.DeregisterJob(
-                        request.jobKey(), request.flag("purge", false), request.flag("no_shutdown_delay", false), priority)));
+                        request.jobKey(),
+                        request.flag("purge", false),
+                        request.flag("no_shutdown_delay", false),
+                        priority)));
     }
 
     private Reply evaluate(Request request) {
         JobBodies.EvalOptions options = request.json(JobBodies.Evaluate.class).evalOptions();
         return outcome(
                 request,
-                server.submit(new EvaluationCommand.EvaluateJob(request.jobKey(), options != null && options.forceReschedule())));
+                server.submit(new EvaluationCommand.EvaluateJob(
+                        request.jobKey(), options != null && options.forceReschedule())));
     }
 
     private Reply tag(Request request) {
         JobBodies.Tag body = request.json(JobBodies.Tag.class);
         String name = request.variable("tag");
-        State state = server.submit(new JobCommand.TagJobVersion(request.jobKey(), body.version(), name, body.description())).state();
-        return Reply.json(request, state.jobs().at(request.jobKey()).tagged(name).orElseThrow().tag()).atIndex(state.index());
+        State state = server.submit(
+                        new JobCommand.TagJobVersion(request.jobKey(), body.version(), name, body.description()))
+                .state();
+        return Reply.json(
+                        request,
+                        state.jobs()
+                                .at(request.jobKey())
+                                .tagged(name)
+                                .orElseThrow()
+                                .tag())
+                .atIndex(state.index());
     }
 
     private Reply dispatch(Request request, JobBodies.Dispatch body) {
         Jobs.Dispatched done = server.jobs()
-                .dispatch(request.jobKey(), body.meta(), body.payload(), request.param("idempotency_token"), body.idPrefixTemplate(), body.priority());
+                .dispatch(
+                        request.jobKey(),
+                        body.meta(),
+                        body.payload(),
+                        request.param("idempotency_token"),
+                        body.idPrefixTemplate(),
+                        body.priority());
         return Reply.json(
                         request,
                         new JobBodies.Dispatched(

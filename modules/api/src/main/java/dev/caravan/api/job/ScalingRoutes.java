@@ -1,28 +1,28 @@
 package dev.caravan.api.job;
 
-import dev.caravan.model.view.ScalingPolicies;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.api.query.Found;
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.view.JobBodies;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.version.JobSpec;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.job.Scaling;
-import dev.caravan.server.Server;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
 import dev.caravan.model.job.TaskGroup;
-import java.util.TreeMap;
+import dev.caravan.model.version.JobSpec;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.JobBodies;
+import dev.caravan.model.view.ScalingPolicies;
+import dev.caravan.server.Server;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
+import dev.caravan.state.command.JobCommand;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What an autoscaler uses: scaling policies, and each group's size. */
 public record ScalingRoutes(Server server, Reads reads) {
@@ -31,11 +31,15 @@ public record ScalingRoutes(Server server, Reads reads) {
                 Route.get("/v1/job/*job/scale", reads.ofJob(ScalingRoutes::status)),
                 Route.put("/v1/job/*job/scale", this::scale),
                 Route.get("/v1/scaling/policies", reads.of(WatchKey.Any.JOBS, ScalingRoutes::list)),
-                Route.get("/v1/scaling/policy/:id", reads.of(WatchKey.Any.JOBS, (request, state) -> policies(state.jobs().all())
-                        .filter(policy -> policy.id().equals(request.variable("id")))
-                        .findFirst()
-                        .map(policy -> Found.of(policy.modifyIndex(), policy))
-                        .orElse(Found.missing(state.jobs(), "policy")))));
+                Route.get(
+                        "/v1/scaling/policy/:id",
+                        reads.of(
+                                WatchKey.Any.JOBS,
+                                (request, state) -> policies(state.jobs().all())
+                                        .filter(policy -> policy.id().equals(request.variable("id")))
+                                        .findFirst()
+                                        .map(policy -> Found.of(policy.modifyIndex(), policy))
+                                        .orElse(Found.missing(state.jobs(), "policy")))));
     }
 
     public static Stream<Scaling> policies(Stream<StoredJob> jobs) {
@@ -44,11 +48,15 @@ public record ScalingRoutes(Server server, Reads reads) {
 
     private static Found list(Request request, State state) {
         String job = request.param("job");
-        Stream<StoredJob> jobs = state.jobs().all()
-                .filter(stored -> request.covers(stored.job().namespace()) && (job.isEmpty() || stored.job().id().equals(job)));
+        Stream<StoredJob> jobs = state.jobs()
+                .all()
+                .filter(stored -> request.covers(stored.job().namespace())
+                        && (job.isEmpty() || stored.job().id().equals(job)));
         return Found.of(
                 state.jobs().index(),
-                policies(jobs).filter(policy -> policy.type().startsWith(request.param("type")) && policy.id().startsWith(request.param("prefix"))));
+                policies(jobs)
+                        .filter(policy -> policy.type().startsWith(request.param("type"))
+                                && policy.id().startsWith(request.param("prefix"))));
     }
 
     private Reply scale(Request request) {
@@ -61,7 +69,15 @@ public record ScalingRoutes(Server server, Reads reads) {
         Long checkIndex = body.jobModifyIndex() > 0 ? body.jobModifyIndex() : null;
         return JobWriteRoutes.outcome(
                 request,
-                server.jobs().change(new JobCommand.ScaleJob(request.jobKey(), group, body.count(), body.message(), body.error(), body.meta(), checkIndex)));
+                server.jobs()
+                        .change(new JobCommand.ScaleJob(
+                                request.jobKey(),
+                                group,
+                                body.count(),
+                                body.message(),
+                                body.error(),
+                                body.meta(),
+                                checkIndex)));
     }
 
     private static Found status(Request request, State state) {
@@ -71,7 +87,8 @@ public record ScalingRoutes(Server server, Reads reads) {
         Map<String, JobBodies.GroupScale> groups = new TreeMap<>();
         for (TaskGroup group : stored.job().taskGroups()) {
             List<Allocation> live = allocations.stream()
-                    .filter(allocation -> allocation.isLive() && allocation.taskGroup().equals(group.name()))
+                    .filter(allocation ->
+                            allocation.isLive() && allocation.taskGroup().equals(group.name()))
                     .toList();
             groups.put(
                     group.name(),
@@ -86,7 +103,13 @@ public record ScalingRoutes(Server server, Reads reads) {
         JobSpec spec = stored.spec();
         return Found.of(
                 Math.max(stored.modifyIndex(), state.allocations().indexOf(allocations, Allocation::modifyIndex)),
-                new JobBodies.ScaleStatus(spec.job().id(), spec.job().namespace(), spec.createIndex(), spec.jobModifyIndex(), spec.job().stop(), groups));
+                new JobBodies.ScaleStatus(
+                        spec.job().id(),
+                        spec.job().namespace(),
+                        spec.createIndex(),
+                        spec.jobModifyIndex(),
+                        spec.job().stop(),
+                        groups));
     }
 
     private static int count(List<Allocation> allocations, Predicate<Allocation> test) {

@@ -1,28 +1,42 @@
 package dev.caravan.api.namespace;
 
-import dev.caravan.state.command.ClusterCommand;
-import dev.caravan.api.query.Found;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.namespace.Namespace;
 import dev.caravan.server.Server;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.command.ClusterCommand;
+import java.util.List;
 
 /** Managing namespaces. */
 public record NamespaceRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/namespaces", reads.of(WatchKey.Any.NAMESPACES, (request, state) ->
-                        Listing.byName(request, state.namespaces(), Namespace::name).page(state.namespaces().index(), each -> each, each -> each))),
+                Route.get(
+                        "/v1/namespaces",
+                        reads.of(
+                                WatchKey.Any.NAMESPACES,
+                                (request, state) -> Listing.byName(request, state.namespaces(), Namespace::name)
+                                        .page(state.namespaces().index(), each -> each, each -> each))),
                 Route.put("/v1/namespace", this::put),
-                Route.get("/v1/namespace/:name", reads.of(WatchKey.Any.NAMESPACES, (request, state) ->
-                        Found.row(state.namespaces(), request.variable("name"), "Namespace", Namespace::modifyIndex, each -> each))),
+                Route.get(
+                        "/v1/namespace/:name",
+                        reads.of(
+                                WatchKey.Any.NAMESPACES,
+                                (request, state) -> Found.row(
+                                        state.namespaces(),
+                                        request.variable("name"),
+                                        "Namespace",
+                                        Namespace::modifyIndex,
+                                        each -> each))),
                 Route.put("/v1/namespace/:name", this::put),
-                Route.delete("/v1/namespace/:name", request -> change(new ClusterCommand.DeleteNamespace(request.variable("name")))));
+                Route.delete(
+                        "/v1/namespace/:name",
+                        request -> change(new ClusterCommand.DeleteNamespace(request.variable("name")))));
     }
 
     private Reply put(Request request) {

@@ -1,19 +1,19 @@
 package dev.caravan.api.node;
 
-import dev.caravan.state.command.ClusterCommand;
-import dev.caravan.api.query.Found;
-import dev.caravan.api.job.JobReadRoutes;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.model.node.NodePool;
-import dev.caravan.api.query.Reads;
-import dev.caravan.state.Refusal;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.job.JobReadRoutes;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.node.NodePool;
 import dev.caravan.server.Server;
-import dev.caravan.state.State;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
+import dev.caravan.state.command.ClusterCommand;
+import java.util.List;
 
 /** Managing node pools, and listing what is in them. */
 public record NodePoolRoutes(Server server, Reads reads) {
@@ -21,23 +21,44 @@ public record NodePoolRoutes(Server server, Reads reads) {
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/node/pools", reads.of(WatchKey.Any.NODE_POOLS, (request, state) ->
-                        Listing.byName(request, state.nodePools(), NodePool::name).page(state.nodePools().index(), pool -> pool, pool -> pool))),
+                Route.get(
+                        "/v1/node/pools",
+                        reads.of(
+                                WatchKey.Any.NODE_POOLS,
+                                (request, state) -> Listing.byName(request, state.nodePools(), NodePool::name)
+                                        .page(state.nodePools().index(), pool -> pool, pool -> pool))),
                 Route.put("/v1/node/pools", this::put),
-                Route.get("/v1/node/pool/:name", reads.of(WatchKey.Any.NODE_POOLS, (request, state) ->
-                        Found.row(state.nodePools(), request.variable("name"), WHAT, NodePool::modifyIndex, pool -> pool))),
+                Route.get(
+                        "/v1/node/pool/:name",
+                        reads.of(
+                                WatchKey.Any.NODE_POOLS,
+                                (request, state) -> Found.row(
+                                        state.nodePools(),
+                                        request.variable("name"),
+                                        WHAT,
+                                        NodePool::modifyIndex,
+                                        pool -> pool))),
                 Route.put("/v1/node/pool/:name", this::put),
-                Route.delete("/v1/node/pool/:name", request -> change(new ClusterCommand.DeleteNodePool(request.variable("name")))),
-                Route.get("/v1/node/pool/:name/nodes", reads.of(WatchKey.Any.NODES, (request, state) ->
-                        NodeRoutes.list(request, state, existing(request, state)))),
+                Route.delete(
+                        "/v1/node/pool/:name",
+                        request -> change(new ClusterCommand.DeleteNodePool(request.variable("name")))),
+                Route.get(
+                        "/v1/node/pool/:name/nodes",
+                        reads.of(
+                                WatchKey.Any.NODES,
+                                (request, state) -> NodeRoutes.list(request, state, existing(request, state)))),
                 Route.get("/v1/node/pool/:name/jobs", reads.of(WatchKey.Any.JOBS, (request, state) -> {
                     String pool = existing(request, state);
-                    return JobReadRoutes.list(request, state, stored -> stored.job().nodePool().equals(pool));
+                    return JobReadRoutes.list(
+                            request, state, stored -> stored.job().nodePool().equals(pool));
                 })));
     }
 
     private static String existing(Request request, State state) {
-        return state.nodePools().find(request.variable("name")).orElseThrow(() -> Refusal.notFound(WHAT)).name();
+        return state.nodePools()
+                .find(request.variable("name"))
+                .orElseThrow(() -> Refusal.notFound(WHAT))
+                .name();
     }
 
     private Reply put(Request request) {

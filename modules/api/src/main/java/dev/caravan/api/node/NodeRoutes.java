@@ -1,28 +1,29 @@
 package dev.caravan.api.node;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.caravan.model.alloc.Allocation;
+
 import dev.caravan.api.alloc.AllocationRoutes;
-import dev.caravan.state.Applied;
-import java.time.Duration;
-import dev.caravan.api.query.Found;
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.Id;
-import dev.caravan.model.node.LastDrain;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.model.node.Node;
-import dev.caravan.model.view.NodeBodies;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.model.node.NodePool;
-import dev.caravan.model.view.NodeStub;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.node.LastDrain;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodePool;
+import dev.caravan.model.view.NodeBodies;
+import dev.caravan.model.view.NodeStub;
 import dev.caravan.server.Server;
-import dev.caravan.state.State;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Applied;
+import dev.caravan.state.State;
+import dev.caravan.state.command.NodeCommand;
+import java.time.Duration;
+import java.util.List;
 
 /** Reading nodes, and taking them out of service. */
 public record NodeRoutes(Server server, Reads reads) {
@@ -30,13 +31,29 @@ public record NodeRoutes(Server server, Reads reads) {
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/nodes", reads.of(WatchKey.Any.NODES, (request, state) -> list(request, state, NodePool.ALL))),
-                Route.get("/v1/node/:id", reads.ofId(WHAT, (request, state) ->
-                        Found.row(state.nodes(), request.id(WHAT), WHAT, Node::modifyIndex, node -> node))),
-                Route.get("/v1/node/:id/allocations", reads.ofId(WHAT, (request, state) -> Found.rows(
-                        state.allocations(), state.allocationsOn(request.id(WHAT)), Allocation::modifyIndex, each -> AllocationRoutes.whole(state, each)))),
-                Route.put("/v1/node/:id/evaluate", request -> change(request, new NodeCommand.EvaluateNode(request.id(WHAT)))),
-                Route.put("/v1/node/:id/purge", request -> change(request, new NodeCommand.PurgeNode(request.id(WHAT)))),
+                Route.get(
+                        "/v1/nodes",
+                        reads.of(WatchKey.Any.NODES, (request, state) -> list(request, state, NodePool.ALL))),
+                Route.get(
+                        "/v1/node/:id",
+                        reads.ofId(
+                                WHAT,
+                                (request, state) -> Found.row(
+                                        state.nodes(), request.id(WHAT), WHAT, Node::modifyIndex, node -> node))),
+                Route.get(
+                        "/v1/node/:id/allocations",
+                        reads.ofId(
+                                WHAT,
+                                (request, state) -> Found.rows(
+                                        state.allocations(),
+                                        state.allocationsOn(request.id(WHAT)),
+                                        Allocation::modifyIndex,
+                                        each -> AllocationRoutes.whole(state, each)))),
+                Route.put(
+                        "/v1/node/:id/evaluate",
+                        request -> change(request, new NodeCommand.EvaluateNode(request.id(WHAT)))),
+                Route.put(
+                        "/v1/node/:id/purge", request -> change(request, new NodeCommand.PurgeNode(request.id(WHAT)))),
                 Route.put("/v1/node/:id/eligibility", this::setEligibility),
                 Route.put("/v1/node/:id/drain", this::drain));
     }
@@ -46,14 +63,16 @@ public record NodeRoutes(Server server, Reads reads) {
         boolean withOs = request.flag("os", false);
         Listing<Node> nodes = new Listing<>(
                 token -> Listing.withIdPrefix(state.nodes(), request.param("prefix"))
-                        .dropWhile(node -> !token.isEmpty() && node.id().toString().compareTo(token) < 0),
+                        .dropWhile(
+                                node -> !token.isEmpty() && node.id().toString().compareTo(token) < 0),
                 node -> node.id().toString());
         return nodes.where(node -> NodePool.includes(pool, node.profile()))
                 .page(state.nodes().index(), node -> node, node -> NodeStub.of(node, withResources, withOs));
     }
 
     private Reply setEligibility(Request request) {
-        Node.Eligibility eligibility = request.json(NodeBodies.Eligibility.class).eligibility();
+        Node.Eligibility eligibility =
+                request.json(NodeBodies.Eligibility.class).eligibility();
         if (eligibility == null) throw HttpError.badRequest("Eligibility must be \"eligible\" or \"ineligible\"");
         return change(request, new NodeCommand.SetNodeEligibility(request.id(WHAT), eligibility));
     }
@@ -66,13 +85,18 @@ public record NodeRoutes(Server server, Reads reads) {
                 request,
                 spec == null
                         ? new NodeCommand.EndDrain(node, LastDrain.Status.CANCELED, body.markEligible(), body.meta())
-                        : new NodeCommand.DrainNode(node, requireNonNullElse(spec.deadline(), Duration.ZERO), spec.ignoreSystemJobs(), body.meta()));
+                        : new NodeCommand.DrainNode(
+                                node,
+                                requireNonNullElse(spec.deadline(), Duration.ZERO),
+                                spec.ignoreSystemJobs(),
+                                body.meta()));
     }
 
     private Reply change(Request request, NodeCommand command) {
         Applied applied = server.submit(command);
         long index = applied.state().index();
         List<Id> evaluations = applied.changes().newEvaluations();
-        return Reply.json(request, new NodeBodies.Updated(evaluations, evaluations.isEmpty() ? 0 : index, index, index)).atIndex(index);
+        return Reply.json(request, new NodeBodies.Updated(evaluations, evaluations.isEmpty() ? 0 : index, index, index))
+                .atIndex(index);
     }
 }

@@ -1,12 +1,12 @@
 package dev.caravan.api.query;
 
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.state.Table;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of a read. A blocking query works it out anew at every change, so a large value should be a lazy stream.
@@ -22,7 +22,9 @@ public record Found(long index, Function<Request, Reply> reply) {
     public static <K extends Comparable<K>, V> Found row(
             Table<K, V> table, K key, String what, ToLongFunction<V> modifyIndex, Function<V, ?> view) {
         V row = table.get(key);
-        return row == null ? missing(table, what) : new Found(modifyIndex.applyAsLong(row), request -> Reply.json(request, view.apply(row)));
+        return row == null
+                ? missing(table, what)
+                : new Found(modifyIndex.applyAsLong(row), request -> Reply.json(request, view.apply(row)));
     }
 
     public static Found missing(Table<?, ?> table, String what) {

@@ -1,24 +1,25 @@
 package dev.caravan.api.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.function.BiFunction;
-import java.util.Comparator;
-import dev.caravan.filter.Filter;
-import java.util.function.Function;
-import java.util.HexFormat;
+
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.Id;
-import java.util.List;
-import java.util.Map;
-import dev.caravan.model.namespace.Namespace;
-import java.util.function.Predicate;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.caravan.filter.Filter;
+import dev.caravan.model.Id;
+import dev.caravan.model.namespace.Namespace;
 import dev.caravan.state.Table;
-import java.util.function.ToLongFunction;
 import java.net.URLDecoder;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /**
  * A list that takes {@code ?filter}, {@code ?per_page} and {@code ?next_token}. A token names the first row of the next
@@ -39,7 +40,8 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
 
     /** For rows whose key is their name, with {@code ?prefix}. */
     public static <T> Listing<T> byName(Request request, Table<String, T> table, Function<T, String> name) {
-        return sorted(() -> table.all().filter(row -> name.apply(row).startsWith(request.param("prefix"))), name, false);
+        return sorted(
+                () -> table.all().filter(row -> name.apply(row).startsWith(request.param("prefix"))), name, false);
     }
 
     /** For rows by namespace and then name, with {@code ?namespace} and {@code ?prefix}. */
@@ -51,7 +53,8 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
             Function<T, String> name) {
         String prefix = request.param("prefix");
         boolean everywhere = request.namespace().equals(Namespace.ALL);
-        Predicate<T> wanted = row -> request.covers(namespace.apply(row)) && name.apply(row).startsWith(prefix);
+        Predicate<T> wanted =
+                row -> request.covers(namespace.apply(row)) && name.apply(row).startsWith(prefix);
         K start = everywhere ? key.apply("", "") : key.apply(request.namespace(), prefix);
         return new Listing<>(
                 token -> {
@@ -86,7 +89,8 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
         return new Listing<>(
                 first -> {
                     if (first.isEmpty()) return byAge.from(reverse ? Long.MAX_VALUE : 0, reverse);
-                    Id firstId = Id.tryParse(first.substring(first.indexOf('.') + 1)).orElseThrow(() -> badToken(first));
+                    Id firstId =
+                            Id.tryParse(first.substring(first.indexOf('.') + 1)).orElseThrow(() -> badToken(first));
                     long firstIndex = indexIn(first);
                     return byAge.from(firstIndex, reverse)
                             .dropWhile(row -> createIndex.applyAsLong(row) == firstIndex
@@ -132,7 +136,8 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
             if (size <= 0 && filter.isEmpty()) return Reply.json(request, rows.map(shown));
             // Collected first, since the next token and a filter's error both go ahead of the body.
             List<T> page = (size > 0 ? rows.limit(Math.min(size, Integer.MAX_VALUE) + 1) : rows).toList();
-            if (size <= 0 || page.size() <= size) return Reply.json(request, page.stream().map(shown));
+            if (size <= 0 || page.size() <= size)
+                return Reply.json(request, page.stream().map(shown));
             return Reply.json(request, page.stream().limit(size).map(shown))
                     .withHeaders(Map.of("X-Nomad-NextToken", escaped(token.apply(page.getLast()))));
         });

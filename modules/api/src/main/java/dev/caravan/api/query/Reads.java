@@ -1,17 +1,17 @@
 package dev.caravan.api.query;
 
-import java.util.Collections;
-import java.time.Duration;
-import dev.caravan.model.Durations;
-import java.util.function.Function;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Request;
+import dev.caravan.model.Durations;
+import dev.caravan.server.Server;
+import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.api.http.Request;
-import dev.caravan.server.Server;
-import dev.caravan.state.State;
-import dev.caravan.server.watch.WatchKey;
+import java.util.function.Function;
 
 /** Makes handlers of reads, giving each {@code ?index}, {@code ?wait} and {@code ?stale}. */
 public final class Reads {
@@ -50,7 +50,11 @@ public final class Reads {
             Duration wait = waitOf(request);
             State state = state(request);
             if (seen > 0) {
-                state = server.watches().await(keys.apply(request), latest -> read.from(request, latest).index() > seen, wait);
+                state = server.watches()
+                        .await(
+                                keys.apply(request),
+                                latest -> read.from(request, latest).index() > seen,
+                                wait);
             }
             Found found = read.from(request, state);
             return found.reply()

@@ -1,16 +1,17 @@
 package dev.caravan.api.query;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.caravan.filter.View;
 import dev.caravan.model.Bytes;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
 import dev.caravan.model.Id;
-import java.time.Instant;
 import dev.caravan.model.codec.JsonField;
-import org.jspecify.annotations.Nullable;
 import dev.caravan.model.codec.RecordShape;
 import dev.caravan.model.codec.WireNames;
-import dev.caravan.filter.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the model to a filter as its JSON would look, without making the JSON. */
 final class RecordView implements View.Struct {
@@ -43,6 +44,8 @@ final class RecordView implements View.Struct {
     public @Nullable Object get(String name) {
         JsonField field = requireNonNull(shape.field(name));
         Object found = field.get(value);
-        return field.isUnixNanos() && found instanceof Instant time ? Instant.EPOCH.until(time, ChronoUnit.NANOS) : found;
+        return field.isUnixNanos() && found instanceof Instant time
+                ? Instant.EPOCH.until(time, ChronoUnit.NANOS)
+                : found;
     }
 }

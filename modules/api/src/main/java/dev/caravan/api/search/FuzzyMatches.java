@@ -1,8 +1,8 @@
 package dev.caravan.api.search;
 
+import dev.caravan.model.view.ClusterBodies;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.caravan.model.view.ClusterBodies;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +44,10 @@ final class FuzzyMatches {
         if (position < 0) return;
         weighed++;
         List<Match> matches = byKind.computeIfAbsent(kind, _ -> new ArrayList<>());
-        matches.add(new Match(position, new ClusterBodies.FuzzyMatch(name, Arrays.stream(scope).map(Object::toString).toList())));
+        matches.add(new Match(
+                position,
+                new ClusterBodies.FuzzyMatch(
+                        name, Arrays.stream(scope).map(Object::toString).toList())));
         if (matches.size() > limit) truncations.put(context, true);
     }
 
@@ -53,7 +56,13 @@ final class FuzzyMatches {
                 .thenComparingInt(each -> each.match().id().length())
                 .thenComparing(each -> each.match().id());
         Map<String, List<ClusterBodies.FuzzyMatch>> best = new TreeMap<>();
-        byKind.forEach((kind, matches) -> best.put(kind, matches.stream().sorted(bestFirst).limit(limit).map(Match::match).toList()));
+        byKind.forEach((kind, matches) -> best.put(
+                kind,
+                matches.stream()
+                        .sorted(bestFirst)
+                        .limit(limit)
+                        .map(Match::match)
+                        .toList()));
         return new ClusterBodies.FuzzyMatches(best, truncations, index);
     }
 }

@@ -1,32 +1,32 @@
 package dev.caravan.api.search;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.view.ClusterBodies;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.eval.Evaluation;
 import dev.caravan.api.http.HttpError;
-import dev.caravan.model.job.Job;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import java.util.Map;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.model.node.Node;
-import dev.caravan.model.node.NodePool;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.model.job.Scaling;
 import dev.caravan.api.job.ScalingRoutes;
-import java.util.Set;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.state.StoredVariable;
-import java.util.stream.Stream;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Scaling;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
-import java.util.TreeMap;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodePool;
 import dev.caravan.model.variable.VariableMetadata;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.state.State;
+import dev.caravan.state.StoredVariable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The two kinds of search. */
 public record SearchRoutes(Reads reads) {
@@ -35,7 +35,18 @@ public record SearchRoutes(Reads reads) {
     private static final int SHORTEST_FUZZY_TEXT = 2;
 
     private static final List<String> CONTEXTS = List.of(
-            "jobs", "evals", "allocs", "nodes", "node_pools", "deployment", "namespaces", "scaling_policy", "vars", "plugins", "volumes", "host_volumes");
+            "jobs",
+            "evals",
+            "allocs",
+            "nodes",
+            "node_pools",
+            "deployment",
+            "namespaces",
+            "scaling_policy",
+            "vars",
+            "plugins",
+            "volumes",
+            "host_volumes");
 
     /** These have no names, so a fuzzy search looks at the start of their IDs. */
     private static final Set<String> NAMELESS = Set.of("evals", "deployment", "scaling_policy");
@@ -56,26 +67,47 @@ public record SearchRoutes(Reads reads) {
         Map<String, List<String>> matches = new TreeMap<>();
         Map<String, Boolean> truncations = new TreeMap<>();
         for (String context : contexts(search.context())) {
-            List<String> found = ids(context, search.prefix(), request, state).limit(MAX_PREFIX_MATCHES + 1).toList();
+            List<String> found = ids(context, search.prefix(), request, state)
+                    .limit(MAX_PREFIX_MATCHES + 1)
+                    .toList();
             matches.put(context, found.subList(0, Math.min(found.size(), MAX_PREFIX_MATCHES)));
             truncations.put(context, found.size() > MAX_PREFIX_MATCHES);
         }
-        return Reply.json(request, new ClusterBodies.PrefixMatches(matches, truncations, state.index())).atIndex(state.index());
+        return Reply.json(request, new ClusterBodies.PrefixMatches(matches, truncations, state.index()))
+                .atIndex(state.index());
     }
 
     private static Stream<String> ids(String context, String prefix, Request request, State state) {
-        Stream<String> namespaces = state.namespaces().all().map(Namespace::name).filter(request::covers);
+        Stream<String> namespaces =
+                state.namespaces().all().map(Namespace::name).filter(request::covers);
         Stream<?> found = switch (context) {
-            case "jobs" -> namespaces.flatMap(namespace -> state.jobsIn(namespace, prefix)).map(stored -> stored.job().id());
-            case "vars" -> namespaces.flatMap(namespace -> state.variablesUnder(namespace, prefix)).map(VariableMetadata::path);
-            case "evals" -> Listing.withIdPrefix(state.evaluations(), prefix).filter(each -> request.covers(each.namespace())).map(Evaluation::id);
-            case "allocs" -> Listing.withIdPrefix(state.allocations(), prefix).filter(each -> request.covers(each.job().namespace())).map(Allocation::id);
-            case "deployment" -> Listing.withIdPrefix(state.deployments(), prefix).filter(each -> request.covers(each.namespace())).map(Deployment::id);
+            case "jobs" ->
+                namespaces
+                        .flatMap(namespace -> state.jobsIn(namespace, prefix))
+                        .map(stored -> stored.job().id());
+            case "vars" ->
+                namespaces
+                        .flatMap(namespace -> state.variablesUnder(namespace, prefix))
+                        .map(VariableMetadata::path);
+            case "evals" ->
+                Listing.withIdPrefix(state.evaluations(), prefix)
+                        .filter(each -> request.covers(each.namespace()))
+                        .map(Evaluation::id);
+            case "allocs" ->
+                Listing.withIdPrefix(state.allocations(), prefix)
+                        .filter(each -> request.covers(each.job().namespace()))
+                        .map(Allocation::id);
+            case "deployment" ->
+                Listing.withIdPrefix(state.deployments(), prefix)
+                        .filter(each -> request.covers(each.namespace()))
+                        .map(Deployment::id);
             case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
             case "node_pools" -> state.nodePools().all().map(NodePool::name).filter(name -> name.startsWith(prefix));
             case "namespaces" -> state.namespaces().all().map(Namespace::name).filter(name -> name.startsWith(prefix));
-            case "scaling_policy" -> ScalingRoutes.policies(namespaces.flatMap(namespace -> state.jobsIn(namespace, "")))
-                    .map(Scaling::id).filter(id -> id.startsWith(prefix));
+            case "scaling_policy" ->
+                ScalingRoutes.policies(namespaces.flatMap(namespace -> state.jobsIn(namespace, "")))
+                        .map(Scaling::id)
+                        .filter(id -> id.startsWith(prefix));
             default -> Stream.empty();
         };
         return found.map(Object::toString);
@@ -84,14 +116,17 @@ public record SearchRoutes(Reads reads) {
     private Reply fuzzy(Request request) {
         ClusterBodies.Search search = request.json(ClusterBodies.Search.class);
         if (search.text().length() < SHORTEST_FUZZY_TEXT) {
-            throw HttpError.badRequest("fuzzy search query must be at least %d characters, got %d".formatted(SHORTEST_FUZZY_TEXT, search.text().length()));
+            throw HttpError.badRequest("fuzzy search query must be at least %d characters, got %d"
+                    .formatted(SHORTEST_FUZZY_TEXT, search.text().length()));
         }
         State state = reads.state(request);
         FuzzyMatches matches = new FuzzyMatches(search.text(), MAX_FUZZY_MATCHES);
         for (String context : contexts(search.context())) {
             matches.begin(context);
             if (NAMELESS.contains(context)) {
-                ids(context, search.text(), request, state).limit(MAX_FUZZY_MATCHES + 1).forEach(id -> matches.offer(context, id));
+                ids(context, search.text(), request, state)
+                        .limit(MAX_FUZZY_MATCHES + 1)
+                        .forEach(id -> matches.offer(context, id));
             } else {
                 offerNames(context, request, state, matches);
             }
@@ -101,15 +136,29 @@ public record SearchRoutes(Reads reads) {
 
     private static void offerNames(String context, Request request, State state, FuzzyMatches matches) {
         switch (context) {
-            case "jobs" -> state.jobs().all().map(StoredJob::job).filter(job -> request.covers(job.namespace())).forEach(job -> offer(job, matches));
-            case "allocs" -> state.allocations().all()
-                    .filter(each -> request.covers(each.job().namespace()))
-                    .takeWhile(_ -> !matches.hasEnough())
-                    .forEach(each -> matches.offer(context, each.name(), each.job().namespace(), each.id()));
-            case "nodes" -> state.nodes().all().forEach(node -> matches.offer(context, node.profile().name(), node.id()));
-            case "vars" -> state.variables().all().map(StoredVariable::key)
-                    .filter(key -> request.covers(key.namespace()))
-                    .forEach(key -> matches.offer(context, key.path(), key.namespace(), key.path()));
+            case "jobs" ->
+                state.jobs()
+                        .all()
+                        .map(StoredJob::job)
+                        .filter(job -> request.covers(job.namespace()))
+                        .forEach(job -> offer(job, matches));
+            case "allocs" ->
+                state.allocations()
+                        .all()
+                        .filter(each -> request.covers(each.job().namespace()))
+                        .takeWhile(_ -> !matches.hasEnough())
+                        .forEach(each ->
+                                matches.offer(context, each.name(), each.job().namespace(), each.id()));
+            case "nodes" ->
+                state.nodes()
+                        .all()
+                        .forEach(node -> matches.offer(context, node.profile().name(), node.id()));
+            case "vars" ->
+                state.variables()
+                        .all()
+                        .map(StoredVariable::key)
+                        .filter(key -> request.covers(key.namespace()))
+                        .forEach(key -> matches.offer(context, key.path(), key.namespace(), key.path()));
             default -> ids(context, "", request, state).forEach(name -> matches.offer(context, name));
         }
     }
@@ -119,7 +168,8 @@ public record SearchRoutes(Reads reads) {
         matches.offer("jobs", job.name(), namespace, job.id());
         for (TaskGroup group : job.taskGroups()) {
             matches.offer("groups", group.name(), namespace, job.id());
-            group.services().forEach(service -> matches.offer("services", service.name(), namespace, job.id(), group.name()));
+            group.services()
+                    .forEach(service -> matches.offer("services", service.name(), namespace, job.id(), group.name()));
             for (Task task : group.tasks()) {
                 matches.offer("tasks", task.name(), namespace, job.id(), group.name());
                 Object[] scope = {namespace, job.id(), group.name(), task.name()};

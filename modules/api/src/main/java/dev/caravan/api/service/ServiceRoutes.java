@@ -1,55 +1,72 @@
 package dev.caravan.api.service;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.command.AllocationCommand;
-import dev.caravan.model.view.ClusterBodies;
-import dev.caravan.api.query.Found;
 import dev.caravan.api.http.HttpError;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.server.Server;
-import dev.caravan.state.ServiceKey;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.service.ServiceRegistration;
-import dev.caravan.state.State;
+import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.server.Server;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.ServiceKey;
+import dev.caravan.state.State;
+import dev.caravan.state.command.AllocationCommand;
+import java.util.List;
 
 /** Reading the catalog, and taking a service out of it. */
 public record ServiceRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
                 Route.get("/v1/services", reads.of(WatchKey.Any.SERVICES, ServiceRoutes::names)),
-                Route.get("/v1/service/:name", reads.of(
-                        request -> List.of(new WatchKey.OfService(request.namespace(), request.variable("name"))), ServiceRoutes::instances)),
+                Route.get(
+                        "/v1/service/:name",
+                        reads.of(
+                                request ->
+                                        List.of(new WatchKey.OfService(request.namespace(), request.variable("name"))),
+                                ServiceRoutes::instances)),
                 Route.delete("/v1/service/:name/*id", request -> {
-                    var delete = new AllocationCommand.DeleteService(request.namespace(), request.variable("name"), request.variable("id"));
-                    return Reply.empty(200).atIndex(server.submit(delete).state().index());
+                    var delete = new AllocationCommand.DeleteService(
+                            request.namespace(), request.variable("name"), request.variable("id"));
+                    return Reply.empty(200)
+                            .atIndex(server.submit(delete).state().index());
                 }),
-                Route.get("/v1/job/*job/services", reads.ofJob((request, state) -> state.jobs().get(request.jobKey()) == null
-                        ? Found.missing(state.jobs(), "job")
-                        : of(state, state.allocationsOf(request.jobKey())))),
-                Route.get("/v1/allocation/:id/services", reads.ofId("alloc", (request, state) -> state.allocations()
-                        .find(request.id("alloc"))
-                        .map(allocation -> of(state, List.of(allocation)))
-                        .orElse(Found.missing(state.allocations(), "alloc")))));
+                Route.get(
+                        "/v1/job/*job/services",
+                        reads.ofJob((request, state) -> state.jobs().get(request.jobKey()) == null
+                                ? Found.missing(state.jobs(), "job")
+                                : of(state, state.allocationsOf(request.jobKey())))),
+                Route.get(
+                        "/v1/allocation/:id/services",
+                        reads.ofId(
+                                "alloc",
+                                (request, state) -> state.allocations()
+                                        .find(request.id("alloc"))
+                                        .map(allocation -> of(state, List.of(allocation)))
+                                        .orElse(Found.missing(state.allocations(), "alloc")))));
     }
 
     private static Found names(Request request, State state) {
         return Found.of(
                 state.services().index(),
-                state.namespaces().all().map(Namespace::name).filter(request::covers)
-                        .map(namespace -> new ClusterBodies.NamespaceServices(namespace, state.serviceNamesIn(namespace)))
+                state.namespaces()
+                        .all()
+                        .map(Namespace::name)
+                        .filter(request::covers)
+                        .map(namespace ->
+                                new ClusterBodies.NamespaceServices(namespace, state.serviceNamesIn(namespace)))
                         .filter(listed -> !listed.services().isEmpty()));
     }
 
     private static Found of(State state, List<Allocation> allocations) {
         List<ServiceRegistration> listed = allocations.stream()
                 .flatMap(allocation -> allocation.report().services().stream()
-                        .map(service -> new ServiceKey(allocation.job().namespace(), service.serviceName(), service.id())))
+                        .map(service ->
+                                new ServiceKey(allocation.job().namespace(), service.serviceName(), service.id())))
                 .flatMap(key -> state.services().find(key).stream())
                 .toList();
         return Found.rows(state.services(), listed, ServiceRegistration::modifyIndex, each -> each);
@@ -65,7 +82,8 @@ public record ServiceRoutes(Server server, Reads reads) {
             throw HttpError.badRequest("choose must be a number and a key, as in choose=2|abc123");
         }
         String[] parts = choice.split("\\|", 2);
-        List<ServiceRegistration> matching = listing.matching(request.param("filter"), "", each -> each).toList();
+        List<ServiceRegistration> matching =
+                listing.matching(request.param("filter"), "", each -> each).toList();
         return Found.of(index, ServiceRegistration.choose(matching, Integer.parseInt(parts[0]), parts[1]));
     }
 }

@@ -1,26 +1,27 @@
 package dev.caravan.api.variable;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.caravan.api.query.Found;
+
 import dev.caravan.api.http.HttpError;
-import java.util.List;
-import dev.caravan.api.query.Listing;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.caravan.api.query.Reads;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.server.Server;
-import dev.caravan.state.State;
-import dev.caravan.state.StoredVariable;
-import java.util.TreeMap;
+import dev.caravan.api.query.Found;
+import dev.caravan.api.query.Listing;
+import dev.caravan.api.query.Reads;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableMetadata;
-import dev.caravan.server.watch.WatchKey;
+import dev.caravan.server.Server;
 import dev.caravan.server.variable.Variables;
+import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.State;
+import dev.caravan.state.StoredVariable;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reading, writing and locking variables. */
 public record VariableRoutes(Server server, Reads reads) {
@@ -30,21 +31,30 @@ public record VariableRoutes(Server server, Reads reads) {
     private record Body(Map<String, Object> items, @Nullable Lock lock) {}
 
     /** Clients give a duration as text or in nanoseconds. */
-    private record Lock(String id, @Nullable Object ttl, @Nullable Object lockDelay) {}
+    private record Lock(
+            String id, @Nullable Object ttl, @Nullable Object lockDelay) {}
 
     public List<Route> routes() {
         return List.of(
                 Route.get("/v1/vars", reads.of(WatchKey.Any.VARIABLES, VariableRoutes::list)),
-                Route.get("/v1/var/*path", reads.of(request -> List.of(new WatchKey.OfVariable(key(request))), (request, state) -> Found.row(
-                        state.variables(),
-                        key(request),
-                        "variable",
-                        stored -> stored.metadata().modifyIndex(),
-                        stored -> server.variables().read(state, stored.key()).orElseThrow()))),
+                Route.get(
+                        "/v1/var/*path",
+                        reads.of(
+                                request -> List.of(new WatchKey.OfVariable(key(request))),
+                                (request, state) -> Found.row(
+                                        state.variables(),
+                                        key(request),
+                                        "variable",
+                                        stored -> stored.metadata().modifyIndex(),
+                                        stored -> server.variables()
+                                                .read(state, stored.key())
+                                                .orElseThrow()))),
                 Route.put("/v1/var/*path", this::put),
                 Route.delete("/v1/var/*path", request -> {
                     Variables.Written written = server.variables().delete(key(request), request.number("cas"));
-                    return written.conflict() ? reply(request, written) : Reply.empty(204).atIndex(written.index());
+                    return written.conflict()
+                            ? reply(request, written)
+                            : Reply.empty(204).atIndex(written.index());
                 }));
     }
 
@@ -53,7 +63,12 @@ public record VariableRoutes(Server server, Reads reads) {
     }
 
     private static Found list(Request request, State state) {
-        return Listing.byName(request, state.variables(), VariableKey::new, stored -> stored.key().namespace(), stored -> stored.key().path())
+        return Listing.byName(
+                        request,
+                        state.variables(),
+                        VariableKey::new,
+                        stored -> stored.key().namespace(),
+                        stored -> stored.key().path())
                 .page(state.variables().index(), StoredVariable::metadata, StoredVariable::metadata);
     }
 
@@ -67,7 +82,10 @@ public record VariableRoutes(Server server, Reads reads) {
         Variables variables = server.variables();
         VariableKey key = key(request);
         return switch (verbs.isEmpty() ? "" : verbs.getFirst()) {
-            case "lock-acquire" -> reply(request, variables.acquireLock(key, items(body), duration(lock.ttl()), duration(lock.lockDelay())));
+            case "lock-acquire" ->
+                reply(
+                        request,
+                        variables.acquireLock(key, items(body), duration(lock.ttl()), duration(lock.lockDelay())));
             case "lock-renew" -> Reply.json(request, variables.renewLock(key, lock.id()));
             case "lock-release" -> reply(request, variables.releaseLock(key, lock.id()));
             default -> reply(request, variables.put(key, items(body), request.number("cas"), lock.id()));
@@ -77,7 +95,8 @@ public record VariableRoutes(Server server, Reads reads) {
     private static Map<String, String> items(Body body) {
         Map<String, String> items = new TreeMap<>();
         body.items().forEach((name, value) -> {
-            if (!(value instanceof String text)) throw HttpError.badRequest("the item \"" + name + "\" is not a string");
+            if (!(value instanceof String text))
+                throw HttpError.badRequest("the item \"" + name + "\" is not a string");
             items.put(name, text);
         });
         return items;
@@ -92,7 +111,9 @@ public record VariableRoutes(Server server, Reads reads) {
         if (!written.conflict()) return Reply.json(request, written.variable()).atIndex(written.index());
         Variable current = written.variable();
         if (current == null || current.metadata().lock() != null) {
-            current = new Variable(new VariableMetadata(request.namespace(), request.variable("path"), null, 0, null, 0, null), Map.of());
+            current = new Variable(
+                    new VariableMetadata(request.namespace(), request.variable("path"), null, 0, null, 0, null),
+                    Map.of());
         }
         return Reply.json(request, current).withStatus(409).atIndex(written.index());
     }

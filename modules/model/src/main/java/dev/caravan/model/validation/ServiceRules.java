@@ -183,7 +183,7 @@ final class ServiceRules {
         place.errorIf(
                 List.of("grpc", "script").contains(check.type()),
                 "type",
-                "type " + Place.quote(check.type()) + consulOnly);
+                "type " + Place.quote(check.type()) + consulOnly + "; the types here are tcp, http");
         place.errorIf(
                 check.onUpdate().equals("ignore_warnings"), "onUpdate", "on_update \"ignore_warnings\"" + consulOnly);
         place.errorIf(restart != null && restart.ignoreWarnings(), "checkRestart", "ignore_warnings" + consulOnly);

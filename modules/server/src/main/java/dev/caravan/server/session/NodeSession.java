@@ -1,28 +1,29 @@
 package dev.caravan.server.session;
 
-import dev.caravan.server.Server;
-import java.util.stream.Gatherers;
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.AllocReport;
-import dev.caravan.state.command.AllocationCommand;
-import dev.caravan.model.codec.BinaryCodec;
+
 import dev.caravan.model.FrozenMap;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.session.NodeMessage;
+import dev.caravan.model.session.Query;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.protocol.MessageStream;
+import dev.caravan.server.Server;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.NodeCommand;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.caravan.protocol.MessageStream;
-import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.model.session.NodeMessage;
-import dev.caravan.model.node.NodeProfile;
-import org.jspecify.annotations.Nullable;
-import dev.caravan.model.session.Query;
-import dev.caravan.state.Refusal;
-import dev.caravan.model.session.ServerMessage;
 
 /** One node's stream. Its own thread receives; assignments and answers are sent by others, so none holds up a heartbeat. */
 final class NodeSession {
@@ -61,9 +62,9 @@ final class NodeSession {
 
     private void handle(NodeMessage message) throws IOException {
         switch (message) {
-            case NodeMessage.Register(NodeProfile changed, _) -> {
-                if (!changed.id().equals(profile.id())) throw Refusal.invalid("a node cannot change its ID");
-                profile = changed;
+            case NodeMessage.Register again -> {
+                if (!again.profile().id().equals(profile.id())) throw Refusal.invalid("a node cannot change its ID");
+                profile = again.profile();
                 register();
             }
             case NodeMessage.Heartbeat() -> {
@@ -98,7 +99,9 @@ final class NodeSession {
 
     private void store(NodeMessage.Reports reports) throws IOException {
         Id node = profile.id();
-        for (var part : reports.reports().entrySet().stream().gather(Gatherers.windowFixed(REPORTS_PER_COMMAND)).toList()) {
+        for (var part : reports.reports().entrySet().stream()
+                .gather(Gatherers.windowFixed(REPORTS_PER_COMMAND))
+                .toList()) {
             Map<Id, AllocReport> some = new HashMap<>();
             part.forEach(entry -> some.put(entry.getKey(), entry.getValue()));
             server.submit(new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some)));
