@@ -39,7 +39,8 @@ public final class Group implements Program {
                 : Spelling.didYouMean(first, entries.stream().map(Entry::name).toList());
         terminal.error("\"" + name + "\" has no command \"" + first + "\"." + advice);
         terminal.note("For a list, run '" + name + " -help'");
-        return NO_SUCH_COMMAND;
+        // As in Nomad, only a first word that is unknown gets the status of a missing program.
+        return name.contains(" ") ? 1 : NO_SUCH_COMMAND;
     }
 
     private String help(String name) {

@@ -84,7 +84,7 @@ public final class Options {
         return option;
     }
 
-    static boolean parseBoolean(String text) {
+    private static boolean parseBoolean(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "t", "1" -> true;
             case "false", "f", "0" -> false;

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** The flag {@code -verbose}, which above all shows IDs in full. */
 public record Verbose(BooleanSupplier flag) {
     public static final Verbose OFF = new Verbose(() -> false);
-    public static final Verbose ON = new Verbose(() -> true);
 
     public static Verbose declare(Options options) {
         return new Verbose(options.flag("verbose", "Show whole IDs, and more detail.")::get);

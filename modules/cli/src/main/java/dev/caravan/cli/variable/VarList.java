@@ -38,7 +38,7 @@ final class VarList extends ApiCommand {
                         .orElse("No matching variables found"));
             case "terse" ->
                 variables.forEach(variable -> terminal.println(
-                        variable.path() + (api().spansNamespaces() ? "@" + variable.namespace() : "")));
+                        (api().spansNamespaces() ? variable.namespace() + "  " : "") + variable.path()));
             default ->
                 format.printData(
                         chosen.equals("json") && paging.isPaged() ? withPosition(page) : page.asList(Object.class),

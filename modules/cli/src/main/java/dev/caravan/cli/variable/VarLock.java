@@ -44,7 +44,7 @@ final class VarLock extends ApiCommand {
     VarLock(Terminal terminal) {
         super(terminal, "<path|@spec> [<@spec>] <command>...", """
                 Waits for the lock on a variable, runs a command while renewing it, and then releases it. If the lock is
-                lost, the command and its children are ended. Exits with the command's status.""");
+                lost, the command and its children are ended. Exits with 1 if the command fails.""");
     }
 
     @Override
@@ -85,7 +85,9 @@ final class VarLock extends ApiCommand {
             }));
             try {
                 while (!child.waitFor(ttl.get().dividedBy(3))) renew(lease);
-                return child.exitValue();
+                if (child.exitValue() != 0)
+                    throw new CommandException("The command ended with exit status " + child.exitValue());
+                return 0;
             } finally {
                 end(child);
             }
