@@ -9,6 +9,9 @@ final class Architecture {
     static final int SYS_SETRESUID = X86 ? 117 : 147;
     static final int SYS_SETRESGID = X86 ? 119 : 149;
     static final int SYS_GETTID = X86 ? 186 : 178;
+    static final int SYS_PIVOT_ROOT = X86 ? 155 : 41;
+    static final int SYS_MKNODAT = X86 ? 259 : 33;
+    static final int SYS_CAPSET = X86 ? 126 : 91;
     static final int SYS_PIDFD_OPEN = 434;
 
     static final int O_DIRECTORY = ARM ? 0x4000 : 0x10000;

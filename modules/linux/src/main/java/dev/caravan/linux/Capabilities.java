@@ -1,5 +1,8 @@
 package dev.caravan.linux;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +18,15 @@ public record Capabilities(long mask) {
             sys_ptrace sys_pacct sys_admin sys_boot sys_nice sys_resource sys_time sys_tty_config mknod lease
             audit_write audit_control setfcap mac_override mac_admin syslog wake_alarm block_suspend audit_read
             perfmon bpf checkpoint_restore""");
+
+    private static final int PR_SET_DUMPABLE = 4;
+    private static final int PR_SET_KEEPCAPS = 8;
+    private static final int PR_CAPBSET_READ = 23;
+    private static final int PR_CAPBSET_DROP = 24;
+    private static final int PR_SET_NO_NEW_PRIVS = 38;
+    private static final int PR_CAP_AMBIENT = 47;
+    private static final int PR_CAP_AMBIENT_RAISE = 2;
+    private static final int VERSION_3 = 0x20080522;
 
     public static final Capabilities NONE = new Capabilities(0);
     public static final Capabilities ALL = new Capabilities((1L << NAMES.size()) - 1);
@@ -63,7 +75,33 @@ public record Capabilities(long mask) {
                 .toList();
     }
 
-    boolean has(int bit) {
+    /** Takes all others from the calling thread and its children for good. Call it before changing the user. */
+    void boundThisThread() throws SystemCallException {
+        // Until its exec a child shares our memory, which its neighbours in a task must not reach.
+        Libc.call("refuse debuggers", "prctl", PR_SET_DUMPABLE, 0);
+        for (int bit = 0; (int) Libc.invoke("prctl", PR_CAPBSET_READ, bit) >= 0; bit++) {
+            if (!has(bit)) Libc.call("drop a capability", "prctl", PR_CAPBSET_DROP, bit);
+        }
+        Libc.call("keep capabilities", "prctl", PR_SET_KEEPCAPS, 1);
+    }
+
+    /** Leaves the calling thread with exactly these, which its programs keep whoever they run as. */
+    void assumeOnThisThread() throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            int low = (int) mask;
+            int high = (int) (mask >>> Integer.SIZE);
+            long header = arena.allocateFrom(JAVA_INT, VERSION_3, 0).address();
+            long sets = arena.allocateFrom(JAVA_INT, low, low, low, high, high, high)
+                    .address();
+            Libc.call("set capabilities", "syscall", Architecture.SYS_CAPSET, header, sets);
+        }
+        for (int bit = 0; bit < Long.SIZE; bit++) {
+            if (has(bit)) Libc.call("pass on a capability", "prctl", PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, bit);
+        }
+        Libc.call("forgo new privileges", "prctl", PR_SET_NO_NEW_PRIVS, 1);
+    }
+
+    private boolean has(int bit) {
         return (mask >>> bit & 1) != 0;
     }
 }

@@ -54,6 +54,15 @@ public final class Children {
         }
     }
 
+    /** Waits for one child, and tells whether it exited with 0. */
+    static boolean awaitSuccess(int pid) throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment status = arena.allocate(JAVA_INT);
+            Libc.call("wait for process " + pid, "waitpid", pid, status.address(), 0);
+            return status.get(JAVA_INT, 0) == 0;
+        }
+    }
+
     /** The children of this process, or nothing on a kernel that does not list them. */
     public static Optional<List<Integer>> list() {
         if (!Files.exists(Path.of("/proc/thread-self/children"))) return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.caravan.linux;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -11,12 +12,13 @@ public record Descriptor(int number) implements AutoCloseable {
     static final int O_WRONLY = 1;
     static final int O_RDWR = 2;
     static final int O_CLOEXEC = 0x80000;
+    static final int O_NOCTTY = 0x100;
     private static final int O_CREAT = 0x40;
     private static final int O_EXCL = 0x80;
     private static final int O_APPEND = 0x400;
-    private static final int O_NONBLOCK = 0x800;
-    private static final int O_PATH = 0x200000;
-    private static final int AT_FDCWD = -100;
+    static final int O_NONBLOCK = 0x800;
+    static final int O_PATH = 0x200000;
+    static final int AT_FDCWD = -100;
     private static final int MODE_RW = 0600;
     private static final int MODE_RW_R_R = 0644;
     private static final int MODE_RW_RW_RW = 0666;
@@ -46,6 +48,14 @@ public record Descriptor(int number) implements AutoCloseable {
         return open(AT_FDCWD, path, O_RDWR);
     }
 
+    public static Descriptor readOnly(Path path) throws SystemCallException {
+        return open(path, O_RDONLY);
+    }
+
+    public static Descriptor writeOnly(Path path) throws SystemCallException {
+        return open(path, O_WRONLY);
+    }
+
     /** Makes a file that must not exist yet, and that only its owner can read. */
     public static Descriptor createPrivate(Path path) throws SystemCallException {
         return open(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL, MODE_RW);
@@ -71,6 +81,25 @@ public record Descriptor(int number) implements AutoCloseable {
         return Path.of("/proc/self/fd/" + number);
     }
 
+    /** The same for another process, which must be our user's or root's. */
+    Path pathForOthers() {
+        return Path.of("/proc/" + ProcessHandle.current().pid() + "/fd/" + number);
+    }
+
+    void setMode(int mode) throws IOException {
+        Files.setAttribute(path(), "unix:mode", mode);
+    }
+
+    /** Writes what there is room for now, and returns how many bytes that was. */
+    int offer(MemorySegment bytes) throws SystemCallException {
+        try {
+            return Libc.call("write", "write", number, bytes.address(), bytes.byteSize());
+        } catch (SystemCallException e) {
+            if (e.errno() == SystemCallException.EAGAIN) return 0;
+            throw e;
+        }
+    }
+
     /** Returns how many bytes were read, or 0 if there are none for now. */
     public int read(MemorySegment buffer) throws SystemCallException {
         try {
@@ -93,6 +122,10 @@ public record Descriptor(int number) implements AutoCloseable {
         Libc.invoke("close", number);
     }
 
+    static Descriptor open(Path path, int flags) throws SystemCallException {
+        return open(AT_FDCWD, path, flags);
+    }
+
     private static Descriptor open(int folder, Object path, int flags) throws SystemCallException {
         return open(folder, path, flags, MODE_RW_R_R);
     }
@@ -100,7 +133,8 @@ public record Descriptor(int number) implements AutoCloseable {
     private static Descriptor open(int folder, Object path, int flags, int mode) throws SystemCallException {
         try (var arena = Arena.ofConfined()) {
             long name = Libc.string(arena, path);
-            return new Descriptor(Libc.call("open " + path, "openat", folder, name, flags | O_CLOEXEC, mode));
+            return new Descriptor(
+                    Libc.call("open " + path, "openat", folder, name, flags | O_CLOEXEC | O_NOCTTY, mode));
         }
     }
 }

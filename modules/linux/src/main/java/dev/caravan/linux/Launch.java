@@ -22,7 +22,8 @@ public record Launch(
         Path workingFolder,
         @Nullable Account account,
         List<Path> cgroups,
-        int oomScoreAdjustment) {
+        int oomScoreAdjustment,
+        Isolation isolation) {
     public Launch {
         arguments = List.copyOf(arguments);
         environment = Collections.unmodifiableMap(new TreeMap<>(environment));

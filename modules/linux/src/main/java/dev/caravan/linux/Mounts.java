@@ -12,7 +12,10 @@ public final class Mounts {
     private static final int MS_NODEV = 4;
     private static final int MS_NOEXEC = 8;
     private static final int MS_BIND = 0x1000;
-    private static final int MNT_DETACH = 2;
+    private static final int MS_REC = 0x4000;
+    private static final int MS_SLAVE = 0x80000;
+    static final int MS_PRIVATE = 0x40000;
+    static final int MNT_DETACH = 2;
     private static final int UMOUNT_NOFOLLOW = 8;
     private static final int STATVFS_LONGS = 16;
 
@@ -52,6 +55,21 @@ public final class Mounts {
     static void bind(Path source, Path target) throws SystemCallException {
         try (var arena = Arena.ofConfined()) {
             Libc.call("mount " + target, "mount", Libc.string(arena, source), Libc.string(arena, target), 0, MS_BIND);
+        }
+    }
+
+    /** Keeps what is mounted in this thread's namespace from showing in the host's. */
+    static void stopPropagating() throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            Libc.call("detach from the host's mounts", "mount", 0, Libc.string(arena, "/"), 0, MS_REC | MS_SLAVE);
+        }
+    }
+
+    /** Mounts the root upon itself. Whoever joins the namespace then starts in a root that can be left. */
+    static void stackRoot() throws SystemCallException {
+        try (var arena = Arena.ofConfined()) {
+            long root = Libc.string(arena, "/");
+            Libc.call("mount the root upon itself", "mount", root, root, 0, MS_BIND | MS_REC);
         }
     }
 

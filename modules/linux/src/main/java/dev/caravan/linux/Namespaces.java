@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -15,6 +16,7 @@ public final class Namespaces {
     static final int IPC = 0x8000000;
     static final int PID = 0x20000000;
     static final int NETWORK = 0x40000000;
+    private static final int ROOT_AND_FOLDER = 0x200;
     private static final long NSFS_MAGIC = 0x6e736673;
 
     private Namespaces() {}
@@ -40,6 +42,13 @@ public final class Namespaces {
     /** False for the empty file that a restart of the machine leaves. */
     public static boolean isNamespace(Path file) {
         return Mounts.fileSystemType(file) == NSFS_MAGIC;
+    }
+
+    /** Moves the calling thread, which must be a spare one. A PID namespace takes only its children. */
+    static void join(List<Descriptor> namespaces) throws SystemCallException {
+        if (namespaces.isEmpty()) return;
+        Libc.call("leave the other threads' root", "unshare", ROOT_AND_FOLDER);
+        for (Descriptor namespace : namespaces) Libc.call("join a namespace", "setns", namespace.number(), 0);
     }
 
     /** Runs work that changes its thread for good, and waits for it even if interrupted. */

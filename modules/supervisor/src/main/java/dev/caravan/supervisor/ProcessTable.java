@@ -1,12 +1,15 @@
 package dev.caravan.supervisor;
 
 import dev.caravan.linux.Children;
+import dev.caravan.linux.Console;
 import dev.caravan.linux.Descriptor;
+import dev.caravan.linux.Descriptors;
 import dev.caravan.linux.Epoll;
 import dev.caravan.linux.Lineage;
 import dev.caravan.linux.ProcessInfo;
 import dev.caravan.linux.Signal;
 import dev.caravan.linux.Spawner;
+import dev.caravan.linux.Stdio;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -40,6 +43,7 @@ final class ProcessTable {
         final List<LogPump> pumps = new ArrayList<>();
         ProcessState state = new ProcessState.Vanished();
         boolean forgotten;
+        boolean attached;
 
         Entry(String id, Lineage lineage) {
             this.id = id;
@@ -87,6 +91,9 @@ final class ProcessTable {
 
     synchronized void detach() {
         agent = null;
+        for (Entry entry : List.copyOf(entries.values())) {
+            if (entry.attached) forget(entry.id);
+        }
         notifyAll();
     }
 
@@ -142,11 +149,10 @@ final class ProcessTable {
 
     private void spawn(Entry entry, Message.Start request) throws IOException {
         ProcessRecord.create(recordFile(entry), bootId, entry.lineage, request.logs());
-        boolean logged = openLogs(entry, request.logs());
+        entry.attached = request.console() != null;
         int pid;
-        try (Descriptor stdout = Descriptor.readWrite(logged ? fifo(entry, "stdout") : NOWHERE);
-                Descriptor stderr = Descriptor.readWrite(logged ? fifo(entry, "stderr") : NOWHERE)) {
-            pid = spawner.spawn(request.launch(), entry.lineage, stdout, stderr);
+        try (var opened = new Descriptors()) {
+            pid = spawner.spawn(request.launch(), entry.lineage, stdio(entry, request, opened));
         } finally {
             spawns++;
             notifyAll();
@@ -154,6 +160,25 @@ final class ProcessTable {
         entry.state = new ProcessState.Running(pid);
         childrenByPid.put(pid, entry);
         record(entry, ProcessInfo.of(pid).map(ProcessInfo::startTicks).orElse(0L));
+    }
+
+    private Stdio stdio(Entry entry, Message.Start request, Descriptors opened) throws IOException {
+        Console.Ends console = request.console();
+        if (console == null) {
+            boolean logged = openLogs(entry, request.logs());
+            Descriptor out = opened.add(Descriptor.readWrite(logged ? fifo(entry, "stdout") : NOWHERE));
+            return new Stdio(
+                    null, out, opened.add(Descriptor.readWrite(logged ? fifo(entry, "stderr") : NOWHERE)), false);
+        }
+        if (console.terminal()) {
+            Descriptor terminal = opened.add(Descriptor.readWrite(console.in()));
+            return new Stdio(terminal, terminal, terminal, true);
+        }
+        return new Stdio(
+                opened.add(Descriptor.readOnly(console.in())),
+                opened.add(Descriptor.writeOnly(console.out())),
+                opened.add(Descriptor.writeOnly(console.err())),
+                false);
     }
 
     private boolean openLogs(Entry entry, @Nullable LogSettings logs) throws IOException {

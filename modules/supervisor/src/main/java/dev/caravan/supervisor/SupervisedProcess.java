@@ -2,6 +2,7 @@ package dev.caravan.supervisor;
 
 import dev.caravan.linux.Lineage;
 import dev.caravan.linux.Signal;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
 /** The agent's view of a process that the supervisor runs. Safe for any thread. */
@@ -26,6 +27,13 @@ public final class SupervisedProcess {
     /** Completes, with a state other than {@code Running}, once it and its descendants are gone and its logs whole. */
     public CompletableFuture<ProcessState> ended() {
         return last.copy();
+    }
+
+    /** Its ID, while it runs. */
+    public OptionalInt pid() {
+        return !last.isDone() && first.getNow(null) instanceof ProcessState.Running(int pid)
+                ? OptionalInt.of(pid)
+                : OptionalInt.empty();
     }
 
     /** Signals the process itself, and not its descendants. */

@@ -1,5 +1,6 @@
 package dev.caravan.supervisor;
 
+import dev.caravan.linux.Console;
 import dev.caravan.linux.Launch;
 import dev.caravan.linux.Lineage;
 import java.io.IOException;
@@ -59,9 +60,17 @@ public final class Supervisor implements AutoCloseable {
      * @param id unique for all time, and fit for a file name
      * @param logs null discards its output
      */
-    public SupervisedProcess start(String id, Launch launch, @Nullable LogSettings logs)
-            throws IOException, InterruptedException {
-        var request = new Message.Start(id, launch, Lineage.fresh(), logs);
+    public SupervisedProcess start(String id, Launch launch, @Nullable LogSettings logs) throws IOException {
+        return start(new Message.Start(id, launch, Lineage.fresh(), logs, null));
+    }
+
+    /** Starts a process on streams of the agent's. It is killed when the agent goes. */
+    public SupervisedProcess startAttached(String id, Launch launch, Console.Ends console) throws IOException {
+        return start(new Message.Start(id, launch, Lineage.fresh(), null, console));
+    }
+
+    private SupervisedProcess start(Message.Start request) throws IOException {
+        String id = request.id();
         var process = new SupervisedProcess(this, id, request.lineage());
         synchronized (this) {
             if (closed) throw new IOException("the agent is stopping");
@@ -69,7 +78,8 @@ public final class Supervisor implements AutoCloseable {
             unanswered.put(id, request);
             if (connection != null) connection.send(request);
         }
-        if (await(process.firstState()) instanceof ProcessState.Refused(var reason)) {
+        // The request may name descriptors of the caller's, which must stay open until it is answered.
+        if (process.firstState().join() instanceof ProcessState.Refused(var reason)) {
             forget(id);
             throw new IOException(reason);
         }
@@ -97,6 +107,7 @@ public final class Supervisor implements AutoCloseable {
             closed = true;
             last = connection;
             connection = null;
+            refuseUnanswered("the agent is stopping");
         }
         if (last != null) last.close();
     }

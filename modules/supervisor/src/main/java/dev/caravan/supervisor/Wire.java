@@ -3,6 +3,9 @@ package dev.caravan.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.linux.Account;
+import dev.caravan.linux.Capabilities;
+import dev.caravan.linux.Console;
+import dev.caravan.linux.Isolation;
 import dev.caravan.linux.Launch;
 import dev.caravan.linux.Lineage;
 import dev.caravan.linux.Signal;
@@ -31,11 +34,12 @@ final class Wire {
 
     static void write(DataOutputStream out, Message message) throws IOException {
         switch (message) {
-            case Message.Start(var id, var launch, var lineage, var logs) -> {
+            case Message.Start(var id, var launch, var lineage, var logs, var console) -> {
                 open(out, 'S', id);
                 writeLaunch(out, launch);
                 out.writeLong(lineage.mark());
                 writeLogs(out, logs);
+                writeConsole(out, console);
             }
             case Message.Send(var id, var signal) -> {
                 open(out, 'K', id);
@@ -57,7 +61,9 @@ final class Wire {
     static Message read(DataInputStream in) throws IOException {
         int tag = in.readByte();
         return switch (tag) {
-            case 'S' -> new Message.Start(readText(in), readLaunch(in), new Lineage(in.readLong()), readLogs(in));
+            case 'S' ->
+                new Message.Start(
+                        readText(in), readLaunch(in), new Lineage(in.readLong()), readLogs(in), readConsole(in));
             case 'K' -> new Message.Send(readText(in), Signal.valueOf(readText(in)));
             case 'F' -> new Message.Forget(readText(in));
             case 'T' -> new Message.Status(readText(in), new Lineage(in.readLong()), readState(in));
@@ -142,6 +148,40 @@ final class Wire {
         }
         writeList(out, launch.cgroups());
         out.writeInt(launch.oomScoreAdjustment());
+        writeIsolation(out, launch.isolation());
+    }
+
+    private static void writeIsolation(DataOutputStream out, Isolation isolation) throws IOException {
+        writeList(out, isolation.namespaces());
+        Isolation.NewRoot root = isolation.newRoot();
+        out.writeBoolean(root != null);
+        if (root != null) {
+            writeText(out, root.folder());
+            out.writeBoolean(root.ownPids());
+        }
+        Capabilities capabilities = isolation.capabilities();
+        out.writeBoolean(capabilities != null);
+        if (capabilities != null) out.writeLong(capabilities.mask());
+    }
+
+    private static Isolation readIsolation(DataInputStream in) throws IOException {
+        return new Isolation(
+                readList(in, Path::of),
+                in.readBoolean() ? new Isolation.NewRoot(Path.of(readText(in)), in.readBoolean()) : null,
+                in.readBoolean() ? new Capabilities(in.readLong()) : null);
+    }
+
+    private static void writeConsole(DataOutputStream out, Console.@Nullable Ends console) throws IOException {
+        out.writeBoolean(console != null);
+        if (console == null) return;
+        writeList(out, List.of(console.in(), console.out(), console.err()));
+        out.writeBoolean(console.terminal());
+    }
+
+    private static Console.@Nullable Ends readConsole(DataInputStream in) throws IOException {
+        if (!in.readBoolean()) return null;
+        List<Path> paths = readList(in, Path::of);
+        return new Console.Ends(paths.get(0), paths.get(1), paths.get(2), in.readBoolean());
     }
 
     private static Launch readLaunch(DataInputStream in) throws IOException {
@@ -155,7 +195,15 @@ final class Wire {
         Account account = in.readBoolean()
                 ? new Account(readText(in), in.readInt(), in.readInt(), readList(in, Integer::valueOf))
                 : null;
-        return new Launch(program, arguments, environment, folder, account, readList(in, Path::of), in.readInt());
+        return new Launch(
+                program,
+                arguments,
+                environment,
+                folder,
+                account,
+                readList(in, Path::of),
+                in.readInt(),
+                readIsolation(in));
     }
 
     private static void writeList(DataOutputStream out, Collection<?> items) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.caravan.linux.Account;
+import dev.caravan.linux.Isolation;
 import dev.caravan.linux.Launch;
 import dev.caravan.linux.ProcessInfo;
 import dev.caravan.linux.Signal;
@@ -63,7 +64,8 @@ class SupervisorTest {
 
     @Test
     void programThatCannotRunIsRefusedByName() {
-        var launch = new Launch(Path.of("/no/such"), List.of("x"), Map.of(), folder, null, List.of(), 0);
+        var launch =
+                new Launch(Path.of("/no/such"), List.of("x"), Map.of(), folder, null, List.of(), 0, Isolation.NONE);
 
         assertThatThrownBy(() -> supervisor.start("a", launch, null))
                 .hasMessageContainingAll("/no/such", "no such file");
@@ -149,7 +151,14 @@ class SupervisorTest {
     private SupervisedProcess run(String id, String script, Account account, int oomScore) throws Exception {
         var environment = Map.of("PATH", "/usr/bin:/bin", "a.b", "café");
         var launch = new Launch(
-                Path.of("/bin/sh"), List.of("sh", "-c", script), environment, folder, account, List.of(), oomScore);
+                Path.of("/bin/sh"),
+                List.of("sh", "-c", script),
+                environment,
+                folder,
+                account,
+                List.of(),
+                oomScore,
+                Isolation.NONE);
         return supervisor.start(id, launch, new LogSettings(folder, id, 2, 10_000));
     }
 

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 /** A command that the engine runs inside a container. */
 final class ContainerCommand implements RunningCommand {
     private static final Duration POLL_PAUSE = Duration.ofMillis(20);
+    private static final byte[] END_OF_FILE_KEY = {4};
 
     private final Engine engine;
     private final String containerId;
@@ -58,8 +59,10 @@ final class ContainerCommand implements RunningCommand {
 
     @Override
     public void closeInput() throws IOException {
-        // With a terminal the engine takes this for a hang-up, and drops the output that is still to come.
-        if (!command.terminal()) streams.endOutput();
+        // With a terminal the engine takes the end of the stream for a hang-up, and drops the output that is still to
+        // come.
+        if (command.terminal()) write(END_OF_FILE_KEY);
+        else streams.endOutput();
     }
 
     @Override

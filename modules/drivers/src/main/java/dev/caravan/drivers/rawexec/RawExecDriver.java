@@ -1,16 +1,20 @@
 package dev.caravan.drivers.rawexec;
 
+import dev.caravan.drivers.Command;
 import dev.caravan.drivers.Driver;
 import dev.caravan.drivers.DriverContext;
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Fingerprint;
+import dev.caravan.drivers.RunningCommand;
 import dev.caravan.drivers.RunningTask;
 import dev.caravan.drivers.TaskLaunch;
+import dev.caravan.drivers.TaskNetwork;
+import dev.caravan.drivers.process.ProcessCommand;
+import dev.caravan.drivers.process.Processes;
 import dev.caravan.linux.Account;
-import dev.caravan.linux.Cgroup;
-import dev.caravan.linux.Cgroups;
+import dev.caravan.linux.Isolation;
 import dev.caravan.linux.Launch;
-import dev.caravan.supervisor.SupervisedProcess;
+import dev.caravan.model.Glob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,20 +22,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has the supervisor run a task's command on the host, in a cgroup of its own where the agent may make one. */
 final class RawExecDriver implements Driver {
+    private static final Path TERMINAL_SOURCE = Path.of("/dev/ptmx");
+
     private final RawExecSettings settings;
-    private final DriverContext context;
+    private final Processes processes;
     private final int agentUid = Account.currentUid();
     private final int agentGid = Account.currentGid();
 
     RawExecDriver(RawExecSettings settings, DriverContext context) {
         this.settings = settings;
-        this.context = context;
+        processes = new Processes(context, (task, _, command) -> enter(task, command));
     }
 
     @Override
@@ -45,86 +50,62 @@ final class RawExecDriver implements Driver {
     }
 
     @Override
-    public RunningTask start(TaskLaunch task) throws DriverException, InterruptedException {
+    public RunningTask start(TaskLaunch task) throws DriverException {
         if (!settings.enabled()) throw DriverException.permanent("raw_exec is disabled on this node");
+        if (!task.mounts().isEmpty()) throw DriverException.permanent("raw_exec cannot mount volumes; exec can");
         RawExecConfig config = RawExecConfig.read(task.config());
         List<String> command = Stream.concat(Stream.of(config.command()), config.args().stream())
                 .toList();
-        Cgroup cgroup = ownCgroup(task, config);
-        boolean started = false;
-        try {
-            Cgroups cgroups = context.cgroups();
-            if (cgroups != null && cgroup != null) cgroups.create(task.id(), task.limits());
-            SupervisedProcess process = context.supervisor().start(task.id(), launch(task, command), task.logs());
-            started = true;
-            return new RawExecTask(process, cgroup, context, this::launch);
-        } catch (IOException e) {
-            throw DriverException.permanent("failed to launch command: " + e.getMessage(), e);
-        } finally {
-            if (!started) RawExecTask.destroy(cgroup, context);
-        }
+        boolean inCgroup = !settings.noCgroups() && config.cgroupOverrides().isEmpty();
+        return processes.start(task, inCgroup, cgroups -> launch(task, command, cgroups));
     }
 
     @Override
     public Optional<RunningTask> recover(String id) throws DriverException, InterruptedException {
-        Cgroups cgroups = context.cgroups();
-        Cgroup cgroup = cgroups != null && cgroups.named(id).exists() ? cgroups.named(id) : null;
-        try {
-            Optional<SupervisedProcess> process = context.supervisor().find(id);
-            if (process.isEmpty()) RawExecTask.destroy(cgroup, context);
-            return process.map(found -> new RawExecTask(found, cgroup, context, this::launch));
-        } catch (IOException e) {
-            throw DriverException.recoverable("cannot ask the supervisor: " + e.getMessage(), e);
-        }
+        return processes.recover(id);
     }
 
-    private @Nullable Cgroup ownCgroup(TaskLaunch task, RawExecConfig config) {
-        Cgroups cgroups = context.cgroups();
-        boolean wanted = !settings.noCgroups() && config.cgroupOverrides().isEmpty();
-        return cgroups != null && wanted ? cgroups.named(task.id()) : null;
+    private RunningCommand enter(TaskLaunch task, Command command) throws DriverException, IOException {
+        Launch launch = launch(task, command.arguments(), processes.cgroupOf(task));
+        return ProcessCommand.start(processes.context().supervisor(), launch, command, TERMINAL_SOURCE);
     }
 
     /** How to run a command, the task's own or another, in the task's surroundings. */
-    private Launch launch(TaskLaunch task, List<String> command) throws DriverException {
+    private Launch launch(TaskLaunch task, List<String> command, List<Path> ownCgroup) throws DriverException {
         RawExecConfig config = RawExecConfig.read(task.config());
         Path folder = config.workDir().isEmpty() ? task.taskFolder() : Path.of(config.workDir());
         if (!Files.isDirectory(folder)) throw DriverException.permanent("work_dir " + folder + " is not a folder");
-        Map<String, String> environment = environment(task, config);
-        Cgroup cgroup = ownCgroup(task, config);
-        List<Path> cgroups = cgroup == null
-                ? config.cgroupOverrides()
-                : cgroup.folders().stream().filter(Files::isDirectory).toList();
         Path program = Programs.find(command.getFirst(), task.taskFolder(), System.getenv("PATH"));
-        List<String> arguments = Stream.concat(
-                        Stream.of(program.toString()), command.stream().skip(1))
-                .toList();
+        TaskNetwork.Shared network = task.network().shared();
         return new Launch(
-                program, arguments, environment, folder, account(task.user()), cgroups, config.oomScoreAdjustment());
+                program,
+                Stream.concat(Stream.of(program.toString()), command.stream().skip(1))
+                        .toList(),
+                environment(task, config),
+                folder,
+                account(task.user()),
+                ownCgroup.isEmpty() ? config.cgroupOverrides() : ownCgroup,
+                config.oomScoreAdjustment(),
+                network == null ? Isolation.NONE : new Isolation(List.of(network.namespace()), null, null));
     }
 
     private Map<String, String> environment(TaskLaunch task, RawExecConfig config) {
         var environment = new HashMap<>(task.inheritedEnvironment());
         environment.putAll(task.environment());
-        Stream.concat(settings.deniedVariables().stream(), config.deniedVariables().stream())
-                .map(glob -> Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q")))
-                .forEach(denied -> environment.keySet().removeIf(denied.asMatchPredicate()));
+        environment
+                .keySet()
+                .removeIf(name -> Glob.matchesAny(settings.deniedVariables(), name)
+                        || Glob.matchesAny(config.deniedVariables(), name));
         return environment;
     }
 
     /** Whom to become; null to stay the agent's user. */
     private @Nullable Account account(String user) throws DriverException {
         if (user.isEmpty()) {
-            settings.checkAllowed(new Account("", agentUid, agentGid, List.of(agentGid)));
+            settings.users().checkAllowed(new Account("", agentUid, agentGid, List.of(agentGid)));
             return null;
         }
-        Account account;
-        try {
-            account = Account.find(user)
-                    .orElseThrow(() -> DriverException.permanent("user \"" + user + "\" does not exist on this node"));
-        } catch (IOException e) {
-            throw DriverException.recoverable("user \"" + user + "\": " + e.getMessage(), e);
-        }
-        settings.checkAllowed(account);
+        Account account = settings.users().find(user);
         return agentUid != 0 && account.uid() == agentUid ? null : account;
     }
 }

@@ -13,8 +13,6 @@ final class NotBuilt {
     private record Feature(String name, Predicate<Job> neededBy) {}
 
     private static final List<Feature> FEATURES = List.of(
-            driver("exec"),
-            driver("java"),
             inTask("artifacts", task -> !task.artifacts().isEmpty()),
             inGroup(
                     "bridge and CNI networks",
@@ -55,10 +53,6 @@ final class NotBuilt {
 
     private static Feature inTask(String name, Predicate<Task> neededBy) {
         return inGroup(name, group -> group.tasks().stream().anyMatch(neededBy));
-    }
-
-    private static Feature driver(String driver) {
-        return inTask("the " + driver + " driver", task -> task.driver().equals(driver));
     }
 
     private static boolean hasVolume(TaskGroup group, String type) {
