@@ -30,6 +30,7 @@
     <module>modules/server</module>
     <module>modules/supervisor</module>
     <module>modules/drivers</module>
+    <module>modules/integrations</module>
     <module>modules/node</module>
     <module>modules/api</module>
     <module>modules/agent</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-drivers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-integrations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

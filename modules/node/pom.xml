@@ -28,5 +28,9 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-drivers</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-integrations</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -20,7 +20,13 @@ public record HostCommand(int exitCode, String stdout, String stderr) {
 
     public static HostCommand run(List<String> command, String input, Duration timeout)
             throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command).start();
+        return run(new ProcessBuilder(command), input, timeout);
+    }
+
+    /** For a command that needs another environment or folder. */
+    public static HostCommand run(ProcessBuilder command, String input, Duration timeout)
+            throws IOException, InterruptedException {
+        Process process = command.start();
         try {
             Future<String> stdout = collect(process.getInputStream());
             Future<String> stderr = collect(process.getErrorStream());
@@ -36,8 +42,10 @@ public record HostCommand(int exitCode, String stdout, String stderr) {
                     stdout.get(millis, TimeUnit.MILLISECONDS),
                     stderr.get(millis, TimeUnit.MILLISECONDS));
         } catch (TimeoutException | ExecutionException e) {
-            throw new IOException(command.getFirst() + " gave no answer within " + Durations.format(timeout), e);
+            throw new IOException(
+                    command.command().getFirst() + " gave no answer within " + Durations.format(timeout), e);
         } finally {
+            if (process.isAlive()) process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly();
         }
     }

@@ -33,6 +33,13 @@ public final class Namespaces {
         });
     }
 
+    /** Has the namespace at {@code source} live on at {@code file}, even once its last process has gone. */
+    public static void keep(Path source, Path file) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.write(file, new byte[0]);
+        Mounts.bind(source, file);
+    }
+
     /** Lets go of a namespace that {@link #createNetwork} made, if it is there. */
     public static void remove(Path file) throws IOException {
         Mounts.unmount(file);

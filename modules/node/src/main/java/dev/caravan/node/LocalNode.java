@@ -19,6 +19,7 @@ import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.fingerprint.NodeMetadata;
 import dev.caravan.node.fingerprint.Profile;
+import dev.caravan.node.network.Networks;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
@@ -80,7 +81,9 @@ public final class LocalNode implements AutoCloseable {
         this.lock = lock;
         this.supervisor = supervisor;
         Map<String, Driver> drivers = InstalledDrivers.load(config, supervisor);
-        profile = new Profile(config);
+        boolean asRoot = Account.currentUid() == 0;
+        var networks = new Networks(config, drivers, asRoot);
+        profile = new Profile(config, networks);
         profile.fingerprint(drivers);
         var session = new Session(servers, profile.get(), false);
         profile.whenChanged(session::register);
@@ -94,6 +97,7 @@ public final class LocalNode implements AutoCloseable {
                 config,
                 config.allocFolder().toRealPath(),
                 drivers,
+                networks,
                 profile,
                 inherited,
                 session,
@@ -101,7 +105,7 @@ public final class LocalNode implements AutoCloseable {
                 new Prober(),
                 new FolderChanges(),
                 timers,
-                Account.currentUid() == 0);
+                asRoot);
         meter = new HostMeter(facilities.allocFolder());
         allocations = Allocations.restore(facilities);
     }
@@ -113,6 +117,11 @@ public final class LocalNode implements AutoCloseable {
      * @throws IOException with a message for the operator
      */
     public static LocalNode open(NodeConfig config, Servers servers) throws IOException {
+        for (NodeProfile.HostVolume volume : config.hostVolumes().values()) {
+            if (!Files.exists(Path.of(volume.path())))
+                throw new IOException(
+                        "the path of host_volume \"%s\" does not exist: %s".formatted(volume.name(), volume.path()));
+        }
         makeFolder(config.stateFolder(), "rwx------");
         makeFolder(config.allocFolder(), "rwx--x--x");
         FileChannel lock = lock(config.stateFolder());

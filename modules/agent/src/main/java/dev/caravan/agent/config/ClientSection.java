@@ -9,8 +9,10 @@ import dev.caravan.model.node.NumberRanges;
 import dev.caravan.model.node.ReservedResources;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.fingerprint.Cidr;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,9 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .options(client.map("options"))
                 .plugins(plugins)
                 .chrootEnv(client.map("chroot_env"))
+                .hostVolumes(hostVolumes(client))
                 .capacity(capacity(client))
+                .cni(cni(client, base.cni()))
                 .networking(networking(client, base.networking()))
                 .collecting(collecting(client, base.collecting()))
                 .templating(templating(client.block("template"), base.templating()))
@@ -128,6 +132,45 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 min,
                 max,
                 hostNetworks);
+    }
+
+    private static Map<String, NodeProfile.HostVolume> hostVolumes(Settings client) {
+        var volumes = new TreeMap<String, NodeProfile.HostVolume>();
+        client.block("host_volume").labelled().forEach((name, volume) -> {
+            String path = volume.text("path", "");
+            if (path.isEmpty() || path.indexOf(0) >= 0) volume.reject("path", "must be set");
+            else
+                volumes.put(
+                        name,
+                        new NodeProfile.HostVolume(
+                                name, Path.of(path).toAbsolutePath().toString(), volume.flag("read_only", false)));
+        });
+        return volumes;
+    }
+
+    private static NodeConfig.Cni cni(Settings client, NodeConfig.Cni defaults) {
+        return new NodeConfig.Cni(
+                client.parsed("cni_path", ClientSection::folders, defaults.pluginFolders()),
+                client.parsed("cni_config_dir", Path::of, defaults.configFolder()),
+                client.text("bridge_network_name", defaults.bridgeName()),
+                client.parsed("bridge_network_subnet", text -> subnet(text, false), defaults.subnet()),
+                client.parsed("bridge_network_subnet_ipv6", text -> subnet(text, true), defaults.subnetIpv6()),
+                client.flag("bridge_network_hairpin_mode", defaults.hairpin()),
+                client.flag("bind_wildcard_default_host_network", defaults.mapsEveryAddress()));
+    }
+
+    private static List<Path> folders(String searchPath) {
+        return Arrays.stream(searchPath.split(":", -1))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder).toAbsolutePath())
+                .toList();
+    }
+
+    private static String subnet(String text, boolean ipv6) {
+        Cidr.parse(text);
+        if (text.contains(":") != ipv6)
+            throw new IllegalArgumentException("\"" + text + "\" is not an " + (ipv6 ? "IPv6" : "IPv4") + " block");
+        return text;
     }
 
     private static NodeConfig.Collecting collecting(Settings client, NodeConfig.Collecting defaults) {

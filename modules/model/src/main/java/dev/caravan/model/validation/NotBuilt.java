@@ -1,7 +1,6 @@
 package dev.caravan.model.validation;
 
 import dev.caravan.model.job.Job;
-import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
@@ -14,10 +13,6 @@ final class NotBuilt {
 
     private static final List<Feature> FEATURES = List.of(
             inTask("artifacts", task -> !task.artifacts().isEmpty()),
-            inGroup(
-                    "bridge and CNI networks",
-                    group -> !group.networks().stream().allMatch(Network::usesHostNetwork)),
-            inGroup("host volumes", group -> hasVolume(group, "host")),
             inGroup("CSI volumes", group -> hasVolume(group, "csi")),
             inTask("CSI plugins", task -> task.csiPluginConfig() != null),
             inGroup("Consul", group -> group.allServices().stream().anyMatch(Service::usesConsul)),

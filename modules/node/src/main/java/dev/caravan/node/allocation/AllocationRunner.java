@@ -2,6 +2,8 @@ package dev.caravan.node.allocation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.drivers.DriverException;
+import dev.caravan.drivers.TaskOrigin;
 import dev.caravan.linux.ProcessInfo;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
@@ -10,7 +12,9 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.EphemeralDisk;
+import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
+import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
@@ -19,6 +23,7 @@ import dev.caravan.node.lifecycle.HealthRules;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
+import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.service.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,6 +58,7 @@ final class AllocationRunner {
     private final Mailbox mailbox = new Mailbox();
     private final Map<String, TaskRunner> tasks = new LinkedHashMap<>();
     private final AllocationServices services;
+    private final AllocationNetwork network;
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
     private final List<Journal.Entry> unstored = new ArrayList<>();
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
@@ -73,6 +79,7 @@ final class AllocationRunner {
         this.progress = progress;
         this.journal = journal;
         this.facilities = facilities;
+        network = facilities.networks().of(allocation.id());
         services = new AllocationServices(this, facilities);
         for (Task task : allocation.group().tasks())
             tasks.put(task.name(), new TaskRunner(task.name(), this, facilities));
@@ -100,8 +107,25 @@ final class AllocationRunner {
         return allocation.id();
     }
 
+    /** The servers' latest word, with the address that it has here. */
     Allocation allocation() {
-        return allocation;
+        Allocation latest = allocation;
+        AllocReport.NetworkStatus status = network.status();
+        return Objects.equals(status, latest.report().networkStatus())
+                ? latest
+                : latest.withReport(latest.report().withNetworkStatus(status));
+    }
+
+    AllocationNetwork network() {
+        return network;
+    }
+
+    Environment groupEnvironment() {
+        return Environment.ofGroup(
+                allocation(),
+                facilities.folderOf(id()),
+                facilities.profile().get(),
+                facilities.config().region());
     }
 
     GroupProgress progress() {
@@ -127,6 +151,7 @@ final class AllocationRunner {
             boolean rebooted = journal.latest(Journal.Entry.Progressed.class)
                     .noneMatch(saved -> saved.bootId().equals(BOOT_ID));
             cleared = progress.begun() && !rebooted;
+            if (hasOwnNetwork()) network.recover();
             wishFor(allocation);
             try {
                 for (Map.Entry<String, TaskRunner> task : tasks.entrySet()) {
@@ -185,6 +210,7 @@ final class AllocationRunner {
     /** Deletes its files and its state. It must have ended. */
     void destroy() throws IOException {
         close();
+        if (hasOwnNetwork()) network.release();
         facilities.folderOf(id()).delete(allocation.group(), facilities.asRoot());
         journal.delete();
     }
@@ -221,6 +247,18 @@ final class AllocationRunner {
                 noteOnAll(TaskEvents.setup("Starting with an empty disk: Caravan does not move one between nodes yet"));
         }
         folderReady = true;
+    }
+
+    /** Makes its network, if it has one of its own. Called on launch threads. */
+    void prepareNetwork(TaskOrigin origin) throws IOException, DriverException, InterruptedException {
+        Optional<Network> wanted = AllocationNetwork.wantedBy(allocation.group());
+        if (wanted.isEmpty()) return;
+        network.ensure(allocation, wanted.get(), groupEnvironment(), origin);
+        post(services::invalidate);
+    }
+
+    boolean hasOwnNetwork() {
+        return AllocationNetwork.wantedBy(allocation.group()).isPresent();
     }
 
     // The rest is for actions in the mailbox.
@@ -340,7 +378,9 @@ final class AllocationRunner {
     }
 
     private void report() {
-        AllocReport report = progress.report(services.instances());
+        // Its ports go to an heir as soon as it is known to have ended, so their mappings go first.
+        if (progress.hasEnded() && !ended.isDone() && hasOwnNetwork()) network.release();
+        AllocReport report = progress.report(services.instances(), network.status());
         if (!report.equals(reported)) facilities.session().report(id(), report);
         reported = report;
         if (progress.hasEnded()) {

@@ -3,7 +3,6 @@ package dev.caravan.node.allocation;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.service.ServiceInstance;
-import dev.caravan.node.environment.Environment;
 import dev.caravan.node.lifecycle.GroupProgress;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The services that an allocation offers now, and their checks. Used in the allocation's mailbox. */
 final class AllocationServices implements Checks.Listener {
     private final AllocationRunner owner;
-    private final Facilities facilities;
+
     private final Checks checks;
     private List<ServiceInstance> instances = List.of();
 
@@ -28,7 +27,7 @@ final class AllocationServices implements Checks.Listener {
 
     AllocationServices(AllocationRunner owner, Facilities facilities) {
         this.owner = owner;
-        this.facilities = facilities;
+
         checks = new Checks(facilities.prober(), this);
     }
 
@@ -45,24 +44,23 @@ final class AllocationServices implements Checks.Listener {
     }
 
     void follow(GroupProgress progress, Map<String, TaskRunner> tasks) {
-        Map<String, Integer> up = progress.begun() && !progress.isEnding() ? whatIsUp(progress) : Map.of();
+        boolean reachable = !owner.hasOwnNetwork() || owner.network().status() != null;
+        Map<String, Integer> up = reachable && progress.begun() && !progress.isEnding() ? whatIsUp(progress) : Map.of();
         if (up.equals(plannedFor)) return;
         Allocation allocation = owner.allocation();
         var plan = new ServicePlan(allocation);
         if (up.containsKey("") && !allocation.group().services().isEmpty()) {
-            plan.add(
-                    "",
-                    allocation.group().services(),
-                    Environment.ofGroup(
-                            allocation,
-                            facilities.folderOf(allocation.id()),
-                            facilities.profile().get(),
-                            facilities.config().region()));
+            plan.add("", allocation.group().services(), owner.groupEnvironment(), null);
         }
         tasks.forEach((name, task) -> {
             if (!up.containsKey(name)) return;
             List<Service> services = task.setup().task().services();
-            if (!services.isEmpty()) plan.add(name, services, task.setup().environmentSoFar());
+            if (!services.isEmpty())
+                plan.add(
+                        name,
+                        services,
+                        task.setup().environmentSoFar(),
+                        task.address().orElse(null));
             if (plannedFor != null && !Objects.equals(plannedFor.get(name), up.get(name))) checks.renewGrace(name);
         });
         plannedFor = up;

@@ -69,6 +69,7 @@ public final class Allocations {
             allocations.add(runner);
             runner.recover();
         }
+        facilities.networks().releaseAllBut(id -> allocations.find(id).isPresent());
         return allocations;
     }
 

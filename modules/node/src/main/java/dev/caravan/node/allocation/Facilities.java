@@ -6,6 +6,7 @@ import dev.caravan.model.node.NodeProfile;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.files.FolderChanges;
+import dev.caravan.node.network.Networks;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.Watches;
@@ -25,6 +26,7 @@ public record Facilities(
         NodeConfig config,
         Path allocFolder,
         Map<String, Driver> drivers,
+        Networks networks,
         Supplier<NodeProfile> profile,
         Map<String, String> inherited,
         Session session,

@@ -1,9 +1,9 @@
 package dev.caravan.node.allocation;
 
 import dev.caravan.linux.Signal;
-import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.job.Volume;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.service.ServicePlan;
 import java.util.ArrayList;
@@ -16,11 +16,10 @@ final class Obstacles {
 
     static List<String> of(TaskGroup group, Task task, NodeConfig config) {
         var unsupported = new ArrayList<String>();
-        for (Network network : group.networks()) {
-            if (!network.usesHostNetwork()) unsupported.add("network mode \"" + network.mode() + "\"");
-        }
+
         if (!task.artifacts().isEmpty()) unsupported.add("artifact");
-        if (!task.volumeMounts().isEmpty()) unsupported.add("volume_mount");
+        if (group.volumes().values().stream().anyMatch(volume -> volume.typeKind() == Volume.Type.CSI))
+            unsupported.add("CSI volumes");
         if (task.vault() != null) unsupported.add("vault");
         if (task.csiPluginConfig() != null) unsupported.add("csi_plugin");
         if (task.schedule() != null) unsupported.add("schedule");
@@ -34,7 +33,7 @@ final class Obstacles {
         if (!unsupported.isEmpty())
             obstacles.add("Caravan does not support " + String.join(", ", unsupported) + " yet");
         Stream.concat(group.services().stream(), task.services().stream())
-                .forEach(service -> ServicePlan.obstacle(service).ifPresent(obstacles::add));
+                .forEach(service -> ServicePlan.obstacle(service, group).ifPresent(obstacles::add));
         if (!task.killSignal().isEmpty() && Signal.named(task.killSignal()).isEmpty()) {
             obstacles.add("kill_signal \"" + task.killSignal() + "\" is not a signal");
         }

@@ -4,6 +4,7 @@ import dev.caravan.drivers.CommandResult;
 import dev.caravan.drivers.Driver;
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.RunningTask;
+import dev.caravan.drivers.TaskAddress;
 import dev.caravan.drivers.TaskExit;
 import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskUsage;
@@ -50,7 +51,7 @@ final class TaskRunner {
         this.name = name;
         this.owner = owner;
         this.facilities = facilities;
-        setup = new TaskSetup(name, owner::allocation, facilities);
+        setup = new TaskSetup(name, owner::allocation, owner.network(), facilities);
         changeModes = new ChangeModes(name, owner, this);
     }
 
@@ -114,6 +115,11 @@ final class TaskRunner {
         return task == null ? Optional.empty() : Optional.of(task.exec(setup.launch(run), command, timeout));
     }
 
+    /** The address that its driver gave the present run. */
+    Optional<TaskAddress> address() {
+        return Optional.ofNullable(running).flatMap(RunningTask::address);
+    }
+
     /** The end of the present run, if there is one. */
     Optional<Future<TaskExit>> exit() {
         return Optional.ofNullable(running).map(RunningTask::exit);
@@ -168,6 +174,7 @@ final class TaskRunner {
             if (!obstacles.isEmpty())
                 throw new LaunchFailure(TaskEvents.setupFailure(String.join("; ", obstacles)), false);
             owner.prepareFolder();
+            prepareNetwork();
             if (run == 1) setup.writePayload();
             awaitInputs(digests);
             driver().prepare(validated(run), this::noteProgress);
@@ -186,6 +193,14 @@ final class TaskRunner {
         } catch (RuntimeException e) {
             LOG.error("cannot launch task {} of allocation {}", name, owner.id(), e);
             throw new LaunchFailure(TaskEvents.setupFailure(e.toString()), false);
+        }
+    }
+
+    private void prepareNetwork() throws LaunchFailure, DriverException, InterruptedException {
+        try {
+            owner.prepareNetwork(setup.origin());
+        } catch (IOException e) {
+            throw new LaunchFailure(TaskEvents.setupFailure("failed to set up the network: " + e.getMessage()), false);
         }
     }
 

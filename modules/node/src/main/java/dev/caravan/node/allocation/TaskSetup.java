@@ -21,6 +21,7 @@ import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.template.Secrets;
 import dev.caravan.node.template.TaskTemplates;
 import dev.caravan.node.template.TemplateFailure;
@@ -31,8 +32,10 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a task needs before it can run: its payload, secrets, templates and environment. Safe for any thread. */
@@ -42,13 +45,15 @@ final class TaskSetup {
 
     private final String name;
     private final Supplier<Allocation> allocation;
+    private final AllocationNetwork network;
     private final Facilities facilities;
     private final AllocFolder folder;
     private volatile @Nullable Map<String, String> secrets;
     private @Nullable TaskTemplates templates;
     private boolean closed;
 
-    TaskSetup(String name, Supplier<Allocation> allocation, Facilities facilities) {
+    TaskSetup(String name, Supplier<Allocation> allocation, AllocationNetwork network, Facilities facilities) {
+        this.network = network;
         this.name = name;
         this.allocation = allocation;
         this.facilities = facilities;
@@ -119,7 +124,7 @@ final class TaskSetup {
         }
     }
 
-    /** @throws IllegalArgumentException if the driver's config refers to something unknown */
+    /** @throws IllegalArgumentException if the driver's config or a mount refers to something unknown */
     TaskLaunch launch(int run) throws TemplateFailure {
         Task task = task();
         Environment environment = environment();
@@ -140,8 +145,8 @@ final class TaskSetup {
                 logs.disabled()
                         ? null
                         : new LogSettings(folder.logs(), name, logs.maxFiles(), logs.maxFileSizeMb() * MB),
-                List.of(),
-                new TaskNetwork(ports(), null, null));
+                VolumeMounts.of(allocation.get(), task, environment),
+                new TaskNetwork(ports(), dns(environment).or(network::dns).orElse(null), network.shared()));
     }
 
     TaskOrigin origin() {
@@ -157,6 +162,16 @@ final class TaskSetup {
                 name,
                 current.nodeId().toString(),
                 facilities.config().name());
+    }
+
+    private Optional<TaskNetwork.Dns> dns(Environment environment) {
+        return Stream.concat(allocation.get().group().networks().stream(), task().resources().networks().stream())
+                .flatMap(block -> Stream.ofNullable(block.dns()))
+                .findFirst()
+                .map(dns -> new TaskNetwork.Dns(
+                        environment.fill(dns.servers()),
+                        environment.fill(dns.searches()),
+                        environment.fill(dns.options())));
     }
 
     private List<TaskNetwork.Port> ports() {

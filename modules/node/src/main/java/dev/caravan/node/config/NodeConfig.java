@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
  * @param plugins each driver's settings, by the driver's name
  * @param chrootEnv what exec and java tasks see of the host, from host path to task path; empty for the default
  * @param cgroupParent where tasks get their cgroups; empty for none
+ * @param remoteExec whether users may run commands inside tasks
  * @param devMode enables raw_exec, and stops every task when the agent stops
  */
 @RecordBuilder
@@ -39,13 +40,17 @@ public record NodeConfig(
         Map<String, String> options,
         Map<String, Map<String, Object>> plugins,
         Map<String, String> chrootEnv,
+        Map<String, NodeProfile.HostVolume> hostVolumes,
         Capacity capacity,
         Networking networking,
+        Cni cni,
+        Downloading downloading,
         Collecting collecting,
         Templating templating,
         Duration maxKillTimeout,
         String cgroupParent,
         boolean useHostUuid,
+        boolean remoteExec,
         boolean devMode)
         implements NodeConfigBuilder.With {
 
@@ -72,6 +77,35 @@ public record NodeConfig(
             int maxDynamicPort,
             List<NodeProfile.HostNetwork> hostNetworks) {}
 
+    /**
+     * Where the CNI plugins and networks are, and what the network of mode "bridge" is like.
+     *
+     * @param subnetIpv6 empty for none
+     * @param mapsEveryAddress whether a node with no host networks maps ports on all its addresses
+     */
+    public record Cni(
+            List<Path> pluginFolders,
+            Path configFolder,
+            String bridgeName,
+            String subnet,
+            String subnetIpv6,
+            boolean hairpin,
+            boolean mapsEveryAddress) {}
+
+    /**
+     * The limits on each artifact. Zero means none.
+     *
+     * @param passedVariables those of the agent's environment that git gets
+     */
+    public record Downloading(
+            Duration httpTimeout,
+            Duration gitTimeout,
+            Duration s3Timeout,
+            long maxDownloadBytes,
+            long maxUnpackedBytes,
+            int maxUnpackedFiles,
+            List<String> passedVariables) {}
+
     /** When the files of ended allocations are deleted. */
     public record Collecting(Duration interval, int maxAllocations, double diskPercent, double inodePercent) {}
 
@@ -87,6 +121,8 @@ public record NodeConfig(
     /** The settings of a node with no configuration, which keeps everything under {@code folder}. */
     public static NodeConfig defaults(Path folder) {
         var unset = new Template.Wait(null, null);
+        Duration halfHour = Duration.ofMinutes(30);
+        long hundredGb = 100_000_000_000L;
         return new NodeConfig(
                 "node",
                 "global",
@@ -101,13 +137,24 @@ public record NodeConfig(
                 Map.of(),
                 Map.of(),
                 Map.of(),
+                Map.of(),
                 new Capacity(0, 0, 0, List.of(), ReservedResources.NONE, 0),
                 new Networking("", "", 0, 20_000, 32_000, List.of()),
+                new Cni(
+                        List.of(Path.of("/opt/cni/bin")),
+                        Path.of("/opt/cni/config"),
+                        "nomad",
+                        "172.26.64.0/20",
+                        "",
+                        false,
+                        true),
+                new Downloading(halfHour, halfHour, halfHour, hundredGb, hundredGb, 4096, List.of()),
                 new Collecting(Duration.ofMinutes(1), 50, 80, 70),
                 new Templating(true, List.of("executeTemplate", "plugin", "writeToFile"), unset, unset),
                 Duration.ofSeconds(30),
                 "caravan.slice",
                 false,
+                true,
                 false);
     }
 

@@ -1,5 +1,6 @@
 package dev.caravan.node.environment;
 
+import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
@@ -35,7 +36,10 @@ final class NomadVariables {
         put("REGION", region);
         put("DC", datacenter);
         for (AllocatedPort port : allocation.resources().ports()) {
-            if (port.task().isEmpty()) putPort(port.label(), port);
+            if (!port.task().isEmpty()) continue;
+            putPort(port.label(), port);
+            AllocReport.NetworkStatus own = allocation.report().networkStatus();
+            if (own != null && !own.address().isEmpty()) putOwnAddress(port, own);
         }
     }
 
@@ -76,8 +80,18 @@ final class NomadVariables {
         return variables;
     }
 
+    private void putOwnAddress(AllocatedPort port, AllocReport.NetworkStatus own) {
+        put("ALLOC_INTERFACE_" + port.label(), own.interfaceName());
+        put("ALLOC_IP_" + port.label(), own.address());
+        put("ALLOC_ADDR_" + port.label(), joined(own.address(), port.to() > 0 ? port.to() : port.value()));
+    }
+
+    private static String joined(String host, int port) {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
     private void putPort(String label, AllocatedPort port) {
-        String address = (port.hostIp().contains(":") ? "[" + port.hostIp() + "]" : port.hostIp()) + ":" + port.value();
+        String address = joined(port.hostIp(), port.value());
         int inside = port.to() > 0 ? port.to() : port.value();
         put("IP_" + label, port.hostIp());
         put("PORT_" + label, inside);

@@ -82,7 +82,7 @@ public final class MachineFingerprint {
                 resources,
                 reserved(capacity.reserved(), cpu),
                 hostNetworks,
-                Map.of(),
+                config.hostVolumes(),
                 capacity.maxAllocations());
     }
 

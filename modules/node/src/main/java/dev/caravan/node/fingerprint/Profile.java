@@ -7,6 +7,7 @@ import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
+import dev.caravan.node.network.Networks;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -31,10 +32,10 @@ public final class Profile implements Supplier<NodeProfile> {
     private Consumer<NodeProfile> listener = _ -> {};
     private volatile NodeProfile current;
 
-    public Profile(NodeConfig config) throws IOException {
+    public Profile(NodeConfig config, Networks networks) throws IOException {
         this.config = config;
         identity = NodeIdentity.load(config);
-        machine = MachineFingerprint.take(identity.id(), config);
+        machine = networks.describe(MachineFingerprint.take(identity.id(), config));
         current = compose(machine, drivers, identity.metadata(config.meta()));
     }
 

@@ -56,7 +56,7 @@ public record GroupProgress(
     }
 
     /** An allocation is reported as ended only when its last process is gone, for then its resources are handed on. */
-    public AllocReport report(List<ServiceInstance> services) {
+    public AllocReport report(List<ServiceInstance> services, AllocReport.@Nullable NetworkStatus network) {
         var states = new HashMap<String, TaskState>();
         tasks.forEach((name, task) -> states.put(name, task.state()));
         ClientStatus status = status();
@@ -66,7 +66,7 @@ public record GroupProgress(
             case RUNNING -> "Tasks are running";
             default -> "No tasks have started";
         };
-        return new AllocReport(status, description, FrozenMap.copyOf(states), health, services, null);
+        return new AllocReport(status, description, FrozenMap.copyOf(states), health, services, network);
     }
 
     private ClientStatus status() {

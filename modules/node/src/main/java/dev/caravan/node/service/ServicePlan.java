@@ -1,12 +1,16 @@
 package dev.caravan.node.service;
 
+import dev.caravan.drivers.TaskAddress;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.CheckRestart;
+import dev.caravan.model.job.Network;
+import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Service;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.node.environment.Environment;
 import java.util.ArrayList;
@@ -14,9 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The services and checks that an allocation should have now, gathered from its group and its running tasks. */
 public final class ServicePlan {
@@ -31,7 +35,7 @@ public final class ServicePlan {
     }
 
     /** Why this service cannot be offered here, if it cannot. */
-    public static Optional<String> obstacle(Service service) {
+    public static Optional<String> obstacle(Service service, TaskGroup group) {
         if (service.usesConsul()) {
             return Optional.of(
                     "service \"%s\" uses Consul, which Caravan does not support yet; set provider = \"nomad\""
@@ -40,16 +44,17 @@ public final class ServicePlan {
         return Stream.concat(
                         Stream.of(service.addressMode()),
                         service.checks().stream().map(Check::addressMode))
-                .filter(mode -> !Set.of("", "auto", "host").contains(mode))
+                .filter(mode ->
+                        mode.startsWith("alloc") && group.networks().stream().allMatch(Network::usesHostNetwork))
                 .findFirst()
                 .map(mode -> "service \"%s\" has address_mode \"%s\", but the allocation has no network of its own"
                         .formatted(service.name(), mode));
     }
 
-    /** Adds the services of a task, or with an empty {@code task} those of the group. */
-    public void add(String task, List<Service> services, Environment environment) {
+    /** Adds the services of a task, or with an empty {@code task} those of the group. {@code ofDriver} is the task's own address. */
+    public void add(String task, List<Service> services, Environment environment, @Nullable TaskAddress ofDriver) {
         for (Service service : services) {
-            if (obstacle(service).isPresent()) continue;
+            if (obstacle(service, allocation.group()).isPresent()) continue;
             String name = environment.fill(service.name());
             String label = environment.fill(service.portLabel());
             String address = environment.fill(service.address());
@@ -57,11 +62,18 @@ public final class ServicePlan {
             List<String> tags = environment.fill(canary ? service.canaryTags() : service.tags());
             String owner = task.isEmpty() ? "group-" + allocation.taskGroup() : task;
             String id = unique("_nomad-task-" + allocation.id() + "-" + owner + "-" + name + "-" + label);
-            Endpoint endpoint = endpoint(task, label, address);
+            boolean advertised = ofDriver != null
+                    && ofDriver.advertised()
+                    && service.addressMode().equals("auto")
+                    && address.isEmpty();
+            Endpoint endpoint = inside(advertised ? "driver" : service.addressMode(), task, label, ofDriver)
+                    .orElseGet(() -> onHost(task, label, address));
             instances.put(id, new ServiceInstance(id, name, tags, endpoint.address, endpoint.port));
             for (Check written : service.checks()) {
                 Check check = fill(written, name, environment);
-                Endpoint target = endpoint(task, check.portLabel().isEmpty() ? label : check.portLabel(), address);
+                String checked = check.portLabel().isEmpty() ? label : check.portLabel();
+                Endpoint target = inside(check.addressMode(), task, checked, ofDriver)
+                        .orElseGet(() -> onHost(task, checked, address));
                 CheckRestart restart = check.checkRestart() == null ? service.checkRestart() : check.checkRestart();
                 String restarts = Stream.of(task, check.taskName(), service.taskName())
                         .filter(t -> !t.isEmpty())
@@ -90,14 +102,34 @@ public final class ServicePlan {
         return candidate;
     }
 
-    private Endpoint endpoint(String task, String label, String ownAddress) {
-        for (AllocatedPort port : allocation.resources().ports()) {
-            if (port.label().equals(label)
-                    && (port.task().isEmpty() || port.task().equals(task))) {
-                return new Endpoint(ownAddress.isEmpty() ? port.hostIp() : ownAddress, port.value());
-            }
+    /** The endpoint at the address of the task or the allocation, if the mode asks for that and there is one. */
+    private Optional<Endpoint> inside(String mode, String task, String label, @Nullable TaskAddress ofDriver) {
+        int port = port(task, label)
+                .map(found -> found.to() > 0 ? found.to() : found.value())
+                .orElseGet(() -> number(label));
+        if (mode.equals("driver") && ofDriver != null) {
+            return Optional.of(new Endpoint(ofDriver.address(), ofDriver.ports().getOrDefault(label, port)));
         }
-        return new Endpoint(ownAddress, label.matches("[0-9]{1,5}") ? Integer.parseInt(label) : 0);
+        return Optional.ofNullable(allocation.report().networkStatus())
+                .filter(_ -> mode.equals("driver") || mode.startsWith("alloc"))
+                .map(own -> new Endpoint(mode.equals("alloc_ipv6") ? own.addressIpv6() : own.address(), port));
+    }
+
+    private Endpoint onHost(String task, String label, String ownAddress) {
+        return port(task, label)
+                .map(port -> new Endpoint(ownAddress.isEmpty() ? port.hostIp() : ownAddress, port.value()))
+                .orElseGet(() -> new Endpoint(ownAddress, number(label)));
+    }
+
+    private Optional<AllocatedPort> port(String task, String label) {
+        return allocation.resources().ports().stream()
+                .filter(port -> port.label().equals(label)
+                        && (port.task().isEmpty() || port.task().equals(task)))
+                .findFirst();
+    }
+
+    private static int number(String label) {
+        return Port.isNumber(label) ? Integer.parseInt(label) : 0;
     }
 
     private static Check fill(Check check, String service, Environment environment) {

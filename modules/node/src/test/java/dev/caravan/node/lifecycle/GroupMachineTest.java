@@ -166,7 +166,7 @@ class GroupMachineTest {
     }
 
     private ClientStatus status() {
-        return progress.report(List.of()).status();
+        return progress.report(List.of(), null).status();
     }
 
     /** Returns the effects that a process would notice. */
