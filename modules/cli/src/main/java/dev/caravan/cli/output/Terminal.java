@@ -130,7 +130,7 @@ public final class Terminal {
         try {
             stream.write(bytes);
         } catch (IOException e) {
-            if (stream == err || "Broken pipe".equals(e.getMessage())) throw new BrokenPipeException(e);
+            if (stream.equals(err) || "Broken pipe".equals(e.getMessage())) throw new BrokenPipeException(e);
             throw CommandException.cannot("write the output", e);
         }
     }
