@@ -29,12 +29,6 @@ import java.util.List;
 public final class AgentTraining {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private static final String CONFIG = """
-            bind_addr = "127.0.0.1"
-            ports { http = %d  rpc = %d }
-            client { options = { "driver.allowlist" = "raw_exec" } }
-            """;
-
     private static final String JOB = """
             job "training" {
               type = "batch"
@@ -67,8 +61,13 @@ public final class AgentTraining {
     public static void run() throws IOException, InterruptedException, ConfigException {
         int httpPort = freePort();
         int rpcPort = freePort();
+        String settings = """
+            bind_addr = "127.0.0.1"
+            ports { http = %d  rpc = %d }
+            client { options = { "driver.allowlist" = "raw_exec" } }
+            """.formatted(httpPort, rpcPort);
         Path file = Files.writeString(
-                Files.createTempFile("caravan-training", ".hcl"), CONFIG.formatted(httpPort, rpcPort));
+                Files.createTempFile("caravan-training", ".hcl"), settings);
         AgentConfig config = AgentConfig.fromArguments(List.of("-dev", "-config=" + file), Release.NOMAD_VERSION);
         Files.delete(file);
         Logging.current().configure(config.log(), System.out);

@@ -1,5 +1,6 @@
 package dev.caravan.agent;
 
+import static java.util.Objects.requireNonNull;
 import dev.caravan.agent.config.HostPort;
 import dev.caravan.api.http.Router;
 import dev.caravan.hcl.function.FileAccess;
@@ -83,12 +84,8 @@ final class StartupJobs {
                         .filter(stub -> stub.desiredStatus() == DesiredStatus.RUN
                                 && stub.clientStatus() != ClientStatus.PENDING)
                         .reduce((_, later) -> later));
-        String addresses = api.get("/v1/allocation/" + first.id(), AllocationView.class)
-                                .stub()
-                                .allocatedResources()
-                        instanceof ResourcesView given
-                ? given.shared().ports().stream().map(StartupJobs::describe).collect(Collectors.joining())
-                : "";
+        ResourcesView given = requireNonNull(api.get("/v1/allocation/" + first.id(), AllocationView.class).stub().allocatedResources());
+ String addresses = given.shared().ports().stream().map(StartupJobs::describe).collect(Collectors.joining());
         System.out.printf("==> Job \"%s\" is %s%s%n", job.id(), WireNames.of(first.clientStatus()), addresses);
     }
 

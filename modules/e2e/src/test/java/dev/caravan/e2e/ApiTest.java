@@ -39,7 +39,7 @@ class ApiTest {
     }
 
     @AfterAll
-    static void endServer() {
+    static void endServer() throws IOException {
         machine.close();
     }
 

@@ -139,7 +139,7 @@ final class Machine implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         processes.forEach(this::rememberDescendants);
         List.copyOf(descendants).forEach(known -> known.descendants().forEach(descendants::add));
         processes.forEach(Process::destroy);
@@ -152,5 +152,15 @@ final class Machine implements AutoCloseable {
                     .join();
         }
         descendants.forEach(ProcessHandle::destroyForcibly);
+        descendants.forEach(each -> each.onExit().completeOnTimeout(each, 5, TimeUnit.SECONDS).join());
+        unmountSecrets();
+    }
+
+    /** An agent that runs as root leaves its allocations' mounts for the next one. */
+    private void unmountSecrets() throws IOException {
+        for (String mount : Files.readAllLines(Path.of("/proc/self/mounts")).reversed()) {
+            String target = mount.split(" ", -1)[1];
+            if (Path.of(target).startsWith(folder)) new ProcessBuilder("umount", "-l", target).start().onExit().join();
+        }
     }
 }

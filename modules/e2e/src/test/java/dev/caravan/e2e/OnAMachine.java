@@ -1,5 +1,6 @@
 package dev.caravan.e2e;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,7 +16,7 @@ abstract class OnAMachine {
     }
 
     @AfterEach
-    void endProcesses() {
+    void endProcesses() throws IOException {
         machine.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.caravan.server.session;
 
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.Id;
@@ -66,7 +67,7 @@ public final class NodeSessions {
     /** Tells nodes of the committed changes to their allocations. It never blocks. */
     public void follow(List<Changes> commands) {
         if (sessions.isEmpty()) return;
-        Map<NodeSession, List<Id>> news = new IdentityHashMap<>();
+        Map<NodeSession, List<Id>> news = new HashMap<>();
         for (Changes changes : commands) {
             for (Change<Allocation> change : changes.allocations()) {
                 Allocation allocation = change.latest();
