@@ -52,6 +52,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .templating(templating(client.block("template"), base.templating()))
                 .maxKillTimeout(client.duration("max_kill_timeout", base.maxKillTimeout()))
                 .cgroupParent(client.text("cgroup_parent", base.cgroupParent()))
+                .remoteExec(!client.flag("disable_remote_exec", false))
                 .useHostUuid(!client.flag("no_host_uuid", true))
                 .build();
         client.accept("cpu_disable_dmidecode", "nomad_service_discovery");

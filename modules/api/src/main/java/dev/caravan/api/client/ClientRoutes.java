@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 public record ClientRoutes(Supplier<LocalNode> node) {
     public List<Route> routes() {
         List<Route> routes = new ArrayList<>(new FileRoutes(this::allocation).routes());
+        routes.addAll(new ExecRoutes(this::allocation).routes());
         Handler checks = request -> Reply.json(request, allocation(request).checks());
         Handler collectAll = _ -> {
             node.get().collectAll();
@@ -51,8 +52,19 @@ public record ClientRoutes(Supplier<LocalNode> node) {
         return routes;
     }
 
+    static boolean isAboutAllocation(Request request) {
+        return request.variables().containsKey("id") || request.variables().containsKey("job");
+    }
+
+    /** A job's route names its allocation in the query. */
+    static Id allocationId(Request request) {
+        if (request.variables().containsKey("id")) return request.id("alloc");
+        return Id.tryParse(request.param("allocID"))
+                .orElseThrow(() -> HttpError.badRequest("allocID must be the whole ID of an allocation"));
+    }
+
     private LocalAllocation allocation(Request request) {
-        Id id = request.id("alloc");
+        Id id = allocationId(request);
         return node.get().allocation(id).orElseThrow(() -> new HttpError(404, "Unknown allocation \"" + id + "\""));
     }
 

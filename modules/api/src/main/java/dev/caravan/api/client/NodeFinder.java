@@ -28,10 +28,10 @@ public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
     }
 
     private Reply handle(Request request, Handler here) throws IOException, InterruptedException {
-        boolean byAllocation = request.variables().containsKey("id");
+        boolean byAllocation = ClientRoutes.isAboutAllocation(request);
         if (node != null
                 && (byAllocation
-                        ? node.allocation(request.id("alloc")).isPresent()
+                        ? node.allocation(ClientRoutes.allocationId(request)).isPresent()
                         : isOwn(namedNode(request), node))) {
             return here.handle(request);
         }
@@ -39,7 +39,7 @@ public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
             return Tunnel.forward(
                     request, requireNonNull(node).servers().current().open(Tunnel.TO_SERVER));
         Id target = byAllocation
-                ? homeOf(request.id("alloc"), server.state())
+                ? homeOf(ClientRoutes.allocationId(request), server.state())
                 : knownNode(namedNode(request), server.state());
         return Tunnel.forward(request, server.nodes().openTunnel(target));
     }

@@ -33,7 +33,19 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     @Override
     public boolean handle(org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
         try {
-            Reply reply = answer(incoming);
+            Reply reply;
+            try {
+                Request request = read(incoming);
+                if (request.wantsWebSocket()) {
+                    if (!WebSockets.isFromOwnOrigin(incoming))
+                        throw new HttpError(403, "a page of another origin may not open a WebSocket");
+                    if (WebSockets.accept(incoming, response, callback, request, router.get())) return true;
+                    throw HttpError.badRequest("the request for a WebSocket is not valid");
+                }
+                reply = router.get().handle(request);
+            } catch (HttpError e) {
+                reply = Reply.text(e.status(), String.valueOf(e.getMessage()));
+            }
             response.setStatus(reply.status());
             responseHeaders.forEach(response.getHeaders()::put);
             reply.headers().forEach(response.getHeaders()::put);
@@ -49,15 +61,14 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         return true;
     }
 
-    private Reply answer(org.eclipse.jetty.server.Request incoming) throws IOException, InterruptedException {
+    private static Request read(org.eclipse.jetty.server.Request incoming) throws IOException {
         byte[] body = incoming.getLength() == 0
                 ? new byte[0]
                 : Content.Source.asInputStream(incoming).readNBytes(MAX_BODY_BYTES + 1);
         if (body.length > MAX_BODY_BYTES)
-            return Reply.text(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
-        Request request;
+            throw new HttpError(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
         try {
-            request = new Request(
+            return new Request(
                     incoming.getMethod().equals("POST") ? "PUT" : incoming.getMethod(),
                     segments(incoming.getHttpURI().getPath()),
                     parameters(incoming.getHttpURI().getQuery()),
@@ -65,9 +76,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
                     Bytes.copyOf(body),
                     Map.of());
         } catch (IllegalArgumentException _) {
-            return Reply.text(400, "the URL has a % that is not followed by two hex digits");
+            throw HttpError.badRequest("the URL has a % that is not followed by two hex digits");
         }
-        return router.get().handle(request);
     }
 
     private static List<String> segments(String path) {
@@ -92,7 +102,7 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static Map<String, String> headers(org.eclipse.jetty.server.Request incoming) {
         Map<String, String> headers = new TreeMap<>();
         for (HttpField field : incoming.getHeaders()) {
-            if (field.getLowerCaseName().startsWith("x-nomad-"))
+            if (field.getLowerCaseName().startsWith("x-nomad-") || field.getHeader() == HttpHeader.UPGRADE)
                 headers.put(field.getLowerCaseName(), field.getValue());
         }
         return headers;

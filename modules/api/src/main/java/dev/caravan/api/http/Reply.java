@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param live the body comes bit by bit, so each flush is passed on at once, and it is not compressed
  */
 public record Reply(int status, Map<String, String> headers, boolean live, Body body) {
+    static final int SWITCHING_PROTOCOLS = 101;
     public static final String CONTENT_TYPE = "Content-Type";
     public static final String JSON = "application/json";
     public static final String TEXT = "text/plain; charset=utf-8";
@@ -48,6 +49,11 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
 
     public static Reply live(String contentType, Body body) {
         return new Reply(200, Map.of(CONTENT_TYPE, contentType), true, body);
+    }
+
+    /** Only for a request that {@link Request#wantsWebSocket}. */
+    public static Reply conversation(Conversation.Speaker speaker) {
+        return new Reply(SWITCHING_PROTOCOLS, Map.of(), true, speaker);
     }
 
     public Reply withStatus(int changed) {

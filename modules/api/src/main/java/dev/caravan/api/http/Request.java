@@ -65,6 +65,10 @@ public record Request(
         return namespace().equals(Namespace.ALL) || namespace().equals(namespace);
     }
 
+    public boolean wantsWebSocket() {
+        return method.equals("GET") && "websocket".equalsIgnoreCase(headers.get("upgrade"));
+    }
+
     public boolean has(String name) {
         return query.containsKey(name);
     }

@@ -11,7 +11,8 @@ import java.util.Map;
 
 /**
  * Carries one request and its reply over a stream between agents: from a client to its server, or from a server to a
- * node. The request is one message; the reply is its head, and then its body in pieces.
+ * node. The request is one message; the reply is its head, and then its body in pieces or, for a
+ * WebSocket, messages in both directions.
  */
 public final class Tunnel {
     /** The stream on which a server takes requests from other agents. */
@@ -30,6 +31,8 @@ public final class Tunnel {
             byte[] first = stream.receive();
             if (first == null) throw new IOException("the other agent gave no answer");
             Head head = BinaryCodec.read(Head.class, first);
+            if (head.status() == Reply.SWITCHING_PROTOCOLS)
+                return Reply.conversation(user -> TunnelledConversation.relay(user, stream));
             return new Reply(head.status(), head.headers(), head.live(), out -> {
                 try (stream) {
                     for (byte[] piece = stream.receive(); piece != null; piece = stream.receive()) {
@@ -53,8 +56,12 @@ public final class Tunnel {
             try {
                 stream.send(BinaryCodec.write(Head.class, new Head(reply.status(), reply.headers(), reply.live())));
             } finally {
-                reply.body().writeTo(out); // also if the head failed, so that the body can close its source
+                // Also if the head failed, so that the body can close its source.
+                if (reply.body() instanceof Conversation.Speaker speaker)
+                    speaker.talk(new TunnelledConversation(stream));
+                else reply.body().writeTo(out);
             }
+            if (reply.status() == Reply.SWITCHING_PROTOCOLS) return;
             out.flush();
             stream.finishSending();
             stream.receive(); // until the other end has it all, and closes

@@ -27,7 +27,10 @@ final class AllocChoice {
 
     AllocationView find(ApiClient api, String argument) {
         if (!byJob.get()) return Allocations.find(api, argument);
-        FoundJob job = FoundJob.find(api, argument);
+        return anyOf(FoundJob.find(api, argument), group);
+    }
+
+    static AllocationView anyOf(FoundJob job, Option<String> group) {
         List<AllocationStub> all = job.at("/allocations").list(AllocationStub.class).stream()
                 .filter(allocation -> allocation.taskGroup().equals(group.orElse(allocation.taskGroup())))
                 .toList();

@@ -13,13 +13,13 @@ public final class AllocCommands {
         return new Group(
                 terminal,
                 new Entry("checks", "Show the results of an allocation's checks", t -> new AllocChecks(t)),
+                new Entry("exec", "Run a command inside a task", t -> new AllocExec(t)),
                 new Entry("fs", "List and read an allocation's files", t -> new AllocFs(t)),
                 new Entry("logs", "Print or follow a task's output", t -> new AllocLogs(t)),
                 new Entry("restart", "Restart an allocation's tasks in place", t -> new AllocRestart(t)),
                 new Entry("signal", "Send a signal to an allocation's tasks", t -> new AllocSignal(t)),
                 new Entry("status", "Show an allocation and its tasks", t -> new AllocStatus(t)),
                 new Entry("stop", "Stop an allocation, and have it replaced", t -> new AllocStop(t)),
-                Entry.notYet("exec"),
                 Entry.notYet("pause"));
     }
 }

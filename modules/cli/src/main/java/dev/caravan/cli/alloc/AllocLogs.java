@@ -4,9 +4,7 @@ import dev.caravan.cli.client.Call;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Verbose;
-import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.model.job.Task;
 import dev.caravan.model.view.AllocationView;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -33,24 +31,14 @@ final class AllocLogs extends ApiCommand {
     protected int execute(List<String> arguments) {
         if (!tail.follows()) stdout.excludes(stderr);
         AllocationView allocation = choice.find(api(), arguments.getFirst());
-        Call logs =
-                api().at("/v1/client/fs/logs/{}", allocation.stub().id()).with("task", taskOf(allocation, arguments));
+        Call logs = api().at("/v1/client/fs/logs/{}", allocation.stub().id())
+                .with("task", Allocations.chosenTask(allocation, task, arguments));
         if (tail.follows() && stdout.get().equals(stderr.get()) && (stdout.get() || !tail.startsNearEnd())) {
             followBoth(logs);
         } else {
             print(logs.with("type", stderr.get() ? "stderr" : "stdout"), terminal::write);
         }
         return 0;
-    }
-
-    private String taskOf(AllocationView allocation, List<String> arguments) {
-        String named = Allocations.namedTask(allocation, task, arguments);
-        if (!named.isEmpty()) return named;
-        List<Task> tasks = Allocations.groupOf(allocation).tasks();
-        if (tasks.size() == 1) return tasks.getFirst().name();
-        throw new CommandException(
-                "Allocation " + Verbose.OFF.quoted(allocation.stub().id()) + " is running the following tasks:\n"
-                        + Allocations.taskList(allocation) + "\n\nPlease specify the task.");
     }
 
     private void print(Call log, Consumer<byte[]> sink) {

@@ -10,6 +10,7 @@ import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Table;
 import dev.caravan.model.Id;
+import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.view.AllocationStub;
 import dev.caravan.model.view.AllocationView;
@@ -65,6 +66,17 @@ public final class Allocations {
             throw new CommandException("Could not find task named: " + task + ", found:\n" + taskList(allocation));
         }
         return task;
+    }
+
+    /** As {@link #namedTask}, but a group's only task needs no naming. */
+    static String chosenTask(AllocationView allocation, Option<String> flag, List<String> arguments) {
+        String named = namedTask(allocation, flag, arguments);
+        if (!named.isEmpty()) return named;
+        List<Task> tasks = groupOf(allocation).tasks();
+        if (tasks.size() == 1) return tasks.getFirst().name();
+        throw new CommandException(
+                "Allocation " + Verbose.OFF.quoted(allocation.stub().id()) + " is running the following tasks:\n"
+                        + taskList(allocation) + "\n\nPlease specify the task.");
     }
 
     static String taskList(AllocationView allocation) {

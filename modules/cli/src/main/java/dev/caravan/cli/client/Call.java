@@ -109,6 +109,15 @@ public final class Call {
         }
     }
 
+    /** Opens the route as a WebSocket. */
+    public JsonSocket connect() {
+        return connection.connect(target());
+    }
+
+    private String target() {
+        return query.isEmpty() ? path : path + "?" + String.join("&", query);
+    }
+
     private Response send(String method, byte @Nullable [] body) {
         try {
             HttpURLConnection reply = open(method, body);
@@ -124,8 +133,8 @@ public final class Call {
     }
 
     private HttpURLConnection open(String method, byte @Nullable [] body) throws IOException {
-        String target = query.isEmpty() ? path : path + "?" + String.join("&", query);
-        HttpURLConnection reply = connection.send(method, target, Map.of(), body);
+
+        HttpURLConnection reply = connection.send(method, target(), Map.of(), body);
         if (reply.getResponseCode() / 100 == 2) return reply;
         try (InputStream refusal = Connection.bodyOf(reply)) {
             throw new ApiException(reply.getResponseCode(), new String(refusal.readAllBytes(), UTF_8));

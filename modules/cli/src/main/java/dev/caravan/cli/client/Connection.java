@@ -85,6 +85,10 @@ public final class Connection {
         }
     }
 
+    JsonSocket connect(String target) {
+        return new JsonSocket(address, target, credentials, tls);
+    }
+
     private static void setHeaders(HttpURLConnection http, Map<String, String> headers) {
         for (var header : headers.entrySet()) {
             try {

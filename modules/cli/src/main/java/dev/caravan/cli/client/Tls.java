@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.cli.output.CommandException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -20,9 +21,11 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +35,22 @@ final class Tls {
     private static final int IP_ADDRESS = 7;
 
     private final TlsSettings settings;
+    private final SSLContext context;
     private final SSLSocketFactory sockets;
 
     Tls(TlsSettings settings) {
         this.settings = settings;
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
+            context = SSLContext.getInstance("TLS");
             context.init(identity(), new TrustManager[] {trust()}, null);
             sockets = context.getSocketFactory();
         } catch (GeneralSecurityException | IOException e) {
             throw new CommandException("Cannot set up TLS: " + e.getMessage(), e);
         }
+    }
+
+    SSLContext context() {
+        return context;
     }
 
     void secure(HttpURLConnection connection) {
@@ -105,7 +113,40 @@ final class Tls {
         return store;
     }
 
-    private record ByServerName(X509TrustManager standard, TlsSettings settings) implements X509TrustManager {
+    /** It is of the extended kind, or the JDK would add its own check of the address's host. */
+    private static final class ByServerName extends X509ExtendedTrustManager {
+        private final X509TrustManager standard;
+        private final TlsSettings settings;
+
+        ByServerName(X509TrustManager standard, TlsSettings settings) {
+            this.standard = standard;
+            this.settings = settings;
+        }
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String authType, Socket socket)
+                throws CertificateException {
+            checkServerTrusted(chain, authType);
+        }
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
+                throws CertificateException {
+            checkServerTrusted(chain, authType);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String authType, Socket socket)
+                throws CertificateException {
+            checkClientTrusted(chain, authType);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
+                throws CertificateException {
+            checkClientTrusted(chain, authType);
+        }
+
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
             if (settings.skipVerify()) return;

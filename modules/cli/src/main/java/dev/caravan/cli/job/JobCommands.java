@@ -1,5 +1,6 @@
 package dev.caravan.cli.job;
 
+import dev.caravan.cli.alloc.JobAction;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
@@ -12,6 +13,7 @@ public final class JobCommands {
     public static Program all(Terminal terminal) {
         return new Group(
                 terminal,
+                new Entry("action", "Run a command that a task defines", t -> new JobAction(t)),
                 new Entry("allocs", "List a job's allocations", t -> new JobAllocs(t)),
                 new Entry("deployments", "List a job's deployments", t -> new JobDeployments(t)),
                 new Entry("dispatch", "Launch a child of a parameterized job", t -> new JobDispatch(t)),
@@ -31,8 +33,7 @@ public final class JobCommands {
                 new Entry("status", "Show a job, or list all", t -> new JobShow(t)),
                 new Entry("stop", "Stop a job", t -> new JobStop(t)),
                 new Entry("tag", "Name a job's versions", t -> tag(t)),
-                new Entry("validate", "Check a job file", t -> new JobValidate(t)),
-                Entry.notYet("action"));
+                new Entry("validate", "Check a job file", t -> new JobValidate(t)));
     }
 
     private static Program periodic(Terminal terminal) {

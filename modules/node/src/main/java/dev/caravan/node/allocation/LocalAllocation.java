@@ -2,12 +2,15 @@ package dev.caravan.node.allocation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.drivers.Command;
 import dev.caravan.drivers.DriverException;
+import dev.caravan.drivers.RunningCommand;
 import dev.caravan.drivers.TaskExit;
 import dev.caravan.drivers.TaskUsage;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.TaskEvent;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.AllocFiles;
@@ -19,6 +22,7 @@ import dev.caravan.node.lifecycle.TaskProgress;
 import dev.caravan.node.service.CheckResult;
 import dev.caravan.node.stats.AllocStats;
 import dev.caravan.node.stats.Sampler;
+import dev.caravan.node.template.TemplateFailure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,12 +30,16 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What the API can do with an allocation on this node. Methods refuse with a {@link NodeException}. Where one takes a
  * task, an empty name means all of them.
  */
 public final class LocalAllocation {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalAllocation.class);
+
     private final AllocationRunner runner;
     private final Facilities facilities;
     private final Sampler<Map<String, TaskUsage>> usage = new Sampler<>(this::measure);
@@ -93,6 +101,25 @@ public final class LocalAllocation {
                 runner.feed(name, new TaskInput.Note(TaskEvents.signaling(signal, "")));
             }
         });
+    }
+
+    /** Starts a command inside a running task. The caller closes it. */
+    public RunningCommand enter(String task, Command command) throws InterruptedException {
+        if (!facilities.config().remoteExec())
+            throw NodeException.forbidden("Permission denied: this node has disable_remote_exec");
+        requireKnown(task);
+        LOG.info(
+                "running a command in a task: alloc_id={} task={} program={}",
+                runner.id(),
+                task,
+                JsonCodec.writeString(command.arguments().getFirst()));
+        try {
+            return requireNonNull(runner.tasks().get(task))
+                    .enter(runner.progress().of(task).runs(), command)
+                    .orElseThrow(() -> NodeException.badRequest("task \"" + task + "\" is not running"));
+        } catch (DriverException | TemplateFailure | IllegalArgumentException e) {
+            throw NodeException.failed("cannot run the command", e);
+        }
     }
 
     /** Restarts running tasks in place, whatever their restart policy says. Returns once they have exited. */

@@ -1,8 +1,10 @@
 package dev.caravan.node.allocation;
 
+import dev.caravan.drivers.Command;
 import dev.caravan.drivers.CommandResult;
 import dev.caravan.drivers.Driver;
 import dev.caravan.drivers.DriverException;
+import dev.caravan.drivers.RunningCommand;
 import dev.caravan.drivers.RunningTask;
 import dev.caravan.drivers.TaskAddress;
 import dev.caravan.drivers.TaskExit;
@@ -113,6 +115,13 @@ final class TaskRunner {
             throws DriverException, TemplateFailure, InterruptedException {
         RunningTask task = running;
         return task == null ? Optional.empty() : Optional.of(task.exec(setup.launch(run), command, timeout));
+    }
+
+    /** As {@link #exec}, for a command that a user is attached to. */
+    Optional<RunningCommand> enter(int run, Command command)
+            throws DriverException, TemplateFailure, InterruptedException {
+        RunningTask task = running;
+        return task == null ? Optional.empty() : Optional.of(task.enter(setup.launch(run), command));
     }
 
     /** The address that its driver gave the present run. */
