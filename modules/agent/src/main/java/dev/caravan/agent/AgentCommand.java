@@ -20,6 +20,8 @@ public final class AgentCommand {
     /** Returns the exit status. */
     public static int run(List<String> arguments) {
         if (arguments.stream().anyMatch(List.of("-h", "-help", "--help")::contains)) {
+            System.out.println(
+                    "Usage: caravan agent [options]\n\n  Runs a server, a node, or both, until it is stopped.\n\nOptions:\n");
             System.out.println(AgentFlags.usage());
             return 0;
         }

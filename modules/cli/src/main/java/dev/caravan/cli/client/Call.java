@@ -66,8 +66,12 @@ public final class Call {
 
     /** Empty if there is no such thing. */
     public <T> Optional<T> find(Class<T> type) {
+        return find().flatMap(response -> response.asOptional(type));
+    }
+
+    public Optional<Response> find() {
         try {
-            return get().asOptional(type);
+            return Optional.of(get());
         } catch (ApiException e) {
             if (e.status() == HttpURLConnection.HTTP_NOT_FOUND) return Optional.empty();
             throw e;

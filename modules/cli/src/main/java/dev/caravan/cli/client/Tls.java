@@ -94,6 +94,8 @@ final class Tls {
         } else if (!settings.caPath().isEmpty()) {
             try (Stream<Path> entries = Files.list(Path.of(settings.caPath()))) {
                 files = entries.filter(Files::isRegularFile).toList();
+            } catch (IOException e) {
+                throw CommandException.cannot("list \"" + settings.caPath() + "\"", e);
             }
         } else {
             return null;

@@ -4,6 +4,10 @@ import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Connection;
 import dev.caravan.cli.client.TlsSettings;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.output.Times;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobStub;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +47,18 @@ public abstract class ApiCommand extends Command {
     }
 
     protected final ApiClient api() {
-        if (api == null) api = new ApiClient(connectTo(address()), namespace.get(), region.get());
+        if (api == null) {
+            Thread.ofPlatform().daemon().start(ApiCommand::warmUp);
+            api = new ApiClient(connectTo(address()), namespace.get(), region.get());
+        }
         return api;
+    }
+
+    /** The decoder and the time zone take as long to set up as the first request does, so the two overlap. */
+    private static void warmUp() {
+        JsonCodec.read(JobStub.class, "{\"JobSummary\":{}}");
+        JsonCodec.read(AllocationStub.class, "{}");
+        Times.now();
     }
 
     protected final String address() {

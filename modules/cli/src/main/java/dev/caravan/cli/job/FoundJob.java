@@ -2,6 +2,7 @@ package dev.caravan.cli.job;
 
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.Call;
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.Prefixes;
 import dev.caravan.cli.command.UsageException;
 import dev.caravan.model.codec.JsonCodec;
@@ -17,29 +18,30 @@ import java.util.TreeMap;
  * The job that a user meant.
  *
  * @param api in the job's namespace
+ * @param reply the whole job, which takes long enough to decode that only those who need it should
  */
-public record FoundJob(ApiClient api, JobView view) {
+public record FoundJob(ApiClient api, String id, Response reply) {
     /** Tries the whole ID first: that needs no right to list jobs, and skips the job's children. */
     public static FoundJob find(ApiClient api, String prefix) {
         if (prefix.isBlank()) throw new UsageException("The job's ID is empty");
-        Optional<JobView> exact = api.spansNamespaces()
+        Optional<Response> exact = api.spansNamespaces()
                 ? Optional.empty()
-                : api.at("/v1/job/{}", prefix).find(JobView.class);
-        if (exact.isPresent())
-            return new FoundJob(api.inNamespace(exact.get().job().namespace()), exact.get());
+                : api.at("/v1/job/{}", prefix).find();
+        if (exact.isPresent()) return new FoundJob(api, prefix, exact.get());
         List<JobStub> matches = api.at("/v1/jobs").with("prefix", prefix).list(JobStub.class);
         JobStub match =
                 Prefixes.byName("job", prefix, matches, JobStub::id, found -> Jobs.table(found, api.spansNamespaces()));
         ApiClient scoped = api.inNamespace(match.namespace());
-        return new FoundJob(scoped, scoped.at("/v1/job/{}", match.id()).get(JobView.class));
+        return new FoundJob(
+                scoped, match.id(), scoped.at("/v1/job/{}", match.id()).get());
     }
 
-    public Job job() {
-        return view.job();
+    JobView view() {
+        return reply.as(JobView.class);
     }
 
-    public String id() {
-        return job().id();
+    Job job() {
+        return view().job();
     }
 
     /** A route under the job's own, such as "/allocations". */

@@ -39,7 +39,7 @@ final class JobInspect extends ApiCommand {
         if (hcl.get()) return printSource(found);
         Object job = version.isGiven()
                 ? JobHistory.pick(JobHistory.trees(found.at("/versions").get()), version.get(), found)
-                : found.at("").get(Object.class);
+                : found.reply().as(Object.class);
         if (format.isChosen()) return format.print(job, JobView.class);
         terminal.println(JsonCodec.writePretty(Map.of("Job", job)));
         return 0;

@@ -65,8 +65,9 @@ final class JobRestart extends ApiCommand {
                 : parsePause(batchWait.orElse("0s"))
                         .orElseThrow(() -> new UsageException("-batch-wait must be a duration or \"ask\""));
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
-        checkNames(found.job());
-        if (reschedule.get() && found.job().jobType() == JobType.SYSBATCH) {
+        Job job = found.job();
+        checkNames(job);
+        if (reschedule.get() && job.jobType() == JobType.SYSBATCH) {
             throw new CommandException("The allocations of a sysbatch job cannot be rescheduled");
         }
         List<AllocationStub> targets = found.at("/allocations").list(AllocationStub.class).stream()
@@ -76,7 +77,7 @@ final class JobRestart extends ApiCommand {
             terminal.println("No allocations to restart");
             return 0;
         }
-        return restartInBatches(new Restarter(found, progress, verbose), targets);
+        return restartInBatches(new Restarter(found, job.jobType(), progress, verbose), targets);
     }
 
     private int restartInBatches(Restarter restarter, List<AllocationStub> targets) {

@@ -21,10 +21,11 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.ParameterizedJob;
+import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.view.AllocationStub;
 import dev.caravan.model.view.JobStub;
-import dev.caravan.model.view.JobView;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,27 @@ final class JobShow extends ApiCommand {
             List<AllocationStub> allocations,
             @Nullable Deployment latestDeployment,
             List<Evaluation> evaluations) {}
+
+    /** A job without its groups, which would double the time that the command takes. */
+    private record Outline(
+            String id,
+            String name,
+            Instant submitTime,
+            String type,
+            int priority,
+            List<String> datacenters,
+            String namespace,
+            String nodePool,
+            JobStatus status,
+            boolean stop,
+            @Nullable Object periodic,
+            @Nullable Object parameterizedJob,
+            boolean dispatched,
+            String dispatchIdempotencyToken) {
+        boolean isParameterized() {
+            return parameterizedJob != null && !dispatched;
+        }
+    }
 
     private final Option<Boolean> brief = options.flag("short", "Show only the job's own fields.");
     private final Option<Boolean> evals = options.flag("evals", "Also list the job's evaluations.");
@@ -61,10 +83,18 @@ final class JobShow extends ApiCommand {
     protected int execute(List<String> arguments) {
         if (arguments.isEmpty()) return list();
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
-        if (format.isChosen()) return format.print(List.of(report(found.job().key())), Report.class);
-        terminal.println(summary(found.view()));
+        Outline job = found.reply().as(Outline.class);
+        if (format.isChosen())
+            return format.print(List.of(report(new JobKey(job.namespace(), job.id()))), Report.class);
+        Fields summary = summary(job);
+        if (job.periodic() != null && !job.isParameterized()) {
+            summary.add(
+                    "Next Periodic Launch",
+                    Jobs.nextLaunch(found.job()).orElse(job.stop() ? "none (job stopped)" : "none"));
+        }
+        terminal.println(summary);
         if (brief.get()) return 0;
-        if (found.job().isTemplate()) {
+        if (job.periodic() != null || job.isParameterized()) {
             showChildren(found);
         } else {
             showAllocations(found);
@@ -101,30 +131,25 @@ final class JobShow extends ApiCommand {
         return report;
     }
 
-    private static Fields summary(JobView view) {
-        Job job = view.job();
-        Fields fields = new Fields()
+    private static Fields summary(Outline job) {
+        return new Fields()
                 .add("ID", job.id())
                 .add("Name", job.name())
-                .add("Submit Date", view.submitTime())
+                .add("Submit Date", job.submitTime())
                 .add("Type", job.type())
                 .add("Priority", job.priority())
                 .add("Datacenters", job.datacenters())
                 .add("Namespace", job.namespace())
                 .add("Node Pool", job.nodePool())
-                .add("Status", Jobs.status(view.status(), job.stop()))
-                .add("Periodic", job.isPeriodic())
+                .add("Status", Jobs.status(job.status(), job.stop()))
+                .add("Periodic", job.periodic() != null)
                 .add("Parameterized", job.isParameterized())
                 .addIf(!job.dispatchIdempotencyToken().isEmpty(), "Idempotency Token", job.dispatchIdempotencyToken());
-        if (job.isPeriodic() && !job.isParameterized()) {
-            fields.add("Next Periodic Launch", Jobs.nextLaunch(job).orElse(job.stop() ? "none (job stopped)" : "none"));
-        }
-        return fields;
     }
 
     private void showChildren(FoundJob found) {
-        ParameterizedJob parameters =
-                found.job().isParameterized() ? found.job().parameterizedJob() : null;
+        Job job = found.job();
+        ParameterizedJob parameters = job.isParameterized() ? job.parameterizedJob() : null;
         boolean dispatches = parameters != null;
         if (parameters != null) {
             terminal.section(

@@ -10,6 +10,7 @@ import dev.caravan.cli.output.Text;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.view.AllocationStub;
 import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.view.NodeBodies;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The two ways to restart one allocation of a job. */
-record Restarter(FoundJob found, Progress progress, Verbose verbose) {
+record Restarter(FoundJob found, JobType type, Progress progress, Verbose verbose) {
     /** @param tasks none for all that run */
     void restartInPlace(AllocationStub allocation, List<String> tasks, boolean allTasks) {
         Call restart = found.api().at("/v1/client/allocation/{}/restart", allocation.id());
@@ -37,7 +38,7 @@ record Restarter(FoundJob found, Progress progress, Verbose verbose) {
     void replace(AllocationStub allocation, boolean noShutdownDelay) {
         progress.line("Rescheduling " + name(allocation));
         Id evalId = Allocations.stop(found.api(), allocation.id(), noShutdownDelay);
-        if (found.job().jobType().isSystem()) {
+        if (type.isSystem()) {
             // A system job does not replace what an operator stopped until it is evaluated again.
             evalId = found.at("/evaluate")
                     .put(found.naming(new JobBodies.Evaluate(null)))
@@ -60,7 +61,7 @@ record Restarter(FoundJob found, Progress progress, Verbose verbose) {
     }
 
     private boolean hasRunningSuccessor(AllocationStub stopped, List<AllocationStub> all) {
-        boolean byNode = found.job().jobType().isSystem();
+        boolean byNode = type.isSystem();
         Optional<AllocationStub> latest = all.stream()
                 .filter(other -> other.createIndex() > stopped.modifyIndex()
                         && other.name().equals(stopped.name()))

@@ -18,15 +18,18 @@ public final class Text {
 
     /** A value on one line. What is absent or empty reads "&lt;none&gt;", so that no column is blank. */
     static String cell(@Nullable Object value) {
-        String text = switch (value) {
-            case null -> "";
-            case Enum<?> constant -> WireNames.of(constant);
-            case Instant time -> Times.format(time);
-            case Duration duration -> Durations.format(duration);
-            case Collection<?> values -> values.stream().map(String::valueOf).collect(Collectors.joining(","));
-            default -> value.toString();
-        };
+        String text = value == null ? "" : spell(value);
         return text.isEmpty() ? "<none>" : printable(text.stripTrailing());
+    }
+
+    /** Not a switch, for which the JVM would generate a class on every start. */
+    private static String spell(Object value) {
+        if (value instanceof Enum<?> constant) return WireNames.of(constant);
+        if (value instanceof Instant time) return Times.format(time);
+        if (value instanceof Duration duration) return Durations.format(duration);
+        if (value instanceof Collection<?> values)
+            return values.stream().map(String::valueOf).collect(Collectors.joining(","));
+        return value.toString();
     }
 
     /** Names and messages come from other users and from tasks, and must not steer the terminal. */

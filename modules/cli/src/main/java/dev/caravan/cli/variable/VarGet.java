@@ -1,6 +1,5 @@
 package dev.caravan.cli.variable;
 
-import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
@@ -8,7 +7,6 @@ import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.model.variable.Variable;
-import java.net.HttpURLConnection;
 import java.util.List;
 
 final class VarGet extends ApiCommand {
@@ -23,7 +21,10 @@ final class VarGet extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        Response reply = fetch(arguments.getFirst());
+        String path = arguments.getFirst();
+        Response reply = VariableSpec.route(api(), path)
+                .find()
+                .orElseThrow(() -> new CommandException("Variable not found: " + path));
         if (!item.isGiven()) {
             format.print(reply);
             return 0;
@@ -32,15 +33,5 @@ final class VarGet extends ApiCommand {
         if (value == null) throw new CommandException("Variable does not contain " + Text.quote(item.get()) + " item");
         terminal.print(terminal.attended().out() ? value + "\n" : value);
         return 0;
-    }
-
-    private Response fetch(String path) {
-        try {
-            return VariableSpec.route(api(), path).get();
-        } catch (ApiException e) {
-            throw e.status() == HttpURLConnection.HTTP_NOT_FOUND
-                    ? new CommandException("Variable not found: " + path, e)
-                    : e;
-        }
     }
 }
