@@ -64,7 +64,9 @@ public final class AgentTraining {
         String settings = """
             bind_addr = "127.0.0.1"
             ports { http = %d  rpc = %d }
-            client { options = { "driver.allowlist" = "raw_exec" } }
+            client { options = { "driver.allowlist" = "raw_exec,exec,java,docker" } }
+            # Nothing can listen there, so the driver loads and reaches no engine.
+            plugin "docker" { config { endpoint = "unix:///dev/null/none" } }
             """.formatted(httpPort, rpcPort);
         Path file = Files.writeString(
                 Files.createTempFile("caravan-training", ".hcl"), settings);

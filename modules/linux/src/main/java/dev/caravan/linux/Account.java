@@ -11,10 +11,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A user of this machine, with the groups that logging in would give. */
-public record Account(String name, int uid, int gid, List<Integer> groups) {
+public record Account(String name, int uid, int gid, List<Integer> groups, String home) {
     private static final int PASSWD_BYTES = 48;
     private static final int PASSWD_UID_OFFSET = 16;
     private static final int PASSWD_GID_OFFSET = 20;
+    private static final int PASSWD_HOME_OFFSET = 32;
     private static final int STRINGS_BYTES = 16 * 1024;
     private static final int MAX_GROUPS = 65_536;
 
@@ -73,6 +74,11 @@ public record Account(String name, int uid, int gid, List<Integer> groups) {
         List<Integer> groups = IntStream.range(0, count)
                 .mapToObj(i -> ids.getAtIndex(JAVA_INT, i))
                 .toList();
-        return Optional.of(new Account(Libc.stringAt(name), entry.get(JAVA_INT, PASSWD_UID_OFFSET), gid, groups));
+        return Optional.of(new Account(
+                Libc.stringAt(name),
+                entry.get(JAVA_INT, PASSWD_UID_OFFSET),
+                gid,
+                groups,
+                Libc.stringAt(entry.get(JAVA_LONG, PASSWD_HOME_OFFSET))));
     }
 }

@@ -62,11 +62,16 @@ public final class Cgroups {
             folder = Files.createDirectories(folder.resolve(part));
         }
         enableControllers(folder);
+        if (!controllers(folder).contains("memory")) throw new IOException(folder + " has no memory controller");
+    }
+
+    private static List<String> controllers(Path folder) {
+        return KernelFiles.words(
+                KernelFiles.read(folder.resolve("cgroup.controllers")).orElse(""));
     }
 
     private static void enableControllers(Path folder) throws IOException {
-        List<String> offered = KernelFiles.words(
-                KernelFiles.read(folder.resolve("cgroup.controllers")).orElse(""));
+        List<String> offered = controllers(folder);
         String wanted =
                 CONTROLLERS.stream().filter(offered::contains).map("+"::concat).collect(Collectors.joining(" "));
         KernelFiles.write(folder.resolve("cgroup.subtree_control"), wanted);

@@ -39,6 +39,16 @@ class CgroupsTest {
     }
 
     @Test
+    void version2WithNoMemoryControllerIsRefused() throws IOException {
+        for (Path folder : List.of(mount, Files.createDirectory(mount.resolve("caravan")))) {
+            Files.writeString(folder.resolve("cgroup.controllers"), "cpu pids\n");
+            Files.createFile(folder.resolve("cgroup.subtree_control"));
+        }
+
+        assertThatThrownBy(() -> Cgroups.open(mount, "caravan")).hasMessageContaining("no memory controller");
+    }
+
+    @Test
     void machineWithoutCgroupsSaysSo() {
         assertThatThrownBy(() -> Cgroups.open(mount, "caravan")).hasMessageContaining("no cgroups");
     }

@@ -145,6 +145,7 @@ final class Wire {
             out.writeInt(account.uid());
             out.writeInt(account.gid());
             writeList(out, account.groups());
+            writeText(out, account.home());
         }
         writeList(out, launch.cgroups());
         out.writeInt(launch.oomScoreAdjustment());
@@ -193,7 +194,7 @@ final class Wire {
         for (int i = 0; i < names.size(); i++) environment.put(names.get(i), values.get(i));
         Path folder = Path.of(readText(in));
         Account account = in.readBoolean()
-                ? new Account(readText(in), in.readInt(), in.readInt(), readList(in, Integer::valueOf))
+                ? new Account(readText(in), in.readInt(), in.readInt(), readList(in, Integer::valueOf), readText(in))
                 : null;
         return new Launch(
                 program,

@@ -135,7 +135,7 @@ class SupervisorTest {
         assumeTrue(Account.currentUid() == 0);
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
 
-        run("a", "id -u; id -G > /dev/stdout", new Account("x", 4321, 4322, List.of(4322)), 10)
+        run("a", "id -u; id -G > /dev/stdout", new Account("x", 4321, 4322, List.of(4322), "/"), 10)
                 .ended()
                 .get();
         start("b", "id -u").ended().get();

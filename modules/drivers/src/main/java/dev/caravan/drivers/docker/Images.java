@@ -128,7 +128,7 @@ final class Images {
 
     private void load(ImageSource source, Path local) throws IOException, DriverException {
         Path archive = Volumes.realPath(Path.of(local + "/" + source.archive()));
-        if (!archive.startsWith(local.getParent().getParent()) || !Files.isRegularFile(archive)) {
+        if (!archive.startsWith(local.resolve("../..").normalize()) || !Files.isRegularFile(archive)) {
             throw DriverException.permanent("\"load\" names " + source.archive() + ", which is no file in local/");
         }
         Duration timeout = settings.pulling().timeout();

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A task's {@code volumes}, {@code mount} and {@code mounts}.
+ * What a task's options mount in its container.
  *
  * @param binds each written {@code SOURCE:TARGET[:OPTIONS]}
  * @param driver if not empty, sources that are not paths name its volumes

@@ -133,7 +133,7 @@ final class SandboxDriver implements Driver {
         var environment = new HashMap<>(task.inheritedEnvironment());
         // These describe the agent, and would mislead the task.
         environment.keySet().removeAll(Set.of("TMPDIR", "PWD", "OLDPWD"));
-        environment.putAll(Map.of("USER", account.name(), "LOGNAME", account.name()));
+        environment.putAll(Map.of("USER", account.name(), "LOGNAME", account.name(), "HOME", account.home()));
         environment.putAll(task.environment());
         return environment;
     }

@@ -102,7 +102,7 @@ final class RawExecDriver implements Driver {
     /** Whom to become; null to stay the agent's user. */
     private @Nullable Account account(String user) throws DriverException {
         if (user.isEmpty()) {
-            settings.users().checkAllowed(new Account("", agentUid, agentGid, List.of(agentGid)));
+            settings.users().checkAllowed(new Account("", agentUid, agentGid, List.of(agentGid), ""));
             return null;
         }
         Account account = settings.users().find(user);

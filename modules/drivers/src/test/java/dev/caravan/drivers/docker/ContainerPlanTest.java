@@ -68,7 +68,6 @@ class ContainerPlanTest {
                 List.of("runsc"));
         List<Map<String, Object>> requests = List.of(
                 Map.of("privileged", true),
-                Map.of("pid_mode", "host"),
                 Map.of("runtime", "runsc"),
                 Map.of("cap_add", List.of("all")),
                 Map.of("volumes", List.of(folder + ":/data")),
