@@ -17,11 +17,11 @@ import java.util.function.Function;
 /** Calls the agent's own API with no connection. On a client, the API hands the call to a server. */
 record LocalApi(Router router) {
     <T> T get(String path, Class<T> type) throws IOException, InterruptedException {
-        return JsonCodec.read(type, body(call("GET", segments(path), Map.of(), Bytes.EMPTY)));
+        return JsonCodec.read(type, call("GET", segments(path), Map.of(), Bytes.EMPTY).successfulBody());
     }
 
     <T> T put(String path, Object body, Class<T> type) throws IOException, InterruptedException {
-        return JsonCodec.read(type, body(call("PUT", segments(path), Map.of(), Bytes.copyOf(JsonCodec.write(body)))));
+        return JsonCodec.read(type, call("PUT", segments(path), Map.of(), Bytes.copyOf(JsonCodec.write(body))).successfulBody());
     }
 
     /** Repeats a blocking query until its body holds what is looked for. */
@@ -30,7 +30,7 @@ record LocalApi(Router router) {
         for (String index = "0"; ; ) {
             Reply reply =
                     call("GET", path, Map.of("namespace", List.of(namespace), "index", List.of(index)), Bytes.EMPTY);
-            Optional<T> found = look.apply(body(reply));
+            Optional<T> found = look.apply(reply.successfulBody());
             if (found.isPresent()) return found.get();
             index = reply.headers().getOrDefault("X-Nomad-Index", index);
         }
@@ -43,12 +43,5 @@ record LocalApi(Router router) {
 
     private static List<String> segments(String path) {
         return List.of(path.substring(1).split("/", -1));
-    }
-
-    private static byte[] body(Reply reply) throws IOException, InterruptedException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        reply.body().writeTo(out);
-        if (reply.status() != 200) throw new IOException(out.toString(UTF_8));
-        return out.toByteArray();
     }
 }

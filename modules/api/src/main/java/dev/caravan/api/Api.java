@@ -1,5 +1,7 @@
 package dev.caravan.api;
 
+import dev.caravan.api.volume.NodeVolumeCalls;
+import dev.caravan.api.volume.VolumeRoutes;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.api.agent.AgentIdentity;
@@ -74,7 +76,9 @@ public final class Api {
 
     /** What a node answers when its server asks. It never hands anything on, so no request can go round in circles. */
     public static Router ofNode(LocalNode node) {
-        return new Router(new ClientRoutes(() -> node).routes(), Api::unknown);
+        List<Route> routes = new ArrayList<>(new ClientRoutes(() -> node).routes());
+ routes.addAll(NodeVolumeCalls.answeredBy(node));
+ return new Router(routes, Api::unknown);
     }
 
     private static Stream<Route> serverRoutes(AgentIdentity agent, Server server) {
@@ -93,7 +97,8 @@ public final class Api {
                         new NamespaceRoutes(server, reads).routes(),
                         new ServiceRoutes(server, reads).routes(),
                         new VariableRoutes(server, reads).routes(),
-                        new SearchRoutes(reads).routes(),
+                        new VolumeRoutes(server, reads).routes(),
+ new SearchRoutes(reads).routes(),
                         new EventRoutes(server).routes(),
                         new OperatorRoutes(agent, server, reads).routes())
                 .flatMap(List::stream);

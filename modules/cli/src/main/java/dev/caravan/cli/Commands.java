@@ -1,5 +1,6 @@
 package dev.caravan.cli;
 
+import dev.caravan.cli.volume.VolumeCommands;
 import dev.caravan.agent.AgentCommand;
 import dev.caravan.agent.simulate.SimulateCommand;
 import dev.caravan.cli.alloc.AllocCommands;
@@ -44,7 +45,8 @@ final class Commands {
                 new Entry("eval", "Inspect the scheduler's evaluations", t -> EvalCommands.all(t)),
                 new Entry("fmt", "Lay out HCL files in the canonical way", t -> new Format(t)),
                 new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
-                new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
+                new Entry("volume", "Manage dynamic host volumes", t -> VolumeCommands.all(t)),
+ new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
@@ -74,8 +76,7 @@ final class Commands {
                 Entry.notYet("quota"),
                 Entry.notYet("setup"),
                 Entry.notYet("tls"),
-                Entry.notYet("ui"),
-                Entry.notYet("volume"));
+                Entry.notYet("ui"));
     }
 
     /** With no summary, it stays out of the help. */

@@ -1,5 +1,6 @@
 package dev.caravan.node;
 
+import dev.caravan.node.volume.LocalVolumes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.drivers.Driver;
@@ -74,6 +75,7 @@ public final class LocalNode implements AutoCloseable {
     private final Facilities facilities;
     private final Allocations allocations;
     private final HostMeter meter;
+ private final LocalVolumes volumes;
 
     private LocalNode(NodeConfig config, Servers servers, FileChannel lock, Supervisor supervisor) throws IOException {
         this.config = config;
@@ -85,7 +87,8 @@ public final class LocalNode implements AutoCloseable {
         var networks = new Networks(config, drivers, asRoot);
         profile = new Profile(config, networks);
         profile.fingerprint(drivers);
-        var session = new Session(servers, profile.get(), false);
+ volumes = LocalVolumes.open(config, profile);
+ var session = new Session(servers, profile.get(), false);
         profile.whenChanged(session::register);
 
         var inherited = new HashMap<>(System.getenv());
@@ -213,7 +216,11 @@ public final class LocalNode implements AutoCloseable {
         }
     }
 
-    public NodeMetadata metadata() {
+    public LocalVolumes volumes() {
+ return volumes;
+ }
+
+ public NodeMetadata metadata() {
         return profile.metadata();
     }
 

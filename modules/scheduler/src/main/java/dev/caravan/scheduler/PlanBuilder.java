@@ -1,5 +1,6 @@
 package dev.caravan.scheduler;
 
+import dev.caravan.model.job.Volume;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.FrozenMap;
@@ -128,14 +129,13 @@ final class PlanBuilder {
 
     private static GroupPlacer.Request requestFor(Want want, TaskGroup group) {
         Allocation previous = want.previous();
-        if (previous == null) return new GroupPlacer.Request(want.node(), null, List.of(), null);
+        if (previous == null) return new GroupPlacer.Request(want.index(), want.node(), null, List.of(), null);
         List<Id> shunned = new ArrayList<>();
         if (previous.clientStatus() == ClientStatus.FAILED) shunned.add(previous.nodeId());
         previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
         boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
-        return new GroupPlacer.Request(
-                want.node(),
-                sticks ? previous.nodeId() : null,
+        boolean keepsVolume = group.volumes().values().stream().anyMatch(Volume::sticky);
+ return new GroupPlacer.Request(want.index(), keepsVolume ? previous.nodeId() : want.node(), sticks ? previous.nodeId() : null,
                 shunned,
                 want.stopsPrevious() == null ? null : previous);
     }

@@ -1,5 +1,6 @@
 package dev.caravan.state;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
@@ -27,7 +28,8 @@ public record Changes(
         List<Change<Deployment>> deployments,
         List<Change<ServiceRegistration>> services,
         List<Change<StoredVariable>> variables,
-        List<Change<Namespace>> namespaces,
+        List<Change<DynamicVolume>> volumes,
+ List<Change<Namespace>> namespaces,
         List<Change<NodePool>> nodePools,
         boolean settings) {
 
@@ -39,7 +41,7 @@ public record Changes(
                 + allocations.size()
                 + deployments.size()
                 + services.size()
-                + variables.size()
+                + variables.size() + volumes.size()
                 + namespaces.size()
                 + nodePools.size()
                 + (settings ? 1 : 0);

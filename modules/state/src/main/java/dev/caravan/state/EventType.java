@@ -18,7 +18,9 @@ public enum EventType {
     DEPLOYMENT_STATUS_UPDATE("DeploymentStatusUpdate"),
     DEPLOYMENT_PROMOTION("DeploymentPromotion"),
     DEPLOYMENT_ALLOC_HEALTH("DeploymentAllocHealth"),
-    SERVICE_REGISTRATION("ServiceRegistration"),
+    HOST_VOLUME_REGISTERED("HostVolumeRegistered"),
+ HOST_VOLUME_DEREGISTERED("HostVolumeDeregistered"),
+ SERVICE_REGISTRATION("ServiceRegistration"),
     SERVICE_DEREGISTRATION("ServiceDeregistration"),
 
     /** The command causes no events. */

@@ -1,5 +1,6 @@
 package dev.caravan.state;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
@@ -45,6 +46,7 @@ public record State(
         Table<Id, Deployment> deployments,
         Table<ServiceKey, ServiceRegistration> services,
         Table<VariableKey, StoredVariable> variables,
+ Table<Id, DynamicVolume> volumes,
         Indexes indexes) {
 
     /** A new cluster: only the built-in namespace and node pools. */
@@ -65,8 +67,7 @@ public record State(
                 Table.empty(),
                 Table.empty(),
                 Table.empty(),
-                Table.empty(),
-                Indexes.EMPTY);
+                Table.empty(), Table.empty(), Indexes.EMPTY);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.caravan.state;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
@@ -91,6 +92,7 @@ public final class StateFormat {
             write(writer, Deployment.class, state.deployments());
             write(writer, ServiceRegistration.class, state.services());
             write(writer, StoredVariable.class, state.variables());
+ write(writer, DynamicVolume.class, state.volumes());
         }
     }
 
@@ -108,7 +110,8 @@ public final class StateFormat {
             var deployments = read(reader, Deployment.class, Deployment::id, row -> row);
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
-            return new State(
+            var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, row -> row);
+ return new State(
                     index,
                     settings,
                     namespaces,
@@ -120,8 +123,7 @@ public final class StateFormat {
                     allocations,
                     deployments,
                     services,
-                    variables,
-                    Indexes.EMPTY.updated(
+                    variables, volumes, Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
         }
     }

@@ -1,5 +1,6 @@
 package dev.caravan.state;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
@@ -29,7 +30,8 @@ public final class Transaction {
     private final Edits<Id, Allocation> allocations;
     private final Edits<Id, Deployment> deployments;
     private final Edits<VariableKey, StoredVariable> variables;
-    private Settings settings;
+    private final Edits<Id, DynamicVolume> volumes;
+ private Settings settings;
 
     Transaction(State before, Instant now, Id seed) {
         this.before = before;
@@ -43,7 +45,8 @@ public final class Transaction {
         allocations = new Edits<>(before.allocations(), Allocation::id);
         deployments = new Edits<>(before.deployments(), Deployment::id);
         variables = new Edits<>(before.variables(), StoredVariable::key);
-        settings = before.settings();
+        volumes = new Edits<>(before.volumes(), DynamicVolume::key);
+ settings = before.settings();
     }
 
     /** The state as the command found it. */
@@ -96,7 +99,11 @@ public final class Transaction {
         return variables;
     }
 
-    public Settings settings() {
+    public Edits<Id, DynamicVolume> volumes() {
+ return volumes;
+ }
+
+ public Settings settings() {
         return settings;
     }
 
@@ -150,7 +157,7 @@ public final class Transaction {
                 allocationChanges,
                 deploymentChanges,
                 services.changes(),
-                variables.changes(),
+                variables.changes(), volumes.changes(),
                 namespaces.changes(),
                 nodePools.changes(),
                 !settings.equals(before.settings()));
@@ -167,7 +174,7 @@ public final class Transaction {
                 allocations.commit(index),
                 deployments.commit(index),
                 services.commit(index),
-                variables.commit(index),
+                variables.commit(index), volumes.commit(index),
                 indexes);
         return new Applied(after, changes);
     }

@@ -1,5 +1,6 @@
 package dev.caravan.agent.config;
 
+import dev.caravan.model.ByteSizes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.eval.SchedulerConfiguration;
@@ -11,7 +12,6 @@ import java.util.regex.Pattern;
 
 /** The {@code server} block of an agent that is a server. */
 public record ServerSection(Path folder, int bootstrapExpect, ServerSettings settings) {
-    private static final Pattern SIZE = Pattern.compile("([0-9]{1,9}(?:\\.[0-9]+)?) ?(?:([KMG])(I?))?B?");
 
     static ServerSection read(Settings server, Path dataFolder, String region) {
         ServerSettings defaults = ServerSettings.DEFAULT;
@@ -86,13 +86,6 @@ public record ServerSection(Path folder, int bootstrapExpect, ServerSettings set
                 maxPriority,
                 maxCount == 0 ? Integer.MAX_VALUE : maxCount,
                 server.number("job_tracked_versions", defaults.trackedVersions(), 1, Integer.MAX_VALUE),
-                server.parsed("job_max_source_size", ServerSection::bytes, defaults.maxSourceBytes()));
-    }
-
-    private static long bytes(String text) {
-        Matcher size = SIZE.matcher(text.toUpperCase(Locale.ROOT));
-        if (!size.matches()) throw new IllegalArgumentException("\"" + text + "\" is not a size such as 1MB");
-        int power = size.group(2) == null ? 0 : "KMG".indexOf(size.group(2)) + 1;
-        return (long) (Double.parseDouble(size.group(1)) * Math.pow("I".equals(size.group(3)) ? 1024 : 1000, power));
+                server.parsed("job_max_source_size", ByteSizes::parse, defaults.maxSourceBytes()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.caravan.api.event;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
@@ -72,7 +73,11 @@ record Event(
                     keys(job.id(), allocation.deploymentId()),
                     () -> AllocationView.of(allocation, null));
         }
-        for (Change<ServiceRegistration> change : changes.services()) {
+        for (Change<DynamicVolume> change : changes.volumes()) {
+ DynamicVolume volume = change.latest();
+ events.add("HostVolume", volume.key(), volume.namespace(), List.of(volume.name()), change::latest);
+ }
+ for (Change<ServiceRegistration> change : changes.services()) {
             ServiceRegistration service = change.latest();
             events.type = change.after() == null ? EventType.SERVICE_DEREGISTRATION : EventType.SERVICE_REGISTRATION;
             events.add(

@@ -1,5 +1,6 @@
 package dev.caravan.api.http;
 
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.codec.JsonCodec;
@@ -66,7 +67,15 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
         return new Reply(status, all, live, body);
     }
 
-    public Reply atIndex(long index) {
+    /** For a reply that this agent reads itself. Any status but 200 is thrown, with the body as its reason. */
+ public byte[] successfulBody() throws IOException, InterruptedException {
+ ByteArrayOutputStream out = new ByteArrayOutputStream();
+ body.writeTo(out);
+ if (status != 200) throw new IOException(out.toString(UTF_8));
+ return out.toByteArray();
+ }
+
+ public Reply atIndex(long index) {
         return withHeaders(Map.of("X-Nomad-Index", Long.toString(index)));
     }
 }

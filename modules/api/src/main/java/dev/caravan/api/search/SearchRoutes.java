@@ -1,5 +1,6 @@
 package dev.caravan.api.search;
 
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -49,7 +50,7 @@ public record SearchRoutes(Reads reads) {
             "host_volumes");
 
     /** These have no names, so a fuzzy search looks at the start of their IDs. */
-    private static final Set<String> NAMELESS = Set.of("evals", "deployment", "scaling_policy");
+    private static final Set<String> NAMELESS = Set.of("evals", "deployment", "scaling_policy", "host_volumes");
 
     public List<Route> routes() {
         return List.of(Route.put("/v1/search", this::byPrefix), Route.put("/v1/search/fuzzy", this::fuzzy));
@@ -101,7 +102,8 @@ public record SearchRoutes(Reads reads) {
                 Listing.withIdPrefix(state.deployments(), prefix)
                         .filter(each -> request.covers(each.namespace()))
                         .map(Deployment::id);
-            case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
+            case "host_volumes" -> Listing.withIdPrefix(state.volumes(), prefix).filter(each -> request.covers(each.namespace())).map(DynamicVolume::key);
+ case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
             case "node_pools" -> state.nodePools().all().map(NodePool::name).filter(name -> name.startsWith(prefix));
             case "namespaces" -> state.namespaces().all().map(Namespace::name).filter(name -> name.startsWith(prefix));
             case "scaling_policy" ->

@@ -57,4 +57,9 @@ public record Volume(
     public Type typeKind() {
         return WireNames.require(Type.class, type);
     }
+
+    /** The name of the volume that the allocation with this index mounts. */
+    public String sourceFor(int allocationIndex) {
+        return perAlloc ? source + "[" + allocationIndex + "]" : source;
+    }
 }

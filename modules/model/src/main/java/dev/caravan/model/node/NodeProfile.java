@@ -33,8 +33,16 @@ public record NodeProfile(
             @Json("Interface") String device,
             String reservedPorts) {}
 
-    /** A folder of the machine that groups may mount. */
-    public record HostVolume(String name, String path, boolean readOnly) {}
+    /**
+     * A folder of the machine that groups may mount.
+     *
+     * @param id set for a dynamic volume
+     */
+    public record HostVolume(String name, String path, boolean readOnly, @Nullable Id id) {
+        public HostVolume(String name, String path, boolean readOnly) {
+            this(name, path, readOnly, null);
+        }
+    }
 
     /** The CPU that allocations may use. */
     public long usableCpuMhz() {

@@ -26,7 +26,7 @@ final class VolumeMounts {
             String name = environment.fill(mount.volume());
             Volume volume = allocation.group().volumes().get(name);
             if (volume == null) throw new IllegalArgumentException("the group has no volume \"" + name + "\"");
-            String source = volume.perAlloc() ? volume.source() + "[" + allocation.index() + "]" : volume.source();
+            String source = volume.sourceFor(allocation.index());
             NodeProfile.HostVolume folder = environment.node().hostVolumes().get(source);
             if (folder == null) throw new IllegalArgumentException("this node has no host volume \"" + source + "\"");
             mounts.add(new Mount(

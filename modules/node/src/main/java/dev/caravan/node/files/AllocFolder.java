@@ -189,7 +189,7 @@ public record AllocFolder(Path root) {
     }
 
     /** Deletes a folder whose tasks are all dead. It follows no link, and does not enter a mount. */
-    private static void deleteTree(Path path) throws IOException {
+    public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, NOFOLLOW_LINKS) && !isMounted(path)) {
             if (!Files.isWritable(path) || !Files.isReadable(path)) Files.setAttribute(path, "unix:mode", MODE_PRIVATE);
             try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {

@@ -1,5 +1,6 @@
 package dev.caravan.node.fingerprint;
 
+import dev.caravan.node.files.StateFiles;
 import dev.caravan.linux.KernelFiles;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.CodecException;
@@ -34,22 +35,11 @@ record NodeIdentity(int version, Id id, Map<String, String> metaSet, List<String
                     .orElse(new Id(random.getMostSignificantBits(), random.getLeastSignificantBits()));
             return new NodeIdentity(VERSION, id, Map.of(), List.of()).save(config);
         }
-        try {
-            NodeIdentity stored = JsonCodec.read(NodeIdentity.class, Files.readAllBytes(file));
-            if (stored.version == VERSION) return stored;
-            throw new IOException("%s has format %d, and this version of Caravan reads only %d"
-                    .formatted(file, stored.version, VERSION));
-        } catch (CodecException e) {
-            throw new IOException(file + " is damaged: " + e.getMessage(), e);
-        }
+        return StateFiles.read(file, NodeIdentity.class, NodeIdentity::version, VERSION);
     }
 
     NodeIdentity save(NodeConfig config) throws IOException {
-        Path next = config.stateFolder().resolve(FILE + ".next");
-        Files.write(next, JsonCodec.write(this));
-        if (!config.devMode()) sync(next);
-        Files.move(next, config.stateFolder().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
-        if (!config.devMode()) sync(config.stateFolder());
+        StateFiles.write(config.stateFolder().resolve(FILE), this, !config.devMode());
         return this;
     }
 
@@ -73,11 +63,5 @@ record NodeIdentity(int version, Id id, Map<String, String> metaSet, List<String
         var dynamic = new TreeMap<String, @Nullable String>(metaSet);
         metaUnset.forEach(key -> dynamic.put(key, null));
         return new NodeMetadata(meta, dynamic, configured);
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 }

@@ -26,7 +26,7 @@ public final class Profile implements Supplier<NodeProfile> {
     private static final Pattern META_KEY = Pattern.compile("[\\p{L}\\p{N}_-]+(\\.[\\p{L}\\p{N}_-]+)*");
 
     private final NodeConfig config;
-    private final NodeProfile machine;
+    private NodeProfile machine;
     private NodeIdentity identity;
     private Map<String, DriverInfo> drivers = Map.of();
     private Consumer<NodeProfile> listener = _ -> {};
@@ -60,7 +60,15 @@ public final class Profile implements Supplier<NodeProfile> {
         }
     }
 
-    public synchronized NodeMetadata metadata() {
+    /** Sets the node's host volumes, and adds the attributes that name its volume plugins. */
+ public synchronized void offerVolumes(Map<String, NodeProfile.HostVolume> volumes, Map<String, String> plugins) {
+ var attributes = new TreeMap<>(machine.attributes());
+ attributes.putAll(plugins);
+ machine = machine.with().hostVolumes(FrozenMap.copyOf(volumes)).attributes(attributes).build();
+ publish();
+ }
+
+ public synchronized NodeMetadata metadata() {
         return identity.metadata(config.meta());
     }
 

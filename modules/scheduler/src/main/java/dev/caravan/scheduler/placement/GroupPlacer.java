@@ -26,7 +26,7 @@ public final class GroupPlacer {
      * @param shunned nodes to take only if no other has room, as those on which it has failed
      * @param replaced an allocation that is stopped if this one is placed, and whose resources it may use
      */
-    public record Request(
+    public record Request(int index, 
             @Nullable Id pinned,
             @Nullable Id preferred,
             List<Id> shunned,
@@ -44,7 +44,11 @@ public final class GroupPlacer {
     private final Demand demand;
     private final BitSet candidates;
     private final Preemption preemption;
-    private @Nullable Ranking ranking;
+    private final VolumeDemand volumes;
+ private @Nullable Ranking ranking;
+
+ /** That of the allocation at hand or, when a failure is explained, of the last that found no node. */
+ private int index;
 
     /** Every node was tried and none would do, so only an allocation that frees one is worth a try. */
     private boolean outOfRoom;
@@ -59,12 +63,19 @@ public final class GroupPlacer {
         requirements = Requirements.of(job, group);
         demand = new Demand(group, settings.memoryOversubscriptionEnabled());
         preemption = new Preemption(planning, demand);
+ volumes = new VolumeDemand(planning.state(), job, group);
         candidates = requirements.metBy(ledger);
         candidates.and(ledger.takingWork());
     }
 
     public Optional<Spot> place(Request request) {
-        Allocation replaced = request.replaced();
+        int lastUnplaced = index;
+ index = request.index();
+ if (volumes.dependsOnIndex()) {
+ ranking = null;
+ outOfRoom = false;
+ }
+ Allocation replaced = request.replaced();
         int freed = replaced == null ? -1 : planning.release(replaced);
         if (freed >= 0) changed(freed, -1);
         Spot spot = request.pinned() != null ? takeOrEvict(ledger.slotOf(request.pinned())) : search(request, freed);
@@ -72,7 +83,8 @@ public final class GroupPlacer {
             planning.restore(replaced);
             changed(freed, 1);
         }
-        return Optional.ofNullable(spot);
+        if (spot != null) index = lastUnplaced;
+ return Optional.ofNullable(spot);
     }
 
     /** How the nodes were narrowed down, for allocations that were placed. */
@@ -93,7 +105,7 @@ public final class GroupPlacer {
     private AllocMetric explainFailure(IntStream slots) {
         Explanation explanation = new Explanation(ledger, job, requirements);
         slots.forEach(slot -> {
-            String objection = neighbours.objectionTo(slot);
+            String objection = objectionTo(slot);
             if (objection != null) {
                 explanation.filtered(slot, objection);
             } else if (fit(slot) instanceof Demand.Exhausted(String dimension)) {
@@ -130,7 +142,7 @@ public final class GroupPlacer {
         for (int slot = nodes.best(); slot != Ranking.NONE; slot = nodes.best()) {
             Spot spot = take(slot, List.of());
             if (spot != null) return spot;
-            nodes.exclude(slot); // short of a port or a core, which the ranking does not see
+            nodes.exclude(slot); // short of a port, a core or a volume, which the ranking does not see
         }
         return null;
     }
@@ -159,10 +171,15 @@ public final class GroupPlacer {
     }
 
     private boolean admits(int slot) {
-        return slot >= 0 && candidates.get(slot) && neighbours.objectionTo(slot) == null;
+        return slot >= 0 && candidates.get(slot) && objectionTo(slot) == null;
     }
 
-    private Demand.Fit fit(int slot) {
+    private @Nullable String objectionTo(int slot) {
+ boolean hasVolumes = volumes.isMetOn(ledger.host(slot).profile(), index, neighbours.ownOn(slot), planning::hasReleased);
+ return hasVolumes ? neighbours.objectionTo(slot) : NodeRule.MISSING_VOLUMES;
+ }
+
+ private Demand.Fit fit(int slot) {
         return demand.fit(ledger.host(slot), ledger.usage(slot), planning.random());
     }
 

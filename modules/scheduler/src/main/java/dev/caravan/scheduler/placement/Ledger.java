@@ -1,5 +1,6 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.volume.DynamicVolume;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.FrozenMap;
@@ -76,7 +77,11 @@ public final class Ledger {
             setUsage(slot, state.usageOf(node));
             if (wasLive) roomier.set(slot);
         }
-        roomier.and(takingWork);
+        for (Change<DynamicVolume> change : changes.volumes()) {
+ int slot = slotOf(change.latest().home());
+ if (slot >= 0) roomier.set(slot);
+ }
+ roomier.and(takingWork);
         return roomier;
     }
 

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A test of a node's profile. Equal rules give equal answers, so that jobs can share them in the {@link RuleCache}. */
 sealed interface NodeRule {
-    Predicate<NodeProfile> compile();
+    String MISSING_VOLUMES = "missing compatible host volumes";
+
+ Predicate<NodeProfile> compile();
 
     /** As the placement metrics name it. */
     String reason();
@@ -134,7 +136,7 @@ sealed interface NodeRule {
 
         @Override
         public String reason() {
-            return "missing compatible host volumes";
+            return MISSING_VOLUMES;
         }
     }
 

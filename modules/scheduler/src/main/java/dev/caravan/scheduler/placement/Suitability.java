@@ -1,5 +1,6 @@
 package dev.caravan.scheduler.placement;
 
+import dev.caravan.model.job.Constraint;
 import dev.caravan.model.Id;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
@@ -21,7 +22,11 @@ public final class Suitability {
         this.job = job;
     }
 
-    /** Whether a node meets a group's constraints, whether or not it takes new work. */
+    public static boolean meets(NodeProfile node, Constraint constraint) {
+ return new NodeRule.Compares(constraint).compile().test(node);
+ }
+
+ /** Whether a node meets a group's constraints, whether or not it takes new work. */
     public boolean suits(TaskGroup group, Id node) {
         int slot = ledger.slotOf(node);
         return slot >= 0 && suited(group).get(slot);

@@ -18,7 +18,7 @@ public sealed interface WatchKey {
         ALLOCATIONS,
         DEPLOYMENTS,
         SERVICES,
-        VARIABLES,
+        VARIABLES, VOLUMES,
         NAMESPACES,
         NODE_POOLS,
         SETTINGS
@@ -60,7 +60,8 @@ public sealed interface WatchKey {
             touched.accept(new OfJob(new JobKey(service.namespace(), service.jobId())));
         });
         each(changes.variables(), Any.VARIABLES, touched, variable -> touched.accept(new OfVariable(variable.key())));
-        if (!changes.namespaces().isEmpty()) touched.accept(Any.NAMESPACES);
+        if (!changes.volumes().isEmpty()) touched.accept(Any.VOLUMES);
+ if (!changes.namespaces().isEmpty()) touched.accept(Any.NAMESPACES);
         if (!changes.nodePools().isEmpty()) touched.accept(Any.NODE_POOLS);
         if (changes.settings()) touched.accept(Any.SETTINGS);
     }

@@ -12,7 +12,7 @@ public sealed interface Command
                 JobCommand,
                 NodeCommand,
                 Plan,
-                VariableCommand {
+                VariableCommand, VolumeCommand {
 
     /** @throws Refusal if it is not possible, and then nothing changes */
     void apply(Transaction transaction);

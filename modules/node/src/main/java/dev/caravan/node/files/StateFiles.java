@@ -1,0 +1,43 @@
+package dev.caravan.node.files;
+
+import static java.util.Objects.requireNonNull;
+import dev.caravan.model.codec.CodecException;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.caravan.model.codec.JsonCodec;
+import java.nio.file.Path;
+import java.util.function.ToIntFunction;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardCopyOption;
+
+/** The node's small records on disk: JSON with a format version, replaced whole or not at all. */
+public final class StateFiles {
+    private StateFiles() {}
+
+    /** @throws IOException with a message for the operator if the file is damaged, or of another version */
+    public static <T> T read(Path file, Class<T> type, ToIntFunction<T> versionOf, int version) throws IOException {
+        try {
+            T stored = JsonCodec.read(type, Files.readAllBytes(file));
+            int found = versionOf.applyAsInt(stored);
+            if (found == version) return stored;
+            throw new IOException("%s has format %d, and this version of Caravan reads only %d".formatted(file, found, version));
+        } catch (CodecException e) {
+            throw new IOException(file + " is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    /** @param durably wait until it is on disk */
+    public static void write(Path file, Object value, boolean durably) throws IOException {
+        Path next = file.resolveSibling(file.getFileName() + ".next");
+        Files.write(next, JsonCodec.write(value));
+        if (durably) sync(next);
+        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        if (durably) sync(requireNonNull(file.getParent()));
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.caravan.scheduler.placement;
+
+import dev.caravan.model.alloc.Allocation;
+import java.util.Collection;
+import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.node.NodeProfile;
+import java.util.function.Predicate;
+import dev.caravan.state.State;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.job.Volume;
+
+/** The host volumes of a group, as far as they depend on the allocation's index or on what else uses them. */
+final class VolumeDemand {
+    private static final String SOLE_WRITER = "single-node-single-writer";
+
+    private final State state;
+    private final String namespace;
+    private final Collection<Volume> volumes;
+
+    VolumeDemand(State state, Job job, TaskGroup group) {
+        this.state = state;
+        namespace = job.namespace();
+        volumes = group.volumes().values();
+    }
+
+    boolean dependsOnIndex() {
+        return volumes.stream().anyMatch(Volume::perAlloc);
+    }
+
+    /**
+     * @param ownHere how many of the group are on the node, with those of the plan at hand
+     * @param released whether the plan at hand stops an allocation
+     */
+    boolean isMetOn(NodeProfile node, int index, int ownHere, Predicate<Allocation> released) {
+        for (Volume volume : volumes) {
+            NodeProfile.HostVolume offered = node.hostVolumes().get(volume.sourceFor(index));
+            if (offered == null || (offered.readOnly() && !volume.readOnly())) return false;
+            if (offered.id() == null) continue;
+            DynamicVolume dynamic = state.volumes().get(offered.id());
+            if (dynamic == null || !dynamic.namespace().equals(namespace) || !suits(dynamic, volume)) return false;
+            if (!volume.accessMode().equals(SOLE_WRITER)) continue;
+            boolean taken = (ownHere > 0 && !volume.perAlloc())
+                    || state.allocationsOn(node.id()).stream()
+                            .anyMatch(other -> other.isLive() && !released.test(other) && dynamic.isMountedBy(other));
+            if (taken) return false;
+        }
+        return true;
+    }
+
+    private static boolean suits(DynamicVolume dynamic, Volume volume) {
+        return volume.accessMode().isEmpty() || dynamic.requestedCapabilities().contains(DynamicVolume.Capability.of(volume));
+    }
+}

@@ -1,0 +1,5 @@
+/** Creating, registering and deleting dynamic host volumes. */
+@NullMarked
+package dev.caravan.server.volume;
+
+import org.jspecify.annotations.NullMarked;
