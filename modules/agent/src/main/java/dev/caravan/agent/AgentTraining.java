@@ -68,8 +68,7 @@ public final class AgentTraining {
             # Nothing can listen there, so the driver loads and reaches no engine.
             plugin "docker" { config { endpoint = "unix:///dev/null/none" } }
             """.formatted(httpPort, rpcPort);
-        Path file = Files.writeString(
-                Files.createTempFile("caravan-training", ".hcl"), settings);
+        Path file = Files.writeString(Files.createTempFile("caravan-training", ".hcl"), settings);
         AgentConfig config = AgentConfig.fromArguments(List.of("-dev", "-config=" + file), Release.NOMAD_VERSION);
         Files.delete(file);
         Logging.current().configure(config.log(), System.out);

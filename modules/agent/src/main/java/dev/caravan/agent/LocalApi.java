@@ -1,13 +1,10 @@
 package dev.caravan.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Router;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.codec.JsonCodec;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +14,15 @@ import java.util.function.Function;
 /** Calls the agent's own API with no connection. On a client, the API hands the call to a server. */
 record LocalApi(Router router) {
     <T> T get(String path, Class<T> type) throws IOException, InterruptedException {
-        return JsonCodec.read(type, call("GET", segments(path), Map.of(), Bytes.EMPTY).successfulBody());
+        return JsonCodec.read(
+                type, call("GET", segments(path), Map.of(), Bytes.EMPTY).successfulBody());
     }
 
     <T> T put(String path, Object body, Class<T> type) throws IOException, InterruptedException {
-        return JsonCodec.read(type, call("PUT", segments(path), Map.of(), Bytes.copyOf(JsonCodec.write(body))).successfulBody());
+        return JsonCodec.read(
+                type,
+                call("PUT", segments(path), Map.of(), Bytes.copyOf(JsonCodec.write(body)))
+                        .successfulBody());
     }
 
     /** Repeats a blocking query until its body holds what is looked for. */

@@ -1,6 +1,7 @@
 package dev.caravan.agent;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.agent.config.HostPort;
 import dev.caravan.api.http.Router;
 import dev.caravan.hcl.function.FileAccess;
@@ -84,8 +85,11 @@ final class StartupJobs {
                         .filter(stub -> stub.desiredStatus() == DesiredStatus.RUN
                                 && stub.clientStatus() != ClientStatus.PENDING)
                         .reduce((_, later) -> later));
-        ResourcesView given = requireNonNull(api.get("/v1/allocation/" + first.id(), AllocationView.class).stub().allocatedResources());
- String addresses = given.shared().ports().stream().map(StartupJobs::describe).collect(Collectors.joining());
+        ResourcesView given = requireNonNull(api.get("/v1/allocation/" + first.id(), AllocationView.class)
+                .stub()
+                .allocatedResources());
+        String addresses =
+                given.shared().ports().stream().map(StartupJobs::describe).collect(Collectors.joining());
         System.out.printf("==> Job \"%s\" is %s%s%n", job.id(), WireNames.of(first.clientStatus()), addresses);
     }
 

@@ -1,7 +1,5 @@
 package dev.caravan.api;
 
-import dev.caravan.api.volume.NodeVolumeCalls;
-import dev.caravan.api.volume.VolumeRoutes;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.api.agent.AgentIdentity;
@@ -31,6 +29,8 @@ import dev.caravan.api.query.Reads;
 import dev.caravan.api.search.SearchRoutes;
 import dev.caravan.api.service.ServiceRoutes;
 import dev.caravan.api.variable.VariableRoutes;
+import dev.caravan.api.volume.NodeVolumeCalls;
+import dev.caravan.api.volume.VolumeRoutes;
 import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
 import dev.caravan.state.Refusal;
@@ -77,8 +77,8 @@ public final class Api {
     /** What a node answers when its server asks. It never hands anything on, so no request can go round in circles. */
     public static Router ofNode(LocalNode node) {
         List<Route> routes = new ArrayList<>(new ClientRoutes(() -> node).routes());
- routes.addAll(NodeVolumeCalls.answeredBy(node));
- return new Router(routes, Api::unknown);
+        routes.addAll(NodeVolumeCalls.answeredBy(node));
+        return new Router(routes, Api::unknown);
     }
 
     private static Stream<Route> serverRoutes(AgentIdentity agent, Server server) {
@@ -98,7 +98,7 @@ public final class Api {
                         new ServiceRoutes(server, reads).routes(),
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),
- new SearchRoutes(reads).routes(),
+                        new SearchRoutes(reads).routes(),
                         new EventRoutes(server).routes(),
                         new OperatorRoutes(agent, server, reads).routes())
                 .flatMap(List::stream);

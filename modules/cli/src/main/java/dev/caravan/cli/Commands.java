@@ -1,6 +1,5 @@
 package dev.caravan.cli;
 
-import dev.caravan.cli.volume.VolumeCommands;
 import dev.caravan.agent.AgentCommand;
 import dev.caravan.agent.simulate.SimulateCommand;
 import dev.caravan.cli.alloc.AllocCommands;
@@ -21,6 +20,7 @@ import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.scaling.ScalingCommands;
 import dev.caravan.cli.service.ServiceCommands;
 import dev.caravan.cli.variable.VariableCommands;
+import dev.caravan.cli.volume.VolumeCommands;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -46,7 +46,7 @@ final class Commands {
                 new Entry("fmt", "Lay out HCL files in the canonical way", t -> new Format(t)),
                 new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
                 new Entry("volume", "Manage dynamic host volumes", t -> VolumeCommands.all(t)),
- new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
+                new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),

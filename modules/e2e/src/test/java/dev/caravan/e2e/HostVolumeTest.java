@@ -1,12 +1,13 @@
 package dev.caravan.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+
 import dev.caravan.model.view.VolumeBodies;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class HostVolumeTest extends OnAMachine {
     @Test
@@ -22,7 +23,9 @@ class HostVolumeTest extends OnAMachine {
                 esac
                 """);
         Files.setPosixFilePermissions(plugin, PosixFilePermissions.fromString("rwx------"));
-        RunningAgent agent = machine.agent("solo", RunningAgent.SERVER + RunningAgent.client("")).start().withNodes(1);
+        RunningAgent agent = machine.agent("solo", RunningAgent.SERVER + RunningAgent.client(""))
+                .start()
+                .withNodes(1);
         machine.write("plain.hcl", "type = \"host\"\nname = \"plain\"\nparameters { mode = \"0750\" }");
         machine.write("sized.hcl", "type = \"host\"\nname = \"sized\"\nplugin_id = \"named\"\ncapacity_min = \"2KiB\"");
         agent.ok("volume", "create", "plain.hcl");
@@ -32,11 +35,20 @@ class HostVolumeTest extends OnAMachine {
         agent.stop();
         agent.start().withNodes(1);
         List<VolumeBodies.View> listed = agent.list("/v1/volumes?type=host", VolumeBodies.View.class);
-        assertThat(listed).extracting(each -> each.volume().name() + " " + each.volume().capacityBytes() + " " + each.state())
+        assertThat(listed)
+                .extracting(each -> each.volume().name() + " " + each.volume().capacityBytes() + " " + each.state())
                 .containsExactlyInAnyOrder("plain 0 ready", "sized 2048 ready");
         for (VolumeBodies.View each : listed) {
             assertThat(Path.of(each.volume().hostPath())).isDirectory();
-            Machine.until("the node to be connected", () -> agent.cli("volume", "delete", "-type=host", each.volume().key().shortForm()).status() == 0);
+            Machine.until(
+                    "the node to be connected",
+                    () -> agent.cli(
+                                            "volume",
+                                            "delete",
+                                            "-type=host",
+                                            each.volume().key().shortForm())
+                                    .status()
+                            == 0);
             assertThat(Path.of(each.volume().hostPath())).doesNotExist();
         }
     }

@@ -152,7 +152,8 @@ final class Machine implements AutoCloseable {
                     .join();
         }
         descendants.forEach(ProcessHandle::destroyForcibly);
-        descendants.forEach(each -> each.onExit().completeOnTimeout(each, 5, TimeUnit.SECONDS).join());
+        descendants.forEach(each ->
+                each.onExit().completeOnTimeout(each, 5, TimeUnit.SECONDS).join());
         unmountSecrets();
     }
 
@@ -160,7 +161,8 @@ final class Machine implements AutoCloseable {
     private void unmountSecrets() throws IOException {
         for (String mount : Files.readAllLines(Path.of("/proc/self/mounts")).reversed()) {
             String target = mount.split(" ", -1)[1];
-            if (Path.of(target).startsWith(folder)) new ProcessBuilder("umount", "-l", target).start().onExit().join();
+            if (Path.of(target).startsWith(folder))
+                new ProcessBuilder("umount", "-l", target).start().onExit().join();
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.caravan.node;
 
-import dev.caravan.node.volume.LocalVolumes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.drivers.Driver;
@@ -28,6 +27,7 @@ import dev.caravan.node.session.SessionListener;
 import dev.caravan.node.session.Watches;
 import dev.caravan.node.stats.HostMeter;
 import dev.caravan.node.stats.HostStats;
+import dev.caravan.node.volume.LocalVolumes;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.supervisor.Supervisor;
 import java.io.IOException;
@@ -75,7 +75,7 @@ public final class LocalNode implements AutoCloseable {
     private final Facilities facilities;
     private final Allocations allocations;
     private final HostMeter meter;
- private final LocalVolumes volumes;
+    private final LocalVolumes volumes;
 
     private LocalNode(NodeConfig config, Servers servers, FileChannel lock, Supervisor supervisor) throws IOException {
         this.config = config;
@@ -87,8 +87,8 @@ public final class LocalNode implements AutoCloseable {
         var networks = new Networks(config, drivers, asRoot);
         profile = new Profile(config, networks);
         profile.fingerprint(drivers);
- volumes = LocalVolumes.open(config, profile);
- var session = new Session(servers, profile.get(), false);
+        volumes = LocalVolumes.open(config, profile);
+        var session = new Session(servers, profile.get(), false);
         profile.whenChanged(session::register);
 
         var inherited = new HashMap<>(System.getenv());
@@ -217,10 +217,10 @@ public final class LocalNode implements AutoCloseable {
     }
 
     public LocalVolumes volumes() {
- return volumes;
- }
+        return volumes;
+    }
 
- public NodeMetadata metadata() {
+    public NodeMetadata metadata() {
         return profile.metadata();
     }
 

@@ -1,6 +1,5 @@
 package dev.caravan.scheduler;
 
-import dev.caravan.model.job.Volume;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.FrozenMap;
@@ -13,6 +12,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.job.Volume;
 import dev.caravan.scheduler.placement.GroupPlacer;
 import dev.caravan.scheduler.placement.Planning;
 import dev.caravan.scheduler.reconcile.GroupWork;
@@ -135,7 +135,10 @@ final class PlanBuilder {
         previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
         boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
         boolean keepsVolume = group.volumes().values().stream().anyMatch(Volume::sticky);
- return new GroupPlacer.Request(want.index(), keepsVolume ? previous.nodeId() : want.node(), sticks ? previous.nodeId() : null,
+        return new GroupPlacer.Request(
+                want.index(),
+                keepsVolume ? previous.nodeId() : want.node(),
+                sticks ? previous.nodeId() : null,
                 shunned,
                 want.stopsPrevious() == null ? null : previous);
     }

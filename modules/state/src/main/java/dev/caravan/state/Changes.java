@@ -1,6 +1,5 @@
 package dev.caravan.state;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
@@ -11,6 +10,7 @@ import dev.caravan.model.node.NodePool;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.volume.DynamicVolume;
 import java.util.List;
 
 /**
@@ -29,7 +29,7 @@ public record Changes(
         List<Change<ServiceRegistration>> services,
         List<Change<StoredVariable>> variables,
         List<Change<DynamicVolume>> volumes,
- List<Change<Namespace>> namespaces,
+        List<Change<Namespace>> namespaces,
         List<Change<NodePool>> nodePools,
         boolean settings) {
 
@@ -41,7 +41,8 @@ public record Changes(
                 + allocations.size()
                 + deployments.size()
                 + services.size()
-                + variables.size() + volumes.size()
+                + variables.size()
+                + volumes.size()
                 + namespaces.size()
                 + nodePools.size()
                 + (settings ? 1 : 0);

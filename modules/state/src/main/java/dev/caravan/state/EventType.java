@@ -19,8 +19,8 @@ public enum EventType {
     DEPLOYMENT_PROMOTION("DeploymentPromotion"),
     DEPLOYMENT_ALLOC_HEALTH("DeploymentAllocHealth"),
     HOST_VOLUME_REGISTERED("HostVolumeRegistered"),
- HOST_VOLUME_DEREGISTERED("HostVolumeDeregistered"),
- SERVICE_REGISTRATION("ServiceRegistration"),
+    HOST_VOLUME_DEREGISTERED("HostVolumeDeregistered"),
+    SERVICE_REGISTRATION("ServiceRegistration"),
     SERVICE_DEREGISTRATION("ServiceDeregistration"),
 
     /** The command causes no events. */

@@ -1,6 +1,5 @@
 package dev.caravan.state;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
@@ -16,6 +15,7 @@ import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.volume.DynamicVolume;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +46,7 @@ public record State(
         Table<Id, Deployment> deployments,
         Table<ServiceKey, ServiceRegistration> services,
         Table<VariableKey, StoredVariable> variables,
- Table<Id, DynamicVolume> volumes,
+        Table<Id, DynamicVolume> volumes,
         Indexes indexes) {
 
     /** A new cluster: only the built-in namespace and node pools. */
@@ -67,7 +67,9 @@ public record State(
                 Table.empty(),
                 Table.empty(),
                 Table.empty(),
-                Table.empty(), Table.empty(), Indexes.EMPTY);
+                Table.empty(),
+                Table.empty(),
+                Indexes.EMPTY);
     }
 
     /**

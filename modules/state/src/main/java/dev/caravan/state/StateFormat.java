@@ -1,6 +1,5 @@
 package dev.caravan.state;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
@@ -13,6 +12,7 @@ import dev.caravan.model.node.NodePool;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.volume.DynamicVolume;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -92,7 +92,7 @@ public final class StateFormat {
             write(writer, Deployment.class, state.deployments());
             write(writer, ServiceRegistration.class, state.services());
             write(writer, StoredVariable.class, state.variables());
- write(writer, DynamicVolume.class, state.volumes());
+            write(writer, DynamicVolume.class, state.volumes());
         }
     }
 
@@ -111,7 +111,7 @@ public final class StateFormat {
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
             var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, row -> row);
- return new State(
+            return new State(
                     index,
                     settings,
                     namespaces,
@@ -123,7 +123,9 @@ public final class StateFormat {
                     allocations,
                     deployments,
                     services,
-                    variables, volumes, Indexes.EMPTY.updated(
+                    variables,
+                    volumes,
+                    Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
         }
     }

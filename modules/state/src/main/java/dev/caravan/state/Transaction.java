@@ -1,6 +1,5 @@
 package dev.caravan.state;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
@@ -11,6 +10,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.volume.DynamicVolume;
 import java.time.Instant;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class Transaction {
     private final Edits<Id, Deployment> deployments;
     private final Edits<VariableKey, StoredVariable> variables;
     private final Edits<Id, DynamicVolume> volumes;
- private Settings settings;
+    private Settings settings;
 
     Transaction(State before, Instant now, Id seed) {
         this.before = before;
@@ -46,7 +46,7 @@ public final class Transaction {
         deployments = new Edits<>(before.deployments(), Deployment::id);
         variables = new Edits<>(before.variables(), StoredVariable::key);
         volumes = new Edits<>(before.volumes(), DynamicVolume::key);
- settings = before.settings();
+        settings = before.settings();
     }
 
     /** The state as the command found it. */
@@ -100,10 +100,10 @@ public final class Transaction {
     }
 
     public Edits<Id, DynamicVolume> volumes() {
- return volumes;
- }
+        return volumes;
+    }
 
- public Settings settings() {
+    public Settings settings() {
         return settings;
     }
 
@@ -157,7 +157,8 @@ public final class Transaction {
                 allocationChanges,
                 deploymentChanges,
                 services.changes(),
-                variables.changes(), volumes.changes(),
+                variables.changes(),
+                volumes.changes(),
                 namespaces.changes(),
                 nodePools.changes(),
                 !settings.equals(before.settings()));
@@ -174,7 +175,8 @@ public final class Transaction {
                 allocations.commit(index),
                 deployments.commit(index),
                 services.commit(index),
-                variables.commit(index), volumes.commit(index),
+                variables.commit(index),
+                volumes.commit(index),
                 indexes);
         return new Applied(after, changes);
     }

@@ -41,8 +41,9 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .stateFolder(requireNonNullElse(client.absolutePath("state_dir"), base.stateFolder()))
                 .allocFolder(requireNonNullElse(client.absolutePath("alloc_dir"), base.allocFolder()))
                 .volumesFolder(requireNonNullElse(client.absolutePath("host_volumes_dir"), base.volumesFolder()))
-.volumePluginFolder(requireNonNullElse(client.absolutePath("host_volume_plugin_dir"), base.volumePluginFolder()))
-.meta(client.map("meta"))
+                .volumePluginFolder(
+                        requireNonNullElse(client.absolutePath("host_volume_plugin_dir"), base.volumePluginFolder()))
+                .meta(client.map("meta"))
                 .options(client.map("options"))
                 .plugins(plugins)
                 .chrootEnv(client.map("chroot_env"))

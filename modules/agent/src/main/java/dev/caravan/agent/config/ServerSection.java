@@ -1,14 +1,11 @@
 package dev.caravan.agent.config;
 
-import dev.caravan.model.ByteSizes;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.model.ByteSizes;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The {@code server} block of an agent that is a server. */
 public record ServerSection(Path folder, int bootstrapExpect, ServerSettings settings) {

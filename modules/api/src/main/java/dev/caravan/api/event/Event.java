@@ -1,6 +1,5 @@
 package dev.caravan.api.event;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
@@ -12,6 +11,7 @@ import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.AllocationView;
 import dev.caravan.model.view.JobView;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.EventType;
@@ -74,10 +74,10 @@ record Event(
                     () -> AllocationView.of(allocation, null));
         }
         for (Change<DynamicVolume> change : changes.volumes()) {
- DynamicVolume volume = change.latest();
- events.add("HostVolume", volume.key(), volume.namespace(), List.of(volume.name()), change::latest);
- }
- for (Change<ServiceRegistration> change : changes.services()) {
+            DynamicVolume volume = change.latest();
+            events.add("HostVolume", volume.key(), volume.namespace(), List.of(volume.name()), change::latest);
+        }
+        for (Change<ServiceRegistration> change : changes.services()) {
             ServiceRegistration service = change.latest();
             events.type = change.after() == null ? EventType.SERVICE_DEREGISTRATION : EventType.SERVICE_REGISTRATION;
             events.add(

@@ -1,9 +1,9 @@
 package dev.caravan.api.http;
 
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.codec.JsonCodec;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -68,14 +68,14 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
     }
 
     /** For a reply that this agent reads itself. Any status but 200 is thrown, with the body as its reason. */
- public byte[] successfulBody() throws IOException, InterruptedException {
- ByteArrayOutputStream out = new ByteArrayOutputStream();
- body.writeTo(out);
- if (status != 200) throw new IOException(out.toString(UTF_8));
- return out.toByteArray();
- }
+    public byte[] successfulBody() throws IOException, InterruptedException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        body.writeTo(out);
+        if (status != 200) throw new IOException(out.toString(UTF_8));
+        return out.toByteArray();
+    }
 
- public Reply atIndex(long index) {
+    public Reply atIndex(long index) {
         return withHeaders(Map.of("X-Nomad-Index", Long.toString(index)));
     }
 }

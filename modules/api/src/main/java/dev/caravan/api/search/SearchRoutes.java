@@ -1,6 +1,5 @@
 package dev.caravan.api.search;
 
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -21,6 +20,7 @@ import dev.caravan.model.node.NodePool;
 import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.ClusterBodies;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
 import java.util.List;
@@ -102,8 +102,11 @@ public record SearchRoutes(Reads reads) {
                 Listing.withIdPrefix(state.deployments(), prefix)
                         .filter(each -> request.covers(each.namespace()))
                         .map(Deployment::id);
-            case "host_volumes" -> Listing.withIdPrefix(state.volumes(), prefix).filter(each -> request.covers(each.namespace())).map(DynamicVolume::key);
- case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
+            case "host_volumes" ->
+                Listing.withIdPrefix(state.volumes(), prefix)
+                        .filter(each -> request.covers(each.namespace()))
+                        .map(DynamicVolume::key);
+            case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
             case "node_pools" -> state.nodePools().all().map(NodePool::name).filter(name -> name.startsWith(prefix));
             case "namespaces" -> state.namespaces().all().map(Namespace::name).filter(name -> name.startsWith(prefix));
             case "scaling_policy" ->

@@ -1,18 +1,18 @@
 package dev.caravan.api.volume;
 
-import dev.caravan.model.Bytes;
-import dev.caravan.model.volume.DynamicVolume;
-import java.io.IOException;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import dev.caravan.node.LocalNode;
-import java.util.Map;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
-import dev.caravan.server.Server;
 import dev.caravan.api.http.Tunnel;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.node.LocalNode;
+import dev.caravan.server.Server;
 import dev.caravan.server.volume.Volumes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /** Both ends of a server's calls to a node about a volume. They travel only through tunnels, so no user can make them. */
 public record NodeVolumeCalls(Server server) implements Volumes.NodeSide {
@@ -20,7 +20,9 @@ public record NodeVolumeCalls(Server server) implements Volumes.NodeSide {
 
     public static List<Route> answeredBy(LocalNode node) {
         return List.of(
-                Route.put("/" + PATH, request -> Reply.json(request, node.volumes().provide(request.json(DynamicVolume.class)))),
+                Route.put(
+                        "/" + PATH,
+                        request -> Reply.json(request, node.volumes().provide(request.json(DynamicVolume.class)))),
                 Route.delete("/" + PATH, request -> {
                     node.volumes().remove(request.json(DynamicVolume.class).key());
                     return Reply.empty(200);
@@ -38,7 +40,8 @@ public record NodeVolumeCalls(Server server) implements Volumes.NodeSide {
     }
 
     private byte[] call(String method, DynamicVolume volume) throws IOException, InterruptedException {
-        var request = new Request(method, List.of(PATH), Map.of(), Map.of(), Bytes.copyOf(JsonCodec.write(volume)), Map.of());
+        var request =
+                new Request(method, List.of(PATH), Map.of(), Map.of(), Bytes.copyOf(JsonCodec.write(volume)), Map.of());
         return Tunnel.forward(request, server.nodes().openTunnel(volume.home())).successfulBody();
     }
 }

@@ -1,9 +1,9 @@
 package dev.caravan.cli.volume;
 
-import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 
@@ -27,6 +27,7 @@ public final class VolumeCommands {
 
     static void requireHostType(String type) {
         if (type.equals("host")) return;
-        throw new CommandException("The type must be \"host\", not " + Text.quote(type) + ": Caravan has no CSI volumes yet.");
+        throw new CommandException(
+                "The type must be \"host\", not " + Text.quote(type) + ": Caravan has no CSI volumes yet.");
     }
 }

@@ -1,15 +1,16 @@
 package dev.caravan.cli.volume;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.volume.DynamicVolume;
-import java.util.List;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.volume.DynamicVolume;
+import java.util.List;
 
 final class VolumeDelete extends ApiCommand {
     private final Option<String> type = options.text("type", "type", "Only \"host\" is known.");
-    private final Option<Boolean> force = options.flag("force", "Forget the volume even if its node cannot be reached.");
+    private final Option<Boolean> force =
+            options.flag("force", "Forget the volume even if its node cannot be reached.");
 
     VolumeDelete(Terminal terminal) {
         super(terminal, "<id>", "Deletes a host volume that no allocation uses, and has its plugin remove its files.");
@@ -19,7 +20,10 @@ final class VolumeDelete extends ApiCommand {
     protected int execute(List<String> arguments) {
         VolumeCommands.requireHostType(type.orElse("host"));
         DynamicVolume volume = VolumeStatus.find(api(), arguments.getFirst());
-        api().at("/v1/volume/host/{}", volume.key()).with("namespace", volume.namespace()).with("force", force.get()).delete();
+        api().at("/v1/volume/host/{}", volume.key())
+                .with("namespace", volume.namespace())
+                .with("force", force.get())
+                .delete();
         terminal.println("Successfully deleted volume " + Text.quote(volume.key()) + "!");
         return 0;
     }

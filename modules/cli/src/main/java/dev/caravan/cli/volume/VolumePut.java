@@ -1,22 +1,22 @@
 package dev.caravan.cli.volume;
 
 import dev.caravan.cli.command.ApiCommand;
-import dev.caravan.model.ByteSizes;
-import dev.caravan.cli.output.CommandException;
-import dev.caravan.model.job.Constraint;
-import dev.caravan.model.volume.DynamicVolume;
-import dev.caravan.model.volume.DynamicVolumeBuilder;
-import dev.caravan.model.schema.Hcl;
-import dev.caravan.model.Id;
-import java.util.List;
-import java.util.Map;
 import dev.caravan.cli.command.Option;
-import dev.caravan.jobspec.RecordBinder;
-import dev.caravan.model.schema.Required;
 import dev.caravan.cli.command.SpecFiles;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.jobspec.RecordBinder;
+import dev.caravan.model.ByteSizes;
+import dev.caravan.model.Id;
+import dev.caravan.model.job.Constraint;
+import dev.caravan.model.schema.Hcl;
+import dev.caravan.model.schema.Required;
 import dev.caravan.model.view.VolumeBodies;
+import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.model.volume.DynamicVolumeBuilder;
+import java.util.List;
+import java.util.Map;
 
 final class VolumePut extends ApiCommand {
     private record VolumeFile(
@@ -40,15 +40,24 @@ final class VolumePut extends ApiCommand {
     private final Option<Boolean> detach = options.flag("detach", "Do not wait until the volume is ready.");
 
     VolumePut(Terminal terminal, String verb) {
-        super(terminal, "<path>", (verb.equals("create") ? "Creates" : "Registers") + " the host volume that a file describes. \"-\" is standard input.");
+        super(
+                terminal,
+                "<path>",
+                (verb.equals("create") ? "Creates" : "Registers")
+                        + " the host volume that a file describes. \"-\" is standard input.");
         this.verb = verb;
     }
 
     @Override
     protected int execute(List<String> arguments) {
         DynamicVolume asked = read(RecordBinder.bind(VolumeFile.class, SpecFiles.read(terminal, arguments.getFirst())));
-        DynamicVolume saved = api().at("/v1/volume/host/" + verb).put(new VolumeBodies.Put(asked)).as(VolumeBodies.Saved.class).volume().volume();
-        terminal.println("%s host volume %s with ID %s".formatted(verb.equals("create") ? "Created" : "Registered", saved.name(), saved.key()));
+        DynamicVolume saved = api().at("/v1/volume/host/" + verb)
+                .put(new VolumeBodies.Put(asked))
+                .as(VolumeBodies.Saved.class)
+                .volume()
+                .volume();
+        terminal.println("%s host volume %s with ID %s"
+                .formatted(verb.equals("create") ? "Created" : "Registered", saved.name(), saved.key()));
         if (detach.get()) return 0;
         String state = api().at("/v1/volume/host/{}", saved.key())
                 .with("namespace", saved.namespace())
@@ -71,7 +80,9 @@ final class VolumePut extends ApiCommand {
                     .nodePool(file.nodePool())
                     .nodeId(file.nodeId().isEmpty() ? null : Id.parse(file.nodeId()))
                     .constraints(file.constraints().stream()
-                            .map(each -> each.operand().isEmpty() ? new Constraint(each.lTarget(), each.rTarget(), "=") : each)
+                            .map(each -> each.operand().isEmpty()
+                                    ? new Constraint(each.lTarget(), each.rTarget(), "=")
+                                    : each)
                             .toList())
                     .requestedCapacityMinBytes(size(file.capacityMin()))
                     .requestedCapacityMaxBytes(size(file.capacityMax()))

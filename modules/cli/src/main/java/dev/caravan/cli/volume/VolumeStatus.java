@@ -1,22 +1,22 @@
 package dev.caravan.cli.volume;
 
-import dev.caravan.model.view.AllocationStub;
 import dev.caravan.cli.client.ApiClient;
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
-import dev.caravan.model.volume.DynamicVolume;
-import dev.caravan.cli.output.Fields;
-import java.util.function.Function;
-import dev.caravan.model.Id;
-import java.util.List;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Prefixes;
-import dev.caravan.cli.client.Response;
+import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
-import dev.caravan.model.view.VolumeBodies;
+import dev.caravan.model.Id;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.VolumeBodies;
+import dev.caravan.model.volume.DynamicVolume;
+import java.util.List;
+import java.util.function.Function;
 
 final class VolumeStatus extends ApiCommand {
     private final DataFormat format = new DataFormat(options, terminal);
@@ -31,8 +31,17 @@ final class VolumeStatus extends ApiCommand {
 
     /** The volume that the start of an ID stands for. */
     static DynamicVolume find(ApiClient api, String prefix) {
-        List<VolumeBodies.View> matches = api.at("/v1/volumes").with("type", "host").with("prefix", prefix).list(VolumeBodies.View.class);
-        return Prefixes.byName("volume", prefix, matches, each -> each.volume().key().toString(), found -> table(found, Id::toString)).volume();
+        List<VolumeBodies.View> matches = api.at("/v1/volumes")
+                .with("type", "host")
+                .with("prefix", prefix)
+                .list(VolumeBodies.View.class);
+        return Prefixes.byName(
+                        "volume",
+                        prefix,
+                        matches,
+                        each -> each.volume().key().toString(),
+                        found -> table(found, Id::toString))
+                .volume();
     }
 
     private static String table(List<VolumeBodies.View> volumes, Function<Id, String> shown) {
@@ -52,10 +61,17 @@ final class VolumeStatus extends ApiCommand {
         VolumeCommands.requireHostType(type.orElse("host"));
         Function<Id, String> shown = verbose.get() ? Id::toString : Id::shortForm;
         if (arguments.isEmpty()) {
-            Response all = api().at("/v1/volumes").with("type", "host").with("node_id", node.orElse("")).with("node_pool", pool.orElse("")).get();
-            return format.printList(all, VolumeBodies.View.class, volumes -> "Dynamic Host Volumes\n" + table(volumes, shown));
+            Response all = api().at("/v1/volumes")
+                    .with("type", "host")
+                    .with("node_id", node.orElse(""))
+                    .with("node_pool", pool.orElse(""))
+                    .get();
+            return format.printList(
+                    all, VolumeBodies.View.class, volumes -> "Dynamic Host Volumes\n" + table(volumes, shown));
         }
-        Response one = api().at("/v1/volume/host/{}", find(api(), arguments.getFirst()).key()).get();
+        Response one = api().at(
+                        "/v1/volume/host/{}", find(api(), arguments.getFirst()).key())
+                .get();
         return format.printOne(one, VolumeBodies.View.class, view -> show(view, shown));
     }
 

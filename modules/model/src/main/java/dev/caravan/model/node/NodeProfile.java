@@ -38,7 +38,11 @@ public record NodeProfile(
      *
      * @param id set for a dynamic volume
      */
-    public record HostVolume(String name, String path, boolean readOnly, @Nullable Id id) {
+    public record HostVolume(
+            String name,
+            String path,
+            boolean readOnly,
+            @Nullable Id id) {
         public HostVolume(String name, String path, boolean readOnly) {
             this(name, path, readOnly, null);
         }

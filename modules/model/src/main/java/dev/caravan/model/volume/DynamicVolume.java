@@ -1,17 +1,18 @@
 package dev.caravan.model.volume;
 
 import static java.util.Objects.requireNonNull;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.job.Constraint;
+
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.UnixNanos;
+import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.job.Constraint;
+import dev.caravan.model.job.Volume;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
-import dev.caravan.model.codec.UnixNanos;
-import dev.caravan.model.job.Volume;
-import dev.caravan.model.codec.WireNames;
 
 /**
  * A folder on one node that groups can mount by its name.
@@ -60,7 +61,8 @@ public record DynamicVolume(
 
         public boolean isKnown() {
             return accessMode.matches("single-node-(reader-only|writer|single-writer|multi-writer)")
-                    && WireNames.parse(Volume.AttachmentMode.class, attachmentMode).isPresent();
+                    && WireNames.parse(Volume.AttachmentMode.class, attachmentMode)
+                            .isPresent();
         }
     }
 

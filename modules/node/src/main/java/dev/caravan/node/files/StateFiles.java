@@ -1,14 +1,15 @@
 package dev.caravan.node.files;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.caravan.model.codec.CodecException;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.caravan.model.codec.JsonCodec;
-import java.nio.file.Path;
-import java.util.function.ToIntFunction;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.function.ToIntFunction;
 
 /** The node's small records on disk: JSON with a format version, replaced whole or not at all. */
 public final class StateFiles {
@@ -20,7 +21,8 @@ public final class StateFiles {
             T stored = JsonCodec.read(type, Files.readAllBytes(file));
             int found = versionOf.applyAsInt(stored);
             if (found == version) return stored;
-            throw new IOException("%s has format %d, and this version of Caravan reads only %d".formatted(file, found, version));
+            throw new IOException(
+                    "%s has format %d, and this version of Caravan reads only %d".formatted(file, found, version));
         } catch (CodecException e) {
             throw new IOException(file + " is damaged: " + e.getMessage(), e);
         }

@@ -1,16 +1,12 @@
 package dev.caravan.node.fingerprint;
 
-import dev.caravan.node.files.StateFiles;
 import dev.caravan.linux.KernelFiles;
 import dev.caravan.model.Id;
-import dev.caravan.model.codec.CodecException;
-import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.files.StateFiles;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

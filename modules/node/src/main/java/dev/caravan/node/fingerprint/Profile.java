@@ -61,14 +61,17 @@ public final class Profile implements Supplier<NodeProfile> {
     }
 
     /** Sets the node's host volumes, and adds the attributes that name its volume plugins. */
- public synchronized void offerVolumes(Map<String, NodeProfile.HostVolume> volumes, Map<String, String> plugins) {
- var attributes = new TreeMap<>(machine.attributes());
- attributes.putAll(plugins);
- machine = machine.with().hostVolumes(FrozenMap.copyOf(volumes)).attributes(attributes).build();
- publish();
- }
+    public synchronized void offerVolumes(Map<String, NodeProfile.HostVolume> volumes, Map<String, String> plugins) {
+        var attributes = new TreeMap<>(machine.attributes());
+        attributes.putAll(plugins);
+        machine = machine.with()
+                .hostVolumes(FrozenMap.copyOf(volumes))
+                .attributes(attributes)
+                .build();
+        publish();
+    }
 
- public synchronized NodeMetadata metadata() {
+    public synchronized NodeMetadata metadata() {
         return identity.metadata(config.meta());
     }
 

@@ -1,17 +1,18 @@
 package dev.caravan.node.volume;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.caravan.model.codec.CodecException;
-import java.time.Duration;
+
 import dev.caravan.model.Durations;
-import dev.caravan.model.volume.DynamicVolume;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
+import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.JsonCodec;
-import java.util.Map;
+import dev.caravan.model.volume.DynamicVolume;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A program in the plugin folder, called as Nomad calls it: the operation as its argument, the rest in DHV_* variables. */
 record ExternalPlugin(Path program, String version, Path volumesFolder) implements VolumePlugin {
@@ -21,7 +22,8 @@ record ExternalPlugin(Path program, String version, Path volumesFolder) implemen
     private record Fingerprint(@Json("version") String version) {}
 
     static ExternalPlugin load(Path program, Path volumesFolder) throws IOException, InterruptedException {
-        String version = answer(Fingerprint.class, run(program, "fingerprint", Map.of(), FINGERPRINT_TIMEOUT)).version();
+        String version = answer(Fingerprint.class, run(program, "fingerprint", Map.of(), FINGERPRINT_TIMEOUT))
+                .version();
         if (version.isEmpty()) throw new IOException("it names no version");
         return new ExternalPlugin(program, version, volumesFolder);
     }
@@ -55,11 +57,14 @@ record ExternalPlugin(Path program, String version, Path volumesFolder) implemen
         return variables;
     }
 
-    private static byte[] run(Path program, String operation, Map<String, String> variables, Duration timeout) throws IOException, InterruptedException {
+    private static byte[] run(Path program, String operation, Map<String, String> variables, Duration timeout)
+            throws IOException, InterruptedException {
         Path out = Files.createTempFile("caravan-volume", ".out");
         Path err = Files.createTempFile("caravan-volume", ".err");
         try {
-            ProcessBuilder builder = new ProcessBuilder(program.toString(), operation).redirectOutput(out.toFile()).redirectError(err.toFile());
+            ProcessBuilder builder = new ProcessBuilder(program.toString(), operation)
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile());
             builder.environment().putAll(variables);
             builder.environment().put("DHV_OPERATION", operation);
             Process process = builder.start();

@@ -1,23 +1,23 @@
 package dev.caravan.node.volume;
 
-import dev.caravan.model.volume.DynamicVolume;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.caravan.model.Id;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
-import dev.caravan.model.node.NodeProfile;
-import java.nio.file.Path;
-import dev.caravan.node.fingerprint.Profile;
-import java.util.Set;
 import dev.caravan.node.files.StateFiles;
-import java.util.stream.Stream;
+import dev.caravan.node.fingerprint.Profile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The node's dynamic host volumes. It keeps them on disk, and lists them in the node's profile. Safe for any thread. */
 public final class LocalVolumes {
@@ -59,9 +59,12 @@ public final class LocalVolumes {
         plugins.put(DynamicVolume.BUILT_IN_PLUGIN, new MkdirPlugin(config.volumesFolder()));
         if (!Files.isDirectory(config.volumePluginFolder())) return;
         try (Stream<Path> files = Files.list(config.volumePluginFolder())) {
-            for (Path program : files.filter(Files::isRegularFile).filter(Files::isExecutable).toList()) {
+            for (Path program : files.filter(Files::isRegularFile)
+                    .filter(Files::isExecutable)
+                    .toList()) {
                 try {
-                    plugins.putIfAbsent(program.getFileName().toString(), ExternalPlugin.load(program, config.volumesFolder()));
+                    plugins.putIfAbsent(
+                            program.getFileName().toString(), ExternalPlugin.load(program, config.volumesFolder()));
                 } catch (IOException e) {
                     LOG.warn("the host volume plugin {} is not used: {}", program, e.getMessage());
                 }
@@ -71,7 +74,8 @@ public final class LocalVolumes {
 
     private void restore() throws IOException, InterruptedException {
         if (!Files.exists(file)) return;
-        for (DynamicVolume volume : StateFiles.read(file, Stored.class, Stored::version, VERSION).volumes()) {
+        for (DynamicVolume volume :
+                StateFiles.read(file, Stored.class, Stored::version, VERSION).volumes()) {
             volumes.put(volume.key(), volume);
             try {
                 make(volume);
@@ -136,7 +140,8 @@ public final class LocalVolumes {
         Map<String, NodeProfile.HostVolume> offered = new TreeMap<>(config.hostVolumes());
         for (DynamicVolume volume : volumes.values()) {
             if (broken.contains(volume.key())) continue;
-            offered.putIfAbsent(volume.name(), new NodeProfile.HostVolume(volume.name(), volume.hostPath(), false, volume.id()));
+            offered.putIfAbsent(
+                    volume.name(), new NodeProfile.HostVolume(volume.name(), volume.hostPath(), false, volume.id()));
         }
         Map<String, String> attributes = new TreeMap<>();
         plugins.forEach((name, plugin) -> attributes.put(DynamicVolume.attributeOf(name), plugin.version()));

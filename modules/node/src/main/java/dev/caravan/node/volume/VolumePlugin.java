@@ -1,8 +1,8 @@
 package dev.caravan.node.volume;
 
+import dev.caravan.model.codec.Json;
 import dev.caravan.model.volume.DynamicVolume;
 import java.io.IOException;
-import dev.caravan.model.codec.Json;
 
 /** Makes and removes the folders of host volumes. Both are safe to repeat. */
 interface VolumePlugin {

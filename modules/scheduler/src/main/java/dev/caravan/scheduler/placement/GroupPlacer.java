@@ -26,7 +26,8 @@ public final class GroupPlacer {
      * @param shunned nodes to take only if no other has room, as those on which it has failed
      * @param replaced an allocation that is stopped if this one is placed, and whose resources it may use
      */
-    public record Request(int index, 
+    public record Request(
+            int index,
             @Nullable Id pinned,
             @Nullable Id preferred,
             List<Id> shunned,
@@ -45,10 +46,10 @@ public final class GroupPlacer {
     private final BitSet candidates;
     private final Preemption preemption;
     private final VolumeDemand volumes;
- private @Nullable Ranking ranking;
+    private @Nullable Ranking ranking;
 
- /** That of the allocation at hand or, when a failure is explained, of the last that found no node. */
- private int index;
+    /** That of the allocation at hand or, when a failure is explained, of the last that found no node. */
+    private int index;
 
     /** Every node was tried and none would do, so only an allocation that frees one is worth a try. */
     private boolean outOfRoom;
@@ -63,19 +64,19 @@ public final class GroupPlacer {
         requirements = Requirements.of(job, group);
         demand = new Demand(group, settings.memoryOversubscriptionEnabled());
         preemption = new Preemption(planning, demand);
- volumes = new VolumeDemand(planning.state(), job, group);
+        volumes = new VolumeDemand(planning.state(), job, group);
         candidates = requirements.metBy(ledger);
         candidates.and(ledger.takingWork());
     }
 
     public Optional<Spot> place(Request request) {
         int lastUnplaced = index;
- index = request.index();
- if (volumes.dependsOnIndex()) {
- ranking = null;
- outOfRoom = false;
- }
- Allocation replaced = request.replaced();
+        index = request.index();
+        if (volumes.dependsOnIndex()) {
+            ranking = null;
+            outOfRoom = false;
+        }
+        Allocation replaced = request.replaced();
         int freed = replaced == null ? -1 : planning.release(replaced);
         if (freed >= 0) changed(freed, -1);
         Spot spot = request.pinned() != null ? takeOrEvict(ledger.slotOf(request.pinned())) : search(request, freed);
@@ -84,7 +85,7 @@ public final class GroupPlacer {
             changed(freed, 1);
         }
         if (spot != null) index = lastUnplaced;
- return Optional.ofNullable(spot);
+        return Optional.ofNullable(spot);
     }
 
     /** How the nodes were narrowed down, for allocations that were placed. */
@@ -175,11 +176,12 @@ public final class GroupPlacer {
     }
 
     private @Nullable String objectionTo(int slot) {
- boolean hasVolumes = volumes.isMetOn(ledger.host(slot).profile(), index, neighbours.ownOn(slot), planning::hasReleased);
- return hasVolumes ? neighbours.objectionTo(slot) : NodeRule.MISSING_VOLUMES;
- }
+        boolean hasVolumes =
+                volumes.isMetOn(ledger.host(slot).profile(), index, neighbours.ownOn(slot), planning::hasReleased);
+        return hasVolumes ? neighbours.objectionTo(slot) : NodeRule.MISSING_VOLUMES;
+    }
 
- private Demand.Fit fit(int slot) {
+    private Demand.Fit fit(int slot) {
         return demand.fit(ledger.host(slot), ledger.usage(slot), planning.random());
     }
 

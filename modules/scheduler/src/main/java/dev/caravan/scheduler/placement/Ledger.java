@@ -1,6 +1,5 @@
 package dev.caravan.scheduler.placement;
 
-import dev.caravan.model.volume.DynamicVolume;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.FrozenMap;
@@ -10,6 +9,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.NodeUsage;
@@ -78,10 +78,10 @@ public final class Ledger {
             if (wasLive) roomier.set(slot);
         }
         for (Change<DynamicVolume> change : changes.volumes()) {
- int slot = slotOf(change.latest().home());
- if (slot >= 0) roomier.set(slot);
- }
- roomier.and(takingWork);
+            int slot = slotOf(change.latest().home());
+            if (slot >= 0) roomier.set(slot);
+        }
+        roomier.and(takingWork);
         return roomier;
     }
 

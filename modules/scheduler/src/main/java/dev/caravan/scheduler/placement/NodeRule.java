@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 sealed interface NodeRule {
     String MISSING_VOLUMES = "missing compatible host volumes";
 
- Predicate<NodeProfile> compile();
+    Predicate<NodeProfile> compile();
 
     /** As the placement metrics name it. */
     String reason();

@@ -30,7 +30,7 @@ record Requirements(NodeRule pool, NodeRule datacenters, List<NodeRule> rules) {
         }
         addNetworks(group.networks(), rules);
         for (Volume volume : group.volumes().values()) {
- if (volume.perAlloc() && volume.typeKind() == Volume.Type.HOST) continue; // left to VolumeDemand
+            if (volume.perAlloc() && volume.typeKind() == Volume.Type.HOST) continue; // left to VolumeDemand
             rules.add(
                     switch (volume.typeKind()) {
                         case HOST -> new NodeRule.HasHostVolume(volume.source(), !volume.readOnly());

@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.placement;
 
-import dev.caravan.model.job.Constraint;
 import dev.caravan.model.Id;
+import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.NodeProfile;
@@ -23,10 +23,10 @@ public final class Suitability {
     }
 
     public static boolean meets(NodeProfile node, Constraint constraint) {
- return new NodeRule.Compares(constraint).compile().test(node);
- }
+        return new NodeRule.Compares(constraint).compile().test(node);
+    }
 
- /** Whether a node meets a group's constraints, whether or not it takes new work. */
+    /** Whether a node meets a group's constraints, whether or not it takes new work. */
     public boolean suits(TaskGroup group, Id node) {
         int slot = ledger.slotOf(node);
         return slot >= 0 && suited(group).get(slot);

@@ -1,14 +1,14 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.alloc.Allocation;
-import java.util.Collection;
-import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.model.job.Job;
-import dev.caravan.model.node.NodeProfile;
-import java.util.function.Predicate;
-import dev.caravan.state.State;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.Volume;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.state.State;
+import java.util.Collection;
+import java.util.function.Predicate;
 
 /** The host volumes of a group, as far as they depend on the allocation's index or on what else uses them. */
 final class VolumeDemand {
@@ -49,6 +49,7 @@ final class VolumeDemand {
     }
 
     private static boolean suits(DynamicVolume dynamic, Volume volume) {
-        return volume.accessMode().isEmpty() || dynamic.requestedCapabilities().contains(DynamicVolume.Capability.of(volume));
+        return volume.accessMode().isEmpty()
+                || dynamic.requestedCapabilities().contains(DynamicVolume.Capability.of(volume));
     }
 }

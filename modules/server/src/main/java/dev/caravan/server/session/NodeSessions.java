@@ -1,6 +1,5 @@
 package dev.caravan.server.session;
 
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.Id;
@@ -18,7 +17,7 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,24 +1,24 @@
 package dev.caravan.server.volume;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.Applied;
-import java.util.Comparator;
-import dev.caravan.model.job.Constraint;
-import dev.caravan.model.volume.DynamicVolume;
-import java.io.IOException;
 import dev.caravan.model.Id;
-import dev.caravan.server.leader.Leader;
-import java.util.List;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.job.Constraint;
+import dev.caravan.model.job.Operator;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
-import dev.caravan.model.job.Operator;
-import dev.caravan.state.Refusal;
-import dev.caravan.server.Server;
-import dev.caravan.state.State;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.scheduler.placement.Suitability;
+import dev.caravan.server.Server;
+import dev.caravan.server.leader.Leader;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
 import dev.caravan.state.command.VolumeCommand;
-import dev.caravan.model.codec.WireNames;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
 
 /** Checks a request about a volume, has the volume's node act on it, and then records the outcome. */
 public record Volumes(Server server, NodeSide nodes) {
@@ -36,13 +36,18 @@ public record Volumes(Server server, NodeSide nodes) {
         DynamicVolume volume = checked(asked, exists, state);
         if (asked.id() != null) {
             DynamicVolume old = existing(state, asked.namespace(), asked.id());
-            if (!old.name().equals(volume.name()) || (asked.nodeId() != null && !asked.nodeId().equals(old.nodeId()))) {
+            if (!old.name().equals(volume.name())
+                    || (asked.nodeId() != null && !asked.nodeId().equals(old.nodeId()))) {
                 throw Refusal.invalid("a volume's name and node cannot be changed");
             }
             volume = volume.with().nodeId(old.nodeId()).nodePool(old.nodePool()).build();
         } else {
             NodeProfile node = chooseNode(volume, state);
-            volume = volume.with().id(server.asLeader(Leader::newId)).nodeId(node.id()).nodePool(node.nodePool()).build();
+            volume = volume.with()
+                    .id(server.asLeader(Leader::newId))
+                    .nodeId(node.id())
+                    .nodePool(node.nodePool())
+                    .build();
         }
         return server.submit(new VolumeCommand.PutVolume(nodes.provide(volume)));
     }
@@ -51,8 +56,12 @@ public record Volumes(Server server, NodeSide nodes) {
     public Applied delete(String namespace, Id id, boolean force) throws IOException, InterruptedException {
         State state = server.consistentState();
         DynamicVolume volume = existing(state, namespace, id);
-        List<Id> users = state.allocationsOn(volume.home()).stream().filter(volume::isMountedBy).map(Allocation::id).toList();
-        if (!users.isEmpty()) throw Refusal.invalid("could not delete volume %s in use by alloc %s".formatted(id, users.getFirst()));
+        List<Id> users = state.allocationsOn(volume.home()).stream()
+                .filter(volume::isMountedBy)
+                .map(Allocation::id)
+                .toList();
+        if (!users.isEmpty())
+            throw Refusal.invalid("could not delete volume %s in use by alloc %s".formatted(id, users.getFirst()));
         try {
             nodes.remove(volume);
         } catch (Refusal | IOException e) {
@@ -62,45 +71,64 @@ public record Volumes(Server server, NodeSide nodes) {
     }
 
     private static DynamicVolume existing(State state, String namespace, Id id) {
-        return state.volumes().find(id).filter(volume -> volume.namespace().equals(namespace)).orElseThrow(() -> Refusal.notFound("volume"));
+        return state.volumes()
+                .find(id)
+                .filter(volume -> volume.namespace().equals(namespace))
+                .orElseThrow(() -> Refusal.notFound("volume"));
     }
 
     private static DynamicVolume checked(DynamicVolume asked, boolean exists, State state) {
         if (asked.name().isBlank()) throw Refusal.invalid("a volume needs a name");
-        if (state.namespaces().get(asked.namespace()) == null) throw Refusal.notFound("namespace \"" + asked.namespace() + "\"");
+        if (state.namespaces().get(asked.namespace()) == null)
+            throw Refusal.notFound("namespace \"" + asked.namespace() + "\"");
         if (exists && (asked.nodeId() == null || !asked.hostPath().startsWith("/"))) {
             throw Refusal.invalid("registering a volume needs its node_id and an absolute host_path");
         }
-        if (asked.requestedCapacityMaxBytes() > 0 && asked.requestedCapacityMaxBytes() < asked.requestedCapacityMinBytes()) {
+        if (asked.requestedCapacityMaxBytes() > 0
+                && asked.requestedCapacityMaxBytes() < asked.requestedCapacityMinBytes()) {
             throw Refusal.invalid("capacity_max must not be less than capacity_min");
         }
-        List<DynamicVolume.Capability> capabilities = asked.requestedCapabilities().stream().map(DynamicVolume.Capability::withDefaults).toList();
+        List<DynamicVolume.Capability> capabilities = asked.requestedCapabilities().stream()
+                .map(DynamicVolume.Capability::withDefaults)
+                .toList();
         for (DynamicVolume.Capability capability : capabilities) {
             if (capability.isKnown()) continue;
-            throw Refusal.invalid("a host volume cannot have access_mode \"%s\" with attachment_mode \"%s\"".formatted(capability.accessMode(), capability.attachmentMode()));
+            throw Refusal.invalid("a host volume cannot have access_mode \"%s\" with attachment_mode \"%s\""
+                    .formatted(capability.accessMode(), capability.attachmentMode()));
         }
         for (Constraint constraint : asked.constraints()) {
-            if (WireNames.parse(Operator.class, constraint.operand()).filter(operator -> !operator.isDistinct()).isPresent()) continue;
-            throw Refusal.invalid("a volume's constraint cannot have the operator \"%s\"".formatted(constraint.operand()));
+            if (WireNames.parse(Operator.class, constraint.operand())
+                    .filter(operator -> !operator.isDistinct())
+                    .isPresent()) continue;
+            throw Refusal.invalid(
+                    "a volume's constraint cannot have the operator \"%s\"".formatted(constraint.operand()));
         }
         String plugin = asked.pluginId().isEmpty() ? DynamicVolume.BUILT_IN_PLUGIN : asked.pluginId();
         return asked.with()
                 .pluginId(exists ? "" : plugin)
-                .requestedCapabilities(capabilities.isEmpty() ? List.of(DynamicVolume.Capability.DEFAULT) : capabilities)
+                .requestedCapabilities(
+                        capabilities.isEmpty() ? List.of(DynamicVolume.Capability.DEFAULT) : capabilities)
                 .build();
     }
 
     /** The suitable node with the fewest volumes. */
     private static NodeProfile chooseNode(DynamicVolume volume, State state) {
         String pool = volume.nodePool().isEmpty() ? NodePool.ALL : volume.nodePool();
-        return state.nodes().all()
-                .filter(node -> volume.nodeId() == null ? node.takesNewWork() : node.id().equals(volume.nodeId()))
+        return state.nodes()
+                .all()
+                .filter(node -> volume.nodeId() == null
+                        ? node.takesNewWork()
+                        : node.id().equals(volume.nodeId()))
                 .map(Node::profile)
-                .filter(node -> NodePool.includes(pool, node) && !node.hostVolumes().containsKey(volume.name()))
-                .filter(node -> volume.pluginId().isEmpty() || node.attributes().containsKey(DynamicVolume.attributeOf(volume.pluginId())))
-                .filter(node -> volume.constraints().stream().allMatch(constraint -> Suitability.meets(node, constraint)))
+                .filter(node ->
+                        NodePool.includes(pool, node) && !node.hostVolumes().containsKey(volume.name()))
+                .filter(node -> volume.pluginId().isEmpty()
+                        || node.attributes().containsKey(DynamicVolume.attributeOf(volume.pluginId())))
+                .filter(node ->
+                        volume.constraints().stream().allMatch(constraint -> Suitability.meets(node, constraint)))
                 .min(Comparator.comparingInt(node -> node.hostVolumes().size()))
                 .orElseThrow(() -> Refusal.invalid(
-                        "could not place volume \"%s\": no node has its plugin, meets its constraints and lacks a volume of that name".formatted(volume.name())));
+                        "could not place volume \"%s\": no node has its plugin, meets its constraints and lacks a volume of that name"
+                                .formatted(volume.name())));
     }
 }

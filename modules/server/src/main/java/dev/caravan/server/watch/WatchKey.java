@@ -18,7 +18,8 @@ public sealed interface WatchKey {
         ALLOCATIONS,
         DEPLOYMENTS,
         SERVICES,
-        VARIABLES, VOLUMES,
+        VARIABLES,
+        VOLUMES,
         NAMESPACES,
         NODE_POOLS,
         SETTINGS
@@ -61,7 +62,7 @@ public sealed interface WatchKey {
         });
         each(changes.variables(), Any.VARIABLES, touched, variable -> touched.accept(new OfVariable(variable.key())));
         if (!changes.volumes().isEmpty()) touched.accept(Any.VOLUMES);
- if (!changes.namespaces().isEmpty()) touched.accept(Any.NAMESPACES);
+        if (!changes.namespaces().isEmpty()) touched.accept(Any.NAMESPACES);
         if (!changes.nodePools().isEmpty()) touched.accept(Any.NODE_POOLS);
         if (changes.settings()) touched.accept(Any.SETTINGS);
     }

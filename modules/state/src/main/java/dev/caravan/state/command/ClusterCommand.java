@@ -96,10 +96,14 @@ public sealed interface ClusterCommand extends Command {
             if (transaction.before().variablesUnder(name, "").findAny().isPresent()) {
                 throw Refusal.invalid("namespace \"%s\" has variables associated with it".formatted(name));
             }
-            if (transaction.before().volumes().all().anyMatch(volume -> volume.namespace().equals(name))) {
- throw Refusal.invalid("namespace \"%s\" has host volumes".formatted(name));
- }
- transaction.namespaces().remove(name);
+            if (transaction
+                    .before()
+                    .volumes()
+                    .all()
+                    .anyMatch(volume -> volume.namespace().equals(name))) {
+                throw Refusal.invalid("namespace \"%s\" has host volumes".formatted(name));
+            }
+            transaction.namespaces().remove(name);
         }
     }
 

@@ -12,7 +12,8 @@ public sealed interface Command
                 JobCommand,
                 NodeCommand,
                 Plan,
-                VariableCommand, VolumeCommand {
+                VariableCommand,
+                VolumeCommand {
 
     /** @throws Refusal if it is not possible, and then nothing changes */
     void apply(Transaction transaction);

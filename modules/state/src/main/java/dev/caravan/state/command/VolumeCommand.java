@@ -1,8 +1,8 @@
 package dev.caravan.state.command;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.EventType;
-import dev.caravan.model.Id;
 import dev.caravan.state.Transaction;
 
 /** The commands about dynamic host volumes. The node has done its part by the time that they are proposed. */
