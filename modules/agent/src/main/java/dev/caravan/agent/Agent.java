@@ -7,6 +7,7 @@ import dev.caravan.agent.config.HostPort;
 import dev.caravan.agent.config.ServerSection;
 import dev.caravan.api.Api;
 import dev.caravan.api.agent.AgentIdentity;
+import dev.caravan.api.client.DiskRoutes;
 import dev.caravan.api.http.HttpListener;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
@@ -71,7 +72,7 @@ final class Agent implements AutoCloseable {
             LocalNode node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
             api = Api.of(identity(config), server, node);
-            if (node != null) connect(node);
+            if (node != null) connect(node, api);
             http.serve(api);
             if (server != null) listen(config, rpc, api);
         } catch (IOException | RuntimeException e) {
@@ -91,9 +92,9 @@ final class Agent implements AutoCloseable {
         return Server.open(section.settings(), log, rpc);
     }
 
-    private static void connect(LocalNode node) {
+    private static void connect(LocalNode node, Router api) {
         Router nodeApi = Api.ofNode(node);
-        node.connect(stream -> Tunnel.serve(stream, nodeApi));
+        node.connect(stream -> Tunnel.serve(stream, nodeApi), DiskRoutes.through(api));
     }
 
     private static void listen(AgentConfig config, RpcServer rpc, Router api) throws IOException {

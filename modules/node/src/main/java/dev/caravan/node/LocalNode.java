@@ -14,9 +14,11 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.allocation.Allocations;
 import dev.caravan.node.allocation.Facilities;
 import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.allocation.RemoteDisks;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.FolderChanges;
+import dev.caravan.node.files.Staging;
 import dev.caravan.node.fingerprint.NodeMetadata;
 import dev.caravan.node.fingerprint.Profile;
 import dev.caravan.node.network.Networks;
@@ -42,6 +44,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -104,12 +107,14 @@ public final class LocalNode implements AutoCloseable {
                 profile,
                 inherited,
                 session,
+                new CompletableFuture<>(),
                 new Watches(session),
                 new Prober(),
                 new FolderChanges(),
                 timers,
                 asRoot);
         meter = new HostMeter(facilities.allocFolder());
+        Staging.clear(facilities.allocFolder());
         allocations = Allocations.restore(facilities);
     }
 
@@ -139,7 +144,8 @@ public final class LocalNode implements AutoCloseable {
     }
 
     /** Registers with a server in the background, and stays registered. */
-    public void connect(TunnelHandler tunnels) {
+    public void connect(TunnelHandler tunnels, RemoteDisks disks) {
+        facilities.remoteDisks().complete(disks);
         allocations.disconnected(Instant.now());
         session().start(new SessionListener() {
             @Override

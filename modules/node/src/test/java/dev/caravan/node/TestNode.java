@@ -7,6 +7,7 @@ import dev.caravan.model.session.Query;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.allocation.RemoteDisks;
 import dev.caravan.node.config.NodeConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,9 @@ final class TestNode implements AutoCloseable {
     static final String IDLE = "while :; do sleep 0.05; done";
 
     final FakeServer server = new FakeServer();
+    RemoteDisks disks = (_, _) -> {
+        throw new IOException("its node is down");
+    };
     private final NodeConfig config;
     private LocalNode node;
 
@@ -42,7 +46,7 @@ final class TestNode implements AutoCloseable {
 
     void start() throws IOException {
         node = LocalNode.open(config, server.servers());
-        node.connect(_ -> {});
+        node.connect(_ -> {}, (id, out) -> disks.copy(id, out));
     }
 
     void stop() throws IOException {

@@ -51,6 +51,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .capacity(capacity(client))
                 .cni(cni(client, base.cni()))
                 .networking(networking(client, base.networking()))
+                .downloading(downloading(client.block("artifact"), base.downloading()))
                 .collecting(collecting(client, base.collecting()))
                 .templating(templating(client.block("template"), base.templating()))
                 .maxKillTimeout(client.duration("max_kill_timeout", base.maxKillTimeout()))
@@ -175,6 +176,19 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         if (text.contains(":") != ipv6)
             throw new IllegalArgumentException("\"" + text + "\" is not an " + (ipv6 ? "IPv6" : "IPv4") + " block");
         return text;
+    }
+
+    private static NodeConfig.Downloading downloading(Settings artifact, NodeConfig.Downloading defaults) {
+        return new NodeConfig.Downloading(
+                artifact.duration("http_read_timeout").orElse(defaults.httpTimeout()),
+                artifact.duration("git_timeout").orElse(defaults.gitTimeout()),
+                artifact.duration("s3_timeout").orElse(defaults.s3Timeout()),
+                artifact.parsed("http_max_size", ByteSizes::parse, defaults.maxDownloadBytes()),
+                artifact.parsed("decompression_size_limit", ByteSizes::parse, defaults.maxUnpackedBytes()),
+                artifact.number("decompression_file_count_limit", defaults.maxUnpackedFiles()),
+                Arrays.stream(artifact.text("set_environment_variables", "").split(",", -1))
+                        .map(String::strip)
+                        .toList());
     }
 
     private static NodeConfig.Collecting collecting(Settings client, NodeConfig.Collecting defaults) {

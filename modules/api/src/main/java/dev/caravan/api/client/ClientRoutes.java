@@ -19,6 +19,7 @@ public record ClientRoutes(Supplier<LocalNode> node) {
     public List<Route> routes() {
         List<Route> routes = new ArrayList<>(new FileRoutes(this::allocation).routes());
         routes.addAll(new ExecRoutes(this::allocation).routes());
+        routes.addAll(new DiskRoutes(this::allocation).routes());
         Handler checks = request -> Reply.json(request, allocation(request).checks());
         Handler collectAll = _ -> {
             node.get().collectAll();

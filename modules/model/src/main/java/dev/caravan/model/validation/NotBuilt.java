@@ -12,7 +12,6 @@ final class NotBuilt {
     private record Feature(String name, Predicate<Job> neededBy) {}
 
     private static final List<Feature> FEATURES = List.of(
-            inTask("artifacts", task -> !task.artifacts().isEmpty()),
             inGroup("CSI volumes", group -> hasVolume(group, "csi")),
             inTask("CSI plugins", task -> task.csiPluginConfig() != null),
             inGroup("Consul", group -> group.allServices().stream().anyMatch(Service::usesConsul)),

@@ -11,11 +11,9 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.job.Disconnect;
-import dev.caravan.model.job.EphemeralDisk;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
 import dev.caravan.node.environment.Environment;
-import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
 import dev.caravan.node.lifecycle.GroupProgress;
@@ -26,7 +24,6 @@ import dev.caravan.node.lifecycle.TaskProgress;
 import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.service.Checks;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,6 +56,7 @@ final class AllocationRunner {
     private final Map<String, TaskRunner> tasks = new LinkedHashMap<>();
     private final AllocationServices services;
     private final AllocationNetwork network;
+    private final AllocationDisk disk;
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
     private final List<Journal.Entry> unstored = new ArrayList<>();
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
@@ -72,7 +70,6 @@ final class AllocationRunner {
     private Instant judgedSince = Instant.now();
     private @Nullable Instant disconnectedSince;
     private @Nullable Future<?> timer;
-    private boolean folderReady;
 
     private AllocationRunner(Allocation allocation, GroupProgress progress, Journal journal, Facilities facilities) {
         this.allocation = allocation;
@@ -80,6 +77,7 @@ final class AllocationRunner {
         this.journal = journal;
         this.facilities = facilities;
         network = facilities.networks().of(allocation.id());
+        disk = new AllocationDisk(facilities, this::noteOnAll);
         services = new AllocationServices(this, facilities);
         for (Task task : allocation.group().tasks())
             tasks.put(task.name(), new TaskRunner(task.name(), this, facilities));
@@ -232,21 +230,9 @@ final class AllocationRunner {
         });
     }
 
-    /** Makes its folder before the first launch, with what a sticky disk brings along. Called on launch threads. */
-    synchronized void prepareFolder() throws IOException {
-        if (folderReady) return;
-        AllocFolder folder = facilities.folderOf(id());
-        boolean fresh = !Files.exists(folder.root());
-        folder.create(allocation.group(), facilities.asRoot());
-        Id previous = allocation.lineage().previous();
-        EphemeralDisk disk = allocation.group().ephemeralDisk();
-        if (fresh && previous != null && (disk.sticky() || disk.migrate())) {
-            AllocFolder old = facilities.folderOf(previous);
-            if (Files.exists(old.root())) folder.inherit(old, allocation.group());
-            else if (disk.migrate())
-                noteOnAll(TaskEvents.setup("Starting with an empty disk: Caravan does not move one between nodes yet"));
-        }
-        folderReady = true;
+    /** Called on launch threads. */
+    void prepareFolder() throws IOException, InterruptedException {
+        disk.prepare(allocation);
     }
 
     /** Makes its network, if it has one of its own. Called on launch threads. */
@@ -283,6 +269,15 @@ final class AllocationRunner {
 
     void storeDigests(String task, Map<String, String> digests) {
         unstored.add(new Journal.Entry.Rendered(task, digests));
+    }
+
+    boolean hasArtifacts(String task) {
+        return journal.latest(Journal.Entry.Fetched.class)
+                .anyMatch(fetched -> fetched.task().equals(task));
+    }
+
+    void storeArtifactsFetched(String task) {
+        unstored.add(new Journal.Entry.Fetched(task));
     }
 
     void replanServices() {

@@ -12,6 +12,7 @@ import dev.caravan.node.session.Session;
 import dev.caravan.node.session.Watches;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
  *
  * @param allocFolder has no links in it
  * @param inherited the agent's environment, less the operator's deny list
+ * @param remoteDisks known once the node connects
  * @param asRoot whether the agent may mount
  */
 public record Facilities(
@@ -30,6 +32,7 @@ public record Facilities(
         Supplier<NodeProfile> profile,
         Map<String, String> inherited,
         Session session,
+        CompletableFuture<RemoteDisks> remoteDisks,
         Watches watches,
         Prober prober,
         FolderChanges changes,

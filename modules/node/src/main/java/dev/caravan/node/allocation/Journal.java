@@ -41,6 +41,9 @@ final class Journal {
         record Progressed(GroupProgress progress, String bootId) implements Entry {}
 
         record Rendered(String task, Map<String, String> digests) implements Entry {}
+
+        /** The task's artifacts are in place, and are not fetched again when it restarts. */
+        record Fetched(String task) implements Entry {}
     }
 
     private final Path file;
@@ -115,11 +118,12 @@ final class Journal {
     }
 
     private void keep(Entry entry) {
-        latest.put(
-                entry instanceof Entry.Rendered rendered
-                        ? "task " + rendered.task()
-                        : entry.getClass().getName(),
-                entry);
+        String task = switch (entry) {
+            case Entry.Rendered rendered -> rendered.task();
+            case Entry.Fetched fetched -> fetched.task();
+            case Entry.Assigned _, Entry.Progressed _ -> "";
+        };
+        latest.put(entry.getClass().getName() + " " + task, entry);
     }
 
     private static void frame(DataOutputStream out, Entry entry) throws IOException {

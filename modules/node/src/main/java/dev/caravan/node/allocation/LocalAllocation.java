@@ -14,6 +14,7 @@ import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.AllocFiles;
+import dev.caravan.node.files.DiskArchive;
 import dev.caravan.node.files.Frames;
 import dev.caravan.node.files.Position;
 import dev.caravan.node.lifecycle.TaskEvents;
@@ -23,12 +24,17 @@ import dev.caravan.node.service.CheckResult;
 import dev.caravan.node.stats.AllocStats;
 import dev.caravan.node.stats.Sampler;
 import dev.caravan.node.template.TemplateFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +45,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class LocalAllocation {
     private static final Logger LOG = LoggerFactory.getLogger(LocalAllocation.class);
+    private static final Duration STOP_NOTICE = Duration.ofSeconds(30);
 
     private final AllocationRunner runner;
     private final Facilities facilities;
@@ -74,6 +81,23 @@ public final class LocalAllocation {
                         stream,
                         position,
                         follow ? () -> !runner.progress().of(task).isDead() : null);
+    }
+
+    /** Waits for the end of an allocation that is being replaced. The word to stop it may still be on its way. */
+    public void awaitEnd() throws InterruptedException {
+        while (true) {
+            try {
+                runner.ended().get(STOP_NOTICE.toSeconds(), TimeUnit.SECONDS);
+                return;
+            } catch (TimeoutException | ExecutionException _) {
+                if (runner.allocation().isLive()) throw NodeException.badRequest("the allocation is still running");
+            }
+        }
+    }
+
+    /** Writes its ephemeral disk as a tar. It must have ended. */
+    public void writeDisk(OutputStream out) throws IOException {
+        DiskArchive.write(facilities.folderOf(runner.id()), runner.allocation().group(), out);
     }
 
     /** The latest result of each check, by its ID. */

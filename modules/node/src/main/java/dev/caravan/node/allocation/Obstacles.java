@@ -17,7 +17,6 @@ final class Obstacles {
     static List<String> of(TaskGroup group, Task task, NodeConfig config) {
         var unsupported = new ArrayList<String>();
 
-        if (!task.artifacts().isEmpty()) unsupported.add("artifact");
         if (group.volumes().values().stream().anyMatch(volume -> volume.typeKind() == Volume.Type.CSI))
             unsupported.add("CSI volumes");
         if (task.vault() != null) unsupported.add("vault");

@@ -12,6 +12,7 @@ import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskUsage;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
+import dev.caravan.node.artifact.ArtifactException;
 import dev.caravan.node.lifecycle.TaskEffect;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
@@ -46,7 +47,7 @@ final class TaskRunner {
     private final ChangeModes changeModes;
     private volatile @Nullable RunningTask running;
 
-    /** The launch that is still waiting for secrets or templates, and so may be interrupted. */
+    /** The launch that is still waiting for secrets, artifacts or templates, and so may be interrupted. */
     private @Nullable Thread preparing;
 
     TaskRunner(String name, AllocationRunner owner, Facilities facilities) {
@@ -164,9 +165,10 @@ final class TaskRunner {
         boolean afresh = run > 1 && setup.task().restartPolicy().renderTemplates();
         if (afresh) setup.stopTemplates();
         Map<String, String> digests = afresh ? Map.of() : owner.digests(name);
+        boolean download = !setup.task().artifacts().isEmpty() && !owner.hasArtifacts(name);
         prepareInBackground(() -> {
             try {
-                RunningTask task = start(run, digests);
+                RunningTask task = start(run, digests, download);
                 owner.post(() -> {
                     adopt(task);
                     owner.feed(name, new TaskInput.Started());
@@ -177,7 +179,7 @@ final class TaskRunner {
         });
     }
 
-    private RunningTask start(int run, Map<String, String> digests) throws LaunchFailure {
+    private RunningTask start(int run, Map<String, String> digests, boolean download) throws LaunchFailure {
         try {
             List<String> obstacles = Obstacles.of(owner.allocation().group(), setup.task(), facilities.config());
             if (!obstacles.isEmpty())
@@ -185,7 +187,9 @@ final class TaskRunner {
             owner.prepareFolder();
             prepareNetwork();
             if (run == 1) setup.writePayload();
-            awaitInputs(digests);
+            awaitSecrets();
+            if (download) fetchArtifacts();
+            setup.awaitTemplates(digests, changeModes);
             driver().prepare(validated(run), this::noteProgress);
             endPreparation();
             changeModes.noteLaunch();
@@ -227,15 +231,25 @@ final class TaskRunner {
         }
     }
 
-    private void awaitInputs(Map<String, String> digests) throws TemplateFailure, InterruptedException {
+    private void fetchArtifacts() throws LaunchFailure, InterruptedException {
+        owner.post(name, new TaskInput.Note(TaskEvents.downloading()));
+        try {
+            setup.fetchArtifacts();
+        } catch (ArtifactException e) {
+            throw new LaunchFailure(TaskEvents.downloadFailure(String.valueOf(e.getMessage())), e.isRecoverable());
+        }
+        owner.post(() -> owner.storeArtifactsFetched(name));
+    }
+
+    private void awaitSecrets() throws TemplateFailure, InterruptedException {
         setup.awaitSecrets(path ->
                 owner.post(name, new TaskInput.Note(TaskEvents.waiting("Secret", "Missing: variable " + path))));
-        setup.awaitTemplates(digests, changeModes);
     }
 
     private void resumeTemplates(Map<String, String> digests) {
         try {
-            awaitInputs(digests);
+            awaitSecrets();
+            setup.awaitTemplates(digests, changeModes);
             owner.post(owner::replanServices);
         } catch (TemplateFailure | InterruptedException _) {
             // A template that fails stops the task by itself.

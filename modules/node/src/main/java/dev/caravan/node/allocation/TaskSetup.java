@@ -13,12 +13,15 @@ import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.Artifact;
 import dev.caravan.model.job.DispatchPayload;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.LogConfig;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeResources;
+import dev.caravan.node.artifact.ArtifactException;
+import dev.caravan.node.artifact.Artifacts;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.network.AllocationNetwork;
@@ -33,12 +36,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what a task needs before it can run: its payload, secrets, templates and environment. Safe for any thread. */
+/** Gathers what a task needs before it can run: its payload, secrets, artifacts, templates and environment. Safe for any thread. */
 final class TaskSetup {
     private static final long MB = 1024 * 1024;
     private static final AllocFolder.Ownership PAYLOAD = new AllocFolder.Ownership(0666, null, null);
@@ -85,6 +89,15 @@ final class TaskSetup {
         String namespace = allocation.get().job().namespace();
         secrets =
                 Secrets.await(task().secrets(), namespace, environmentWith(Map.of()), facilities.watches(), waitingFor);
+    }
+
+    void fetchArtifacts() throws ArtifactException, InterruptedException {
+        Task task = task();
+        Environment environment = environmentWith(Map.of());
+        boolean runsAsNobody = task.user().isEmpty() && Set.of("exec", "java").contains(task.driver());
+        String user = runsAsNobody ? "nobody" : environment.fill(task.user());
+        var artifacts = new Artifacts(facilities.config().downloading(), folder, name, user, environment);
+        for (Artifact artifact : task.artifacts()) artifacts.fetch(artifact);
     }
 
     /** Starts the templates unless they run already, and waits for their files. */

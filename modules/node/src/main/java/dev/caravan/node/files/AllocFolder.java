@@ -20,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,8 +89,36 @@ public record AllocFolder(Path root) {
 
     /** Takes over alloc/data and each task's local/ from an allocation that has ended. */
     public void inherit(AllocFolder predecessor, TaskGroup group) throws IOException {
-        moveIfPresent(predecessor.shared().resolve("data"), shared().resolve("data"));
-        for (Task task : group.tasks()) moveIfPresent(predecessor.local(task.name()), local(task.name()));
+        for (Path kept : predecessor.disk(group)) {
+            if (Files.isDirectory(kept, NOFOLLOW_LINKS))
+                Files.move(kept, root.resolve(predecessor.root.relativize(kept)), StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+
+    /** The folders that make up the ephemeral disk, less any whose parent a task has swapped for a link. */
+    List<Path> disk(TaskGroup group) {
+        return Stream.concat(
+                        Stream.of(shared().resolve("data")),
+                        group.tasks().stream().map(task -> local(task.name())))
+                .filter(folder -> Files.isDirectory(parent(folder), NOFOLLOW_LINKS))
+                .toList();
+    }
+
+    /** Moves a file, or what is in a folder, from {@link Staging} to a path that {@link #confine} returned. */
+    public void install(Path staged, Path real) throws IOException {
+        makeFolders(parent(real));
+        if (!Files.isDirectory(staged, NOFOLLOW_LINKS)) {
+            if (Files.isDirectory(real, NOFOLLOW_LINKS)) throw new IOException(root.relativize(real) + " is a folder");
+            try (var folder = new PinnedFolder(parent(real))) {
+                Files.move(staged, folder.child(real), StandardCopyOption.REPLACE_EXISTING);
+            }
+            return;
+        }
+        Path target = confine(real);
+        if (!Files.exists(target)) makeLike(staged, target);
+        try (Stream<Path> children = Files.list(staged)) {
+            for (Path child : children.toList()) install(child, target.resolve(child.getFileName()));
+        }
     }
 
     public void delete(TaskGroup group, boolean asRoot) throws IOException {
@@ -184,8 +213,12 @@ public record AllocFolder(Path root) {
                 && !Files.getAttribute(folder, "unix:dev").equals(Files.getAttribute(parent(folder), "unix:dev"));
     }
 
-    private static void moveIfPresent(Path from, Path to) throws IOException {
-        if (Files.isDirectory(from, NOFOLLOW_LINKS)) Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+    private static void makeLike(Path model, Path real) throws IOException {
+        make(real, MODE_ROOT);
+        try (var made = new PinnedFolder(real)) {
+            for (String attribute : List.of("unix:uid", "unix:gid", "unix:mode"))
+                Files.setAttribute(made.path(), attribute, Files.getAttribute(model, attribute));
+        }
     }
 
     /** Deletes a folder whose tasks are all dead. It follows no link, and does not enter a mount. */

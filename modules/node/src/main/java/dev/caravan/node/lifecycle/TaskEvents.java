@@ -26,6 +26,14 @@ public final class TaskEvents {
         return event("Failed Validation", error, Map.of("validation_error", error));
     }
 
+    public static TaskEvent downloading() {
+        return event("Downloading Artifacts", "Client is downloading artifacts", Map.of());
+    }
+
+    public static TaskEvent downloadFailure(String error) {
+        return event("Failed Artifact Download", error, Map.of("download_error", error));
+    }
+
     public static TaskEvent driverMessage(String message) {
         return event("Driver", message, Map.of("driver_message", message));
     }

@@ -8,9 +8,9 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedTrustManager;
 
-/** Trusts every server, for checks that set {@code tls_skip_verify}. */
-final class AnyCertificate extends X509ExtendedTrustManager {
-    static SSLContext context() {
+/** Trusts every server, for checks that set {@code tls_skip_verify} and artifacts that set {@code insecure}. */
+public final class AnyCertificate extends X509ExtendedTrustManager {
+    public static SSLContext context() {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, new TrustManager[] {new AnyCertificate()}, null);

@@ -1,0 +1,38 @@
+package dev.caravan.api.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Request;
+import dev.caravan.api.http.Route;
+import dev.caravan.api.http.Router;
+import dev.caravan.model.Bytes;
+import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.allocation.RemoteDisks;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Carries an ephemeral disk from the node of an allocation that has ended to the node of its successor. */
+public record DiskRoutes(Function<Request, LocalAllocation> allocation) {
+    /** Asks for disks as a user of this agent would. */
+    public static RemoteDisks through(Router api) {
+        return (id, out) -> {
+            List<String> path = List.of("v1", "client", "allocation", id.toString(), "snapshot");
+            Reply reply = api.handle(new Request("GET", path, Map.of(), Map.of(), Bytes.EMPTY, Map.of()));
+            var reason = new ByteArrayOutputStream();
+            reply.body().writeTo(reply.status() == 200 ? out : reason);
+            if (reply.status() != 200) throw new IOException(reason.toString(UTF_8));
+        };
+    }
+
+    List<Route> routes() {
+        return List.of(Route.get("/v1/client/allocation/:id/snapshot", request -> {
+            LocalAllocation found = allocation.apply(request);
+            found.awaitEnd();
+            return new Reply(200, Map.of(Reply.CONTENT_TYPE, "application/x-tar"), false, found::writeDisk);
+        }));
+    }
+}
