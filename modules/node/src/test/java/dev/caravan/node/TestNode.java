@@ -16,20 +16,25 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 
 /** A real node, with real processes, that talks to a {@link FakeServer}. */
 final class TestNode implements AutoCloseable {
     static final String IDLE = "while :; do sleep 0.05; done";
 
     final FakeServer server = new FakeServer();
-    RemoteDisks disks = (_, _) -> {
+    volatile RemoteDisks disks = (_, _) -> {
         throw new IOException("its node is down");
     };
     private final NodeConfig config;
     private LocalNode node;
 
     TestNode(Path folder) throws IOException {
-        config = NodeConfig.defaults(folder)
+        this(folder, UnaryOperator.identity());
+    }
+
+    TestNode(Path folder, UnaryOperator<NodeConfig> change) throws IOException {
+        config = change.apply(NodeConfig.defaults(folder))
                 .with()
                 .networking(new NodeConfig.Networking("lo", "", 0, 20_000, 32_000, List.of()))
                 .meta(Map.of("rack", "r7"))

@@ -73,6 +73,9 @@ class AgentConfigTest {
             acl { enabled = true } acl { enabled = false } | acl.enabled       | no ACLs
             tls { rpc = true }                             | tls.rpc           | no TLS
             bind_addr = "{{ GetWeather }}"                 | bind_addr         | GetWeather
+            client { enabled = true, bridge_network_subnet = "fd00::/64" } | client.bridge_network_subnet | IPv4
+            client { enabled = true, artifact { http_max_size = "huge" } } | client.artifact.http_max_size | not a size
+            client { enabled = true, host_volume "v" { read_only = true } } | client.host_volume.v.path | must be set
             client { enabled = true, node_pool = "all" }   | client.node_pool  | not allowed
             client { enabled = true, host_network "x" { cidr = "10/8" } } | client.host_network.x.cidr | 10/8
             """)
