@@ -1,5 +1,6 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.Id;
@@ -37,7 +38,8 @@ final class SimulatedCluster {
     private static final Duration TICK = Duration.ofSeconds(1);
 
     final List<SimulatedNode> nodes = new ArrayList<>();
-    private final SplittableRandom random;
+    final List<Bytes> log = new ArrayList<>();
+ private final SplittableRandom random;
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private State committed = State.initial();
     private Leader leader;
@@ -138,6 +140,7 @@ final class SimulatedCluster {
     }
 
     private void commit(Leader.Batch batch) {
+ log.add(Bytes.copyOf(batch.entry()));
         for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
             Invariants.check(committed, step);
             committed = step.state();
