@@ -133,6 +133,12 @@ class ApiTest {
                 new Case("GET", "/v1/job/nope", "", 404, "job not found"),
                 new Case("DELETE", "/v1/jobs", "", 405, "Invalid method"),
                 new Case("PUT", "/v1/jobs", "{\"Job\": {\"Priority\": \"high\"}}", 400, "Priority"),
+                new Case(
+                        "PUT",
+                        "/v1/validate/job",
+                        "{\"Job\": {\"ID\": \"x\", \"Namespace\": \"no\"}}",
+                        200,
+                        "nonexistent namespace"),
                 new Case("GET", "/v1/allocations?next_token=x", "", 400, "next_token"),
                 new Case("GET", "/v1/jobs?region=mars", "", 500, "No path to region"),
                 new Case("PUT", "/v1/var/a.b", "{\"Items\": {\"k\": \"v\"}}", 400, "invalid path"),

@@ -78,11 +78,19 @@ public final class Jobs {
 
     /** Throws nothing for a bad job: its errors are among the problems. */
     public Admitted admit(Job submitted) {
-        State state = server.state();
+        State state = server.consistentState();
         Job job = Admission.admit(withClusterDefaults(submitted, state));
         boolean oversubscribes = state.schedulerSettingsFor(job.nodePool()).memoryOversubscriptionEnabled();
         Problems problems = JobValidator.check(
                 job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
+        if (state.namespaces().get(job.namespace()) == null) {
+            problems.error(
+                    "namespace", "job \"%s\" is in nonexistent namespace \"%s\"".formatted(job.id(), job.namespace()));
+        }
+        if (state.nodePools().get(job.nodePool()) == null) {
+            problems.error(
+                    "nodePool", "job \"%s\" is in nonexistent node pool \"%s\"".formatted(job.id(), job.nodePool()));
+        }
         if (!job.region().equals(server.settings().region())) {
             problems.error(
                     "region",

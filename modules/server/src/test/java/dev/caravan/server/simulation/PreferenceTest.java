@@ -116,4 +116,20 @@ class PreferenceTest {
         assertThat(cluster.liveVersions("web")).containsExactly(0L);
         assertThat(cluster.all("logs")).isEmpty();
     }
+
+    @Test
+    void eachAllocationGoesToTheVolumeOfItsIndex() {
+        SimulatedCluster cluster = SimulatedCluster.withNodes(3);
+        for (int index = 0; index < 2; index++) {
+            var volume = new NodeProfile.HostVolume("data[" + index + "]", "/data", false);
+            cluster.submit(new NodeCommand.RegisterNode(
+                    cluster.nodes.get(2 - index).profile.withHostVolumes(Map.of(volume.name(), volume))));
+        }
+        cluster.run(service("db")
+                .count(3)
+                .inGroup(block("volume \"v\"", "type = \"host\"; source = \"data\"; per_alloc = true")));
+        assertThat(cluster.live("db"))
+                .extracting(each -> each.index() + each.nodeName())
+                .containsExactlyInAnyOrder("0n2", "1n1");
+    }
 }

@@ -1,8 +1,8 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.model.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
@@ -39,7 +39,7 @@ final class SimulatedCluster {
 
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
- private final SplittableRandom random;
+    private final SplittableRandom random;
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private State committed = State.initial();
     private Leader leader;
@@ -140,7 +140,7 @@ final class SimulatedCluster {
     }
 
     private void commit(Leader.Batch batch) {
- log.add(Bytes.copyOf(batch.entry()));
+        log.add(Bytes.copyOf(batch.entry()));
         for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
             Invariants.check(committed, step);
             committed = step.state();

@@ -12,6 +12,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeBuilder;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.node.NumberRanges;
 import dev.caravan.state.EventType;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
@@ -37,6 +38,7 @@ public sealed interface NodeCommand extends Command {
             if (profile.nodePool().equals(NodePool.ALL)) {
                 throw Refusal.invalid("a node cannot join the node pool \"all\", which stands for every pool");
             }
+            checkReservedPorts();
             Node old = transaction.nodes().get(profile.id());
             if (old != null
                     && old.status() == Node.Status.READY
@@ -51,6 +53,18 @@ public sealed interface NodeCommand extends Command {
                 transaction.nodePools().put(NodePool.named(profile.nodePool(), "", transaction.index()));
             }
             Nodes.wakeEveryNodeJobs(transaction, node);
+        }
+
+        /** The scheduler reads these for every node, and must be able to. */
+        private void checkReservedPorts() {
+            try {
+                NumberRanges.parse(profile.reservedResources().networks().reservedHostPorts());
+                profile.nodeResources().nodeNetworks().stream()
+                        .flatMap(network -> network.addresses().stream())
+                        .forEach(address -> NumberRanges.parse(address.reservedPorts()));
+            } catch (IllegalArgumentException e) {
+                throw Refusal.invalid("the node's reserved ports: " + e.getMessage());
+            }
         }
 
         private Node fresh(Transaction transaction) {
