@@ -69,4 +69,14 @@ class ExamplesTest extends OnAMachine {
                 "no canary",
                 () -> RunningAgent.fetch("GET", proxy + "/canary", "").status() == 503);
     }
+
+    /** Nomad's own example job has such a block. */
+    @Test
+    void taskWithAnIdentityBlockRunsWithAWarning() throws Exception {
+        RunningAgent agent = machine.dev();
+        machine.write("job.hcl", Machine.job("named", "batch", "true", "", "identity { env = true }"));
+        Machine.Output output = agent.cli("job", "run", "job.hcl");
+        assertThat(output.out() + output.err()).contains("needs workload identity");
+        agent.allocations("named", 1, ClientStatus.COMPLETE);
+    }
 }

@@ -23,10 +23,6 @@ final class Obstacles {
         if (task.csiPluginConfig() != null) unsupported.add("csi_plugin");
         if (task.schedule() != null) unsupported.add("schedule");
         if (!task.resources().devices().isEmpty()) unsupported.add("device");
-        if (Stream.concat(Stream.ofNullable(task.identity()), task.identities().stream())
-                .anyMatch(id -> id.env() || id.file())) {
-            unsupported.add("identity with env or file");
-        }
 
         var obstacles = new ArrayList<String>();
         if (!unsupported.isEmpty())
