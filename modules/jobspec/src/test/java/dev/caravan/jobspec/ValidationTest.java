@@ -35,6 +35,7 @@ class ValidationTest {
             task  | resources { cpu = 5; cores = 1 }                     | cpu or cores
             task  | logs { max_files = 100 }                             | ephemeral_disk (300 MB)
             task  | kill_timeout = "-1s"                                 | kill_timeout cannot be negative
+            task  | lifecycle { hook = "prestart" }                      | needs a main task
             task  | template { data = "x"; destination = "../../x" }     | escapes the allocation directory
             task  | volume_mount { volume = "v" }                        | undefined volume "v"
             task  | identity { ttl = "1h" }                              | cannot have a ttl

@@ -117,6 +117,11 @@ final class Lexer {
         int end = endOfDigits(at);
         // After a dot, digits are an index, as in a.0.1, and not the start of a fraction.
         boolean index = !tokens.isEmpty() && tokens.getLast().kind() == Kind.DOT;
+        if (index && end < text.length() && startsIdentifier(text.codePointAt(end))) {
+            // Standard HCL has no such names, but a node's meta key may be one, as in meta.10g.
+            emit(Kind.IDENTIFIER, endOfIdentifier(end) - at);
+            return;
+        }
         if (!index && text.startsWith(".", end) && (isDigit(end + 1) || endOfExponent(end + 1) > end + 1)) {
             end = endOfDigits(end + 1);
         }

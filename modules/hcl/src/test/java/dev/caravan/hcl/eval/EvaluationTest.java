@@ -87,6 +87,12 @@ class EvaluationTest {
     }
 
     @Test
+    void nameAfterADotMayBeginWithADigit() {
+        assertThat(json("\"${meta.10g}\"")).isEqualTo("\"${meta.10g}\"");
+        assertThat(json("[[7]].0.0-1")).isEqualTo("6");
+    }
+
+    @Test
     void optionalAttributesTakeTheirDefaults() {
         String type = "list(object({ a = optional(number, 80), b = optional(string), c = bool }))";
         assertThat(json("convert([{ c = \"true\" }], " + type + ")")).isEqualTo("[{\"a\":80,\"b\":null,\"c\":true}]");

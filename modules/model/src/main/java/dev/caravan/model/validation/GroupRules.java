@@ -32,6 +32,10 @@ final class GroupRules {
         ServiceRules.check(group, place);
         ConnectRules.check(group, place);
         place.errorIf(group.tasks().isEmpty(), "", "missing tasks: a group needs at least one");
+        place.errorIf(
+                !group.tasks().isEmpty() && group.tasks().stream().allMatch(task -> task.lifecycle() != null),
+                "",
+                "a group needs a main task, and every task here has a lifecycle block");
         place.distinct("tasks", group.tasks(), Task::name, "name");
         place.errorIf(group.tasks().stream().filter(Task::leader).count() > 1, "", "only one task can be the leader");
         place.each("tasks", group.tasks(), (task, at) -> TaskRules.check(type, group, task, settings, at));
