@@ -2,6 +2,7 @@ package dev.caravan.agent.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.model.ByteSizes;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;

@@ -1,20 +1,14 @@
 package dev.caravan.api.http;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Text messages to and from a user's WebSocket, which may end at another agent. Calls block; one thread receives. */
 public interface Conversation {
     /** Answers a request by talking. It receives until the user has gone, so that nothing is left unread. */
     @FunctionalInterface
-    interface Speaker extends Reply.Body {
+    interface Speaker {
         void talk(Conversation conversation);
-
-        @Override
-        default void writeTo(OutputStream out) throws IOException {
-            throw new IOException("this reply needs a WebSocket");
-        }
     }
 
     /** @param message UTF-8 */

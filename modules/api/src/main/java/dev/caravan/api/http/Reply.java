@@ -27,6 +27,14 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
         void writeTo(OutputStream out) throws IOException, InterruptedException;
     }
 
+    /** The body of a reply that is a conversation. */
+    record Spoken(Conversation.Speaker speaker) implements Body {
+        @Override
+        public void writeTo(OutputStream out) throws IOException {
+            throw new IOException("this reply needs a WebSocket");
+        }
+    }
+
     public static Reply empty(int status) {
         return new Reply(status, Map.of(), false, _ -> {});
     }
@@ -54,7 +62,7 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
 
     /** Only for a request that {@link Request#wantsWebSocket}. */
     public static Reply conversation(Conversation.Speaker speaker) {
-        return new Reply(SWITCHING_PROTOCOLS, Map.of(), true, speaker);
+        return new Reply(SWITCHING_PROTOCOLS, Map.of(), true, new Spoken(speaker));
     }
 
     public Reply withStatus(int changed) {

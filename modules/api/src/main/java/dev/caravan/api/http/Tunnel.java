@@ -57,8 +57,7 @@ public final class Tunnel {
                 stream.send(BinaryCodec.write(Head.class, new Head(reply.status(), reply.headers(), reply.live())));
             } finally {
                 // Also if the head failed, so that the body can close its source.
-                if (reply.body() instanceof Conversation.Speaker speaker)
-                    speaker.talk(new TunnelledConversation(stream));
+                if (reply.body() instanceof Reply.Spoken(var speaker)) speaker.talk(new TunnelledConversation(stream));
                 else reply.body().writeTo(out);
             }
             if (reply.status() == Reply.SWITCHING_PROTOCOLS) return;

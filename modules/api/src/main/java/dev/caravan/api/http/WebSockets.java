@@ -77,7 +77,7 @@ final class WebSockets {
     private static void serve(WebSocketConversation user, Request request, Router router) {
         try {
             Reply reply = router.handle(request.flag("ws_handshake", false) ? withToken(request, user) : request);
-            if (reply.body() instanceof Conversation.Speaker speaker) {
+            if (reply.body() instanceof Reply.Spoken(var speaker)) {
                 speaker.talk(user);
             } else {
                 user.refuse(reply.status(), reasonIn(reply));

@@ -39,8 +39,6 @@ public final class JobAction extends ApiCommand {
                 .with("action", arguments.getFirst())
                 .with("allocID", allocation.stub().id())
                 .with("group", allocation.stub().taskGroup())
-                .with("task", Allocations.chosenTask(allocation, task, List.of()))
-                // Nomad's agents want one, though they run the action's.
-                .with("command", "[]"));
+                .with("task", Allocations.chosenTask(allocation, task, List.of())));
     }
 }
