@@ -149,14 +149,14 @@ final class GroupReconciler {
     private int fillVacancies(List<Allocation> seated, int vacancies, boolean heldBack) {
         BitSet taken = new BitSet();
         seated.forEach(allocation -> taken.set(allocation.index()));
-        int index = -1;
-        for (int i = 0; i < vacancies; i++) {
-            index = taken.nextClearBit(index + 1);
+        IntStream indexes = heldBack
+                ? departed.keySet().stream().mapToInt(Integer::intValue).sorted()
+                : IntStream.iterate(0, index -> index + 1);
+        indexes.filter(index -> !taken.get(index)).limit(vacancies).forEach(index -> {
             Allocation previous = departed.get(index);
-            if (previous == null && heldBack) continue;
             work.wants.add(previous == null ? Want.fresh(group.name(), index) : successor(previous, heldBack));
             work.placed++;
-        }
+        });
         return work.placed;
     }
 

@@ -135,4 +135,18 @@ class DeploymentTest {
         cluster.advanceSeconds(15);
         assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
     }
+
+    @Test
+    void allocationAboveAGapInTheIndexesIsReplacedWhileACanaryWaits() {
+        establish(2);
+        cluster.crash(cluster.live("web").getFirst());
+        cluster.run(service("web").serving(""));
+        cluster.advanceSeconds(5);
+        Allocation survivor = cluster.live("web").getFirst();
+        assertThat(survivor.index()).isEqualTo(1);
+        cluster.run(next("v2", 1, "canary = 1"));
+        cluster.nodeOf(survivor).connected = false;
+        cluster.advanceSeconds(30);
+        assertThat(cluster.liveVersions("web")).containsExactly(1L, 2L);
+    }
 }
