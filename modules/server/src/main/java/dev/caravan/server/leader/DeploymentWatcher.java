@@ -82,12 +82,13 @@ final class DeploymentWatcher implements Duty {
             DeploymentGroup group = entry.getValue();
             if (hasDoneWhatItCan(entry.getKey(), group, allocations)) continue;
             canariesAreHealthy &= !group.awaitsPromotion();
-            String failure = failureOf(group, now);
+            Instant deadline = deadlineOf(entry.getKey(), group, allocations);
+            String failure = failureOf(group, deadline, now);
             if (failure != null) {
                 leader.propose(new DeploymentCommand.FailDeployment(deployment.id(), failure, group.autoRevert()));
                 return;
             }
-            if (group.requireProgressBy() != null) watch.due = Duty.earlier(watch.due, group.requireProgressBy());
+            watch.due = Duty.earlier(watch.due, deadline);
         }
         int verdicts = deployment.taskGroups().values().stream()
                 .mapToInt(DeploymentGroup::healthyAllocs)
@@ -109,11 +110,23 @@ final class DeploymentWatcher implements Duty {
         return healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal());
     }
 
-    private static @Nullable String failureOf(DeploymentGroup group, Instant now) {
+    /** A group that was done at its deadline, and has lost a healthy allocation since, has the whole time again. */
+    private static Instant deadlineOf(String name, DeploymentGroup group, List<Allocation> allocations) {
+        Instant deadline = group.requireProgressBy();
+        if (deadline == null || group.progressDeadline().isZero()) return Instant.MAX;
+        return allocations.stream()
+                .filter(each -> each.taskGroup().equals(name) && each.isHealthy() && !each.isLive())
+                .map(Allocation::modifyTime)
+                .filter(deadline::isBefore)
+                .min(Instant::compareTo)
+                .map(setback -> setback.plus(group.progressDeadline()))
+                .orElse(deadline);
+    }
+
+    private static @Nullable String failureOf(DeploymentGroup group, Instant deadline, Instant now) {
         if (group.progressDeadline().isZero()) {
             return group.unhealthyAllocs() > 0 ? DeploymentCommand.UNHEALTHY_ALLOCATIONS : null;
         }
-        Instant deadline = group.requireProgressBy();
-        return deadline != null && !deadline.isAfter(now) ? "Failed due to progress deadline" : null;
+        return deadline.isAfter(now) ? null : "Failed due to progress deadline";
     }
 }

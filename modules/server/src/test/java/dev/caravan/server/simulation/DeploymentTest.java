@@ -149,4 +149,15 @@ class DeploymentTest {
         cluster.advanceSeconds(30);
         assertThat(cluster.liveVersions("web")).containsExactly(1L, 2L);
     }
+
+    @Test
+    void canaryLostAfterALongWaitIsReplacedInsteadOfFailingTheDeployment() {
+        establish(2);
+        cluster.run(next("v2", 2, "canary = 1"));
+        cluster.advance(Duration.ofMinutes(11));
+        cluster.nodeOf(cluster.live("web").getLast()).connected = false;
+        cluster.advanceSeconds(40);
+        assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.RUNNING);
+        assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L, 1L);
+    }
 }
