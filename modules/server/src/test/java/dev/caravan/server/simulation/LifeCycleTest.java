@@ -6,6 +6,7 @@ import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -145,5 +146,18 @@ class LifeCycleTest {
                 .hasMessage("the variable is locked");
         cluster.advanceSeconds(2);
         assertThat(cluster.state().variables().at(key).metadata().lock()).isNull();
+    }
+
+    @Test
+    void failureWithNoTimeOfItsOwnIsNotPostponedForEver() {
+        cluster.run(service("api"));
+        cluster.advanceSeconds(5);
+        Allocation first = cluster.live("api").getFirst();
+        cluster.propose(new AllocationCommand.ReportAllocations(
+                first.nodeId(), Map.of(first.id(), first.report().withStatus(ClientStatus.FAILED))));
+        cluster.skip(Duration.ofSeconds(1));
+        cluster.settle();
+        cluster.advanceSeconds(30);
+        assertThat(cluster.live("api")).hasSize(1);
     }
 }

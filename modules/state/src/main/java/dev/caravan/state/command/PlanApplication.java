@@ -255,7 +255,8 @@ final class PlanApplication {
         transaction.evaluations().add(followup);
         for (Id id : postponement.allocations()) {
             Allocation failed = allocation(id);
-            transaction.save(failed.withLineage(failed.lineage().withFollowupEvalId(followup.id())));
+            // Its modify time stays, since the delay counts from that if the node gave no usable time.
+            transaction.allocations().put(failed.withLineage(failed.lineage().withFollowupEvalId(followup.id())).withModifyIndex(transaction.index()));
         }
     }
 }
