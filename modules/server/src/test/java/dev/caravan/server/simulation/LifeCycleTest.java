@@ -6,6 +6,8 @@ import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
@@ -159,5 +161,18 @@ class LifeCycleTest {
         cluster.settle();
         cluster.advanceSeconds(30);
         assertThat(cluster.live("api")).hasSize(1);
+    }
+
+    @Test
+    void stickyVolumeOnAPurgedNodeBlocksItsAllocationWithoutFailingTheEvaluation() {
+        SimulatedNode home = cluster.nodes.getFirst();
+        home.profile = home.profile.withHostVolumes(Map.of("data", new NodeProfile.HostVolume("data", "/data", false, null)));
+        cluster.submit(new NodeCommand.RegisterNode(home.profile));
+        cluster.run(service("db").inGroup(block("volume \"data\"", "type = \"host\"; source = \"data\"; sticky = true")));
+        cluster.submit(new NodeCommand.PurgeNode(home.id()));
+        assertThat(cluster.state().evaluationsOf(SimulatedCluster.key("db")))
+                .extracting(Evaluation::status)
+                .contains(Evaluation.Status.BLOCKED)
+                .doesNotContain(Evaluation.Status.FAILED);
     }
 }
