@@ -77,7 +77,8 @@ public record ScalingRoutes(Server server, Reads reads) {
                                 body.message(),
                                 body.error(),
                                 body.meta(),
-                                checkIndex)));
+                                checkIndex,
+                                server.settings().jobs().maxCount())));
     }
 
     private static Found status(Request request, State state) {

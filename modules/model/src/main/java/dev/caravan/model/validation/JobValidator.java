@@ -37,8 +37,8 @@ public final class JobValidator {
         Place place = new Place(problems, admitted);
         DeclaredRules.check(admitted, place);
         checkNames(admitted, place);
-        checkLimits(admitted, settings, place);
         JobType type = WireNames.parse(JobType.class, admitted.type()).orElse(JobType.SERVICE);
+        checkLimits(admitted, type, settings, place);
         PlacementRules.check(type, admitted.constraints(), admitted.affinities(), admitted.spreads(), place);
         place.in("periodic", admitted.periodic(), (periodic, at) -> check(periodic, type, at));
         place.in("parameterizedJob", admitted.parameterizedJob(), (dispatch, at) -> check(dispatch, type, at));
@@ -61,7 +61,7 @@ public final class JobValidator {
         place.errorIf(job.datacenters().contains(""), "datacenters", "a datacenter's name cannot be empty");
     }
 
-    private static void checkLimits(Job job, Settings settings, Place place) {
+    private static void checkLimits(Job job, JobType type, Settings settings, Place place) {
         place.errorIf(
                 job.priority() < 1 || job.priority() > settings.maxPriority(),
                 "priority",
@@ -71,6 +71,15 @@ public final class JobValidator {
                 settings.maxCount() > 0 && total > settings.maxCount(),
                 "",
                 "total count was greater than configured job_max_count: " + total + " > " + settings.maxCount());
+        long canaries = job.taskGroups().stream()
+                .flatMap(group -> Stream.ofNullable(group.update()))
+                .mapToLong(UpdateStrategy::canary)
+                .sum();
+        place.errorIf(
+                settings.maxCount() > 0 && !type.isSystem() && canaries > settings.maxCount(),
+                "",
+                "total canary count was greater than configured job_max_count: " + canaries + " > "
+                        + settings.maxCount());
         place.in(
                 "ui",
                 job.ui(),

@@ -2,6 +2,7 @@ package dev.caravan.server.simulation;
 
 import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
@@ -159,5 +160,10 @@ class DeploymentTest {
         cluster.advanceSeconds(40);
         assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.RUNNING);
         assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L, 1L);
+    }
+
+    @Test
+    void moreCanariesThanAJobMayHaveAllocationsAreRefused() {
+        assertThatThrownBy(() -> next("v2", 1, "canary = 2000000000").build()).hasMessageContaining("job_max_count");
     }
 }

@@ -6,18 +6,18 @@ import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.model.node.NodeProfile;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Lineage;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.version.JobStatus;
+import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.NodeCommand;
@@ -58,7 +58,7 @@ class LifeCycleTest {
                 .filter(each -> each.index() == 0)
                 .findFirst()
                 .orElseThrow());
-        cluster.submit(new JobCommand.ScaleJob(SimulatedCluster.key("api"), "g", 2, "", false, Map.of(), null));
+        cluster.submit(new JobCommand.ScaleJob(SimulatedCluster.key("api"), "g", 2, "", false, Map.of(), null, 0));
         cluster.advance(Duration.ofMinutes(2));
         assertThat(cluster.live("api")).extracting(Allocation::index).containsExactlyInAnyOrder(1, 2);
     }
@@ -166,13 +166,22 @@ class LifeCycleTest {
     @Test
     void stickyVolumeOnAPurgedNodeBlocksItsAllocationWithoutFailingTheEvaluation() {
         SimulatedNode home = cluster.nodes.getFirst();
-        home.profile = home.profile.withHostVolumes(Map.of("data", new NodeProfile.HostVolume("data", "/data", false, null)));
+        home.profile =
+                home.profile.withHostVolumes(Map.of("data", new NodeProfile.HostVolume("data", "/data", false, null)));
         cluster.submit(new NodeCommand.RegisterNode(home.profile));
-        cluster.run(service("db").inGroup(block("volume \"data\"", "type = \"host\"; source = \"data\"; sticky = true")));
+        cluster.run(
+                service("db").inGroup(block("volume \"data\"", "type = \"host\"; source = \"data\"; sticky = true")));
         cluster.submit(new NodeCommand.PurgeNode(home.id()));
         assertThat(cluster.state().evaluationsOf(SimulatedCluster.key("db")))
                 .extracting(Evaluation::status)
                 .contains(Evaluation.Status.BLOCKED)
                 .doesNotContain(Evaluation.Status.FAILED);
+    }
+
+    @Test
+    void scalingKeepsToTheLimitOnAJobsCount() {
+        cluster.run(job("batch", "work"));
+        var scale = new JobCommand.ScaleJob(SimulatedCluster.key("work"), "g", 11, "", false, Map.of(), null, 10);
+        assertThatThrownBy(() -> cluster.submit(scale)).hasMessageContaining("job_max_count: 11 > 10");
     }
 }

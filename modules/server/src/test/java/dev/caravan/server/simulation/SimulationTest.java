@@ -100,7 +100,7 @@ class SimulationTest {
                 case 0 -> cluster.propose(new JobCommand.DeregisterJob(key, dice.chance(50), false, 0));
                 case 1 ->
                     cluster.propose(
-                            new JobCommand.ScaleJob(key, "g", dice.random().nextInt(6), "", false, Map.of(), null));
+                            new JobCommand.ScaleJob(key, "g", dice.random().nextInt(6), "", false, Map.of(), null, 0));
                 case 2 -> node.connected = !node.connected;
                 case 3 ->
                     cluster.propose(new NodeCommand.DrainNode(node.id(), Duration.ofSeconds(60), false, Map.of()));

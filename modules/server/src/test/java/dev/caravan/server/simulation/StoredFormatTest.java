@@ -118,7 +118,7 @@ class StoredFormatTest {
         cluster.submit(new JobCommand.TagJobVersion(SimulatedCluster.key("web"), null, "first", ""));
         cluster.run(service("web").release("v2").count(2).serving("").update("canary = 1; auto_promote = true"));
         cluster.advanceSeconds(10);
-        cluster.submit(new JobCommand.ScaleJob(SimulatedCluster.key("web"), "g", 3, "load", false, Map.of(), null));
+        cluster.submit(new JobCommand.ScaleJob(SimulatedCluster.key("web"), "g", 3, "load", false, Map.of(), null, 0));
         cluster.advanceSeconds(5);
         cluster.crash(cluster.live("web").getFirst());
         cluster.nodes.get(1).connected = false;

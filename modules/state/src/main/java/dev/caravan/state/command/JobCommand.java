@@ -88,6 +88,7 @@ public sealed interface JobCommand extends Command {
      * Sets a group's count or, with none, only leaves a note.
      *
      * @param checkIndex as for {@link RegisterJob}
+     * @param maxCount the most allocations that the job's groups may ask for together; zero for no limit
      */
     record ScaleJob(
             JobKey job,
@@ -96,7 +97,8 @@ public sealed interface JobCommand extends Command {
             String message,
             boolean error,
             Map<String, Object> meta,
-            @Nullable Long checkIndex)
+            @Nullable Long checkIndex,
+            int maxCount)
             implements JobCommand {
         private static final int EVENTS_KEPT = 20;
 
@@ -114,6 +116,7 @@ public sealed interface JobCommand extends Command {
                 List<TaskGroup> groups = old.job().taskGroups().stream()
                         .map(each -> each.name().equals(group) ? each.withCount(count) : each)
                         .toList();
+                JobRules.checkTotalCount(groups, maxCount);
                 evaluation = JobHistory.addAndEvaluate(
                         transaction, old.job().withTaskGroups(groups), null, Evaluation.Trigger.JOB_SCALING, 0);
             }

@@ -76,6 +76,13 @@ final class JobRules {
         }
     }
 
+    static void checkTotalCount(List<TaskGroup> groups, int maxCount) {
+        long total = groups.stream().mapToLong(TaskGroup::count).sum();
+        if (maxCount == 0 || total <= maxCount) return;
+        throw Refusal.invalid(
+                "total count was greater than configured job_max_count: %d > %d".formatted(total, maxCount));
+    }
+
     static void checkDispatch(Job parent, Map<String, String> meta, Bytes payload) {
         ParameterizedJob takes = parent.parameterizedJob();
         if (takes == null || !parent.isParameterized()) {

@@ -256,7 +256,10 @@ final class PlanApplication {
         for (Id id : postponement.allocations()) {
             Allocation failed = allocation(id);
             // Its modify time stays, since the delay counts from that if the node gave no usable time.
-            transaction.allocations().put(failed.withLineage(failed.lineage().withFollowupEvalId(followup.id())).withModifyIndex(transaction.index()));
+            transaction
+                    .allocations()
+                    .put(failed.withLineage(failed.lineage().withFollowupEvalId(followup.id()))
+                            .withModifyIndex(transaction.index()));
         }
     }
 }
