@@ -70,7 +70,8 @@ final class Sidecars {
             addEnvoy("connect-proxy", service, connect);
         } else if (connect.isNative()) {
             String kind = "connect-native:" + service.name();
-            tasks.replaceAll(task -> task.name().equals(service.taskName()) ? task.withKind(kind) : task);
+            tasks.replaceAll(
+                    task -> task.name().equals(service.taskName()) && !isEnvoy(task) ? task.withKind(kind) : task);
         } else if (gateway != null) {
             return joinGateway(service, connect, gateway);
         }
