@@ -50,11 +50,23 @@ class ValidationTest {
             group | max_client_disconnect = "1h"             | use lost_after
             task  | resources { memory_max = 900 }           | oversubscription is not enabled
             task  | identity { name = "x"; aud = ["a"] }     | without an expiration
+            group | restart { attempts = -1 }                | counts as 0
             job   | multiregion {}                           | needs multiregion deployments, which Caravan does not support
             """)
     void whatIsUnwiseOrHasNoEffectIsAcceptedWithAWarning(String level, String hcl, String reason) {
         Problems problems = Jobs.problems(Jobs.admitted(level, hcl));
         assertThat(problems.errors()).isEmpty();
         assertThat(problems.warningText()).contains(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            group | volume "v" { source = "s" }
+            group | reschedule { attempts = 0; unlimited = false; delay_function = "linear" }
+            group | reschedule { attempts = -1; unlimited = false }
+            task  | service { check { type = "script"; command = "c"; task = "x"; interval = "1s"; timeout = "1s" } }
+            """)
+    void whatNomadLetsThroughIsAccepted(String level, String hcl) {
+        assertThat(Jobs.problems(Jobs.admitted(level, hcl)).errors()).isEmpty();
     }
 }

@@ -3,7 +3,6 @@ package dev.caravan.model.job;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.OneOf;
-import dev.caravan.model.schema.Range;
 import dev.caravan.model.schema.ReplacesAllocation;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
@@ -17,7 +16,7 @@ import java.time.Duration;
  */
 @RecordBuilder
 public record RestartPolicy(
-        @Range Integer attempts,
+        Integer attempts,
         Duration interval,
         @Default("15s") Duration delay,
         @Default("fail") @OneOf(Mode.class) String mode,

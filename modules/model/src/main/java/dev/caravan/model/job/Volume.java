@@ -2,9 +2,11 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Label;
 import dev.caravan.model.schema.OneOf;
 import dev.caravan.model.schema.Required;
+import dev.caravan.model.schema.Stage;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record Volume(
         @Label String name,
-        @Required @OneOf(Type.class) String type,
+
+        @Default(value = "host", at = Stage.ADMITTED) @OneOf(Type.class)
+        String type,
+
         @Required String source,
         boolean readOnly,
         boolean sticky,

@@ -3,6 +3,7 @@ package dev.caravan.model.validation;
 import dev.caravan.model.codec.Component;
 import dev.caravan.model.codec.RecordShape;
 import dev.caravan.model.codec.WireNames;
+import dev.caravan.model.job.ReschedulePolicy;
 import dev.caravan.model.schema.Defaults;
 import dev.caravan.model.schema.HclNames;
 import dev.caravan.model.schema.Label;
@@ -18,6 +19,10 @@ final class DeclaredRules {
     private DeclaredRules() {}
 
     static void check(Record block, Place place) {
+        // A policy that is switched off is never read, and Nomad takes whatever it says.
+        if (block instanceof ReschedulePolicy policy && !policy.enabled()) {
+            return;
+        }
         for (Component component : RecordShape.of(block.getClass()).components()) {
             Object value = component.get(block);
             if (component.has(Required.class) && Defaults.isLeftOut(component.type(), value)) {

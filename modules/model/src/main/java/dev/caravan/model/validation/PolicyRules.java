@@ -82,6 +82,7 @@ final class PolicyRules {
 
     private static void check(RestartPolicy restart, Place place) {
         atLeast(MIN_RESTART_INTERVAL, restart.interval(), "interval", place);
+        place.warnIf(restart.attempts() < 0, "attempts", "a negative number of attempts counts as 0, not as unlimited");
         place.errorIf(
                 restart.attempts() == 0 && restart.mode().equals("delay"),
                 "mode",

@@ -146,7 +146,7 @@ final class ServiceRules {
     private void checkScript(Check check, Place place) {
         place.errorIf(check.command().isEmpty(), "command", "missing command: a script check needs one");
         place.errorIf(
-                group.task(check.taskName()).isEmpty(),
+                task == null && group.task(check.taskName()).isEmpty(),
                 "taskName",
                 check.taskName().isEmpty()
                         ? "missing task: a script check runs inside one"
