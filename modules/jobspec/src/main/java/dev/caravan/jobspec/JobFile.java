@@ -14,6 +14,7 @@ import dev.caravan.hcl.source.Source;
 import dev.caravan.hcl.syntax.Attribute;
 import dev.caravan.hcl.syntax.Block;
 import dev.caravan.hcl.syntax.Body;
+import dev.caravan.hcl.syntax.JsonSyntax;
 import dev.caravan.hcl.syntax.Parser;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Inline;
@@ -60,11 +61,7 @@ public final class JobFile {
     }
 
     public static JobFile parseHcl(Source source, Options options) {
-        if (source.text().stripLeading().startsWith("{")) {
-            int brace = source.text().indexOf('{');
-            throw new HclException(source.range(brace, brace + 1), "This is JSON, not HCL. Give -json for a JSON job.");
-        }
-        Body file = Parser.parse(source);
+        Body file = JsonSyntax.looksLikeJson(source) ? JsonJobSyntax.parse(source) : Parser.parse(source);
         Diagnostics diagnostics = new Diagnostics();
         file.allowOnly(List.of(), List.of("job", "variable", "variables", "locals"), diagnostics);
         Scope constants = Scope.root(options.files());
@@ -74,7 +71,7 @@ public final class JobFile {
         diagnostics.throwIfAny();
 
         // Any other name is one that the scheduler or the node fills in, such as attr.cpu.arch or NOMAD_PORT_http.
-        Scope withLocals = scope.passingThrough(_ -> true).define("local", locals(file), diagnostics);
+        Scope withLocals = scope.passingThrough(_ -> true).define("local", locals(file, diagnostics), diagnostics);
         RecordBinder binder = new RecordBinder(JobShorthands.ALL, map -> map.has(Assignable.class), diagnostics);
         Job written = binder.bind(Job.class, new ScopedBlock(block.orElseThrow(), withLocals));
         diagnostics.throwIfAny();
@@ -133,9 +130,10 @@ public final class JobFile {
     }
 
     /** Of two with one name, the later counts. */
-    private static List<Attribute> locals(Body file) {
+    private static List<Attribute> locals(Body file, Diagnostics diagnostics) {
         Map<String, Attribute> locals = new LinkedHashMap<>();
         for (Block block : file.blocks("locals")) {
+            block.body().blocks().forEach(inner -> diagnostics.error(inner.typeRange(), "No block is expected here."));
             block.body().attributes().forEach(attribute -> locals.put(attribute.name(), attribute));
         }
         return List.copyOf(locals.values());

@@ -39,7 +39,15 @@ final class JobShorthands {
     private static final List<String> COMPARISONS =
             List.of("version", "semver", "regexp", "set_contains_any", "set_contains_all", "set_contains");
 
+    /** The blocks that the shorthands below take. */
+    private static final Map<String, Class<?>> BLOCKS =
+            Map.of("task", Task.class, "vault", Vault.class, "secret", Secret.class, "reserved_ports", Port.class);
+
     private JobShorthands() {}
+
+    static Optional<Class<?>> blockType(String name) {
+        return Optional.ofNullable(BLOCKS.get(name));
+    }
 
     /** The label gives the name and the ID. A task outside a group gets a group of its own, before the others. */
     private static Job job(Job job, OpenBlock rest, RecordBinder binder) {

@@ -86,6 +86,11 @@ public final class RecordBinder {
         return record;
     }
 
+    /** The components that a block can set, by their names in HCL. */
+    static Map<String, Component> componentsOf(Class<?> type) {
+        return COMPONENTS.get(type);
+    }
+
     Origins origins() {
         return origins;
     }
@@ -111,8 +116,7 @@ public final class RecordBinder {
                     () -> error(block.range(), "Missing label: write " + block.type() + " \"NAME\" { ... }."));
             values[labelled.index()] = label.map(Block.Label::text).orElse("");
         }
-        COMPONENTS
-                .get(type)
+        componentsOf(type)
                 .forEach((name, component) -> values[component.index()] = read(name, component, block, places));
         Object record = shape.create(values);
         for (Shorthand<?> shorthand : shorthands) {

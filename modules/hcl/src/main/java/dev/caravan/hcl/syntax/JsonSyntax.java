@@ -18,6 +18,9 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Reads JSON into literals, tuples and objects that know their place. Strings are never templates. */
 public final class JsonSyntax {
+    /** A member of this name is HCL's way to write a comment in JSON. */
+    static final String COMMENT = "//";
+
     private JsonSyntax() {}
 
     public static boolean looksLikeJson(Source source) {
@@ -28,13 +31,18 @@ public final class JsonSyntax {
         return Reader.read(source);
     }
 
+    /** The name of a member of an object that {@link #parse} gave. */
+    public static String nameOf(Expression.Item member) {
+        return ((Expression.Literal) member.key()).value().asString();
+    }
+
     static Body parseAttributes(Source source) {
         var root = (Expression.ObjectOf) parse(source);
         Diagnostics diagnostics = new Diagnostics();
         Map<String, Attribute> attributes = new LinkedHashMap<>();
         for (Expression.Item item : root.items()) {
-            String name = ((Expression.Literal) item.key()).value().asString();
-            if (name.equals("//")) continue; // HCL's way to write a comment in JSON
+            String name = nameOf(item);
+            if (name.equals(COMMENT)) continue;
             Attribute attribute = new Attribute(name, item.key().range(), item.value());
             Attribute earlier = attributes.putIfAbsent(name, attribute);
             if (earlier != null) diagnostics.add(Parser.redefined(attribute, earlier));

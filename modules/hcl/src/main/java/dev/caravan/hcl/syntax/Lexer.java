@@ -17,7 +17,8 @@ final class Lexer {
         BRACES,
         SEQUENCE,
         QUOTED,
-        HEREDOC
+        HEREDOC,
+        TEMPLATE
     }
 
     private record Frame(Mode mode, Token opener, String marker) {}
@@ -39,15 +40,24 @@ final class Lexer {
         return new Lexer(source, diagnostics).scan();
     }
 
+    /** Scans a text that is all template, as a heredoc with no markers. */
+    static List<Token> scanTemplate(Source source, Diagnostics diagnostics) {
+        Lexer lexer = new Lexer(source, diagnostics);
+        lexer.open(Mode.TEMPLATE, Kind.OPEN_HEREDOC, 0);
+        return lexer.scan();
+    }
+
     private List<Token> scan() {
         while (at < text.length()) {
             Frame frame = frames.peek();
             if (frame != null && frame.mode == Mode.QUOTED) quoted(frame);
             else if (frame != null && frame.mode == Mode.HEREDOC) heredoc(frame);
+            else if (frame != null && frame.mode == Mode.TEMPLATE) templatePiece();
             else code();
         }
         for (Frame frame : frames) {
             if (frame.mode == Mode.QUOTED) throw fatal(frame.opener, "This string has no closing quote.");
+            if (frame.mode == Mode.TEMPLATE) emit(Kind.CLOSE_HEREDOC, 0);
             if (frame.mode == Mode.HEREDOC) {
                 throw fatal(frame.opener, "This heredoc never ends. Put " + frame.marker + " on a line of its own.");
             }
@@ -168,7 +178,13 @@ final class Lexer {
         if (text.charAt(at - 1) == '\n'
                 && text.substring(at, endOfLine(at)).strip().equals(frame.marker)) {
             close(Kind.CLOSE_HEREDOC, endOfLine(at) - at);
-        } else if (!openSequence()) {
+        } else {
+            templatePiece();
+        }
+    }
+
+    private void templatePiece() {
+        if (!openSequence()) {
             int end = at;
             do {
                 end += textStep(end);

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Parses HCL2. Each method throws an {@link HclException} that holds every syntax error it could find. */
@@ -22,14 +23,14 @@ public final class Parser {
     private final Tokens tokens;
     private final ExpressionParser expressions;
 
-    private Parser(Source source) {
-        this.tokens = new Tokens(source, diagnostics);
+    private Parser(Source source, BiFunction<Source, Diagnostics, List<Token>> lexer) {
+        this.tokens = new Tokens(source, lexer.apply(source, diagnostics));
         this.expressions = new ExpressionParser(tokens);
     }
 
     /** Parses a file in the native syntax. */
     public static Body parse(Source source) {
-        Parser parser = new Parser(source);
+        Parser parser = new Parser(source, Lexer::scan);
         Body body = parser.body(null);
         parser.diagnostics.throwIfAny();
         return body;
@@ -42,13 +43,21 @@ public final class Parser {
 
     /** Parses a source that is one expression, such as a value given on the command line. */
     public static Expression parseExpression(Source source) {
-        Parser parser = new Parser(source);
-        Optional<Expression> expression = parser.diagnostics.attempt(() -> parser.tokens.nested(true, () -> {
-            Expression whole = parser.expressions.expression();
-            parser.tokens.expect(Kind.END, "the end of the expression");
+        return new Parser(source, Lexer::scan).wholeExpression();
+    }
+
+    /** Parses a source that is the inside of a string. A backslash is plain text there, as in a heredoc. */
+    static Expression parseTemplate(Source source) {
+        return new Parser(source, Lexer::scanTemplate).wholeExpression();
+    }
+
+    private Expression wholeExpression() {
+        Optional<Expression> expression = diagnostics.attempt(() -> tokens.nested(true, () -> {
+            Expression whole = expressions.expression();
+            tokens.expect(Kind.END, "the end of the expression");
             return whole;
         }));
-        parser.diagnostics.throwIfAny();
+        diagnostics.throwIfAny();
         return expression.orElseThrow();
     }
 

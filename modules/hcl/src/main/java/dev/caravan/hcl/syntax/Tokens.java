@@ -1,7 +1,6 @@
 package dev.caravan.hcl.syntax;
 
 import dev.caravan.hcl.source.Diagnostic;
-import dev.caravan.hcl.source.Diagnostics;
 import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Limits;
 import dev.caravan.hcl.source.Range;
@@ -20,9 +19,9 @@ final class Tokens {
     private boolean skipsNewlines;
     private int depth;
 
-    Tokens(Source source, Diagnostics diagnostics) {
+    Tokens(Source source, List<Token> scanned) {
         this.source = source;
-        this.tokens = Lexer.scan(source, diagnostics);
+        this.tokens = scanned;
         tokens.removeIf(token -> token.kind() == Kind.LINE_COMMENT || token.kind() == Kind.BLOCK_COMMENT);
     }
 
