@@ -38,7 +38,10 @@ final class FreeForm {
                         .evaluate(attribute.expression(), value -> Optional.ofNullable(Values.tree(value)))
                         .orElse(null);
                 boolean likeBlock = tree != null && attribute.expression() instanceof Expression.ObjectOf;
-                entries.put(attribute.name(), likeBlock ? Collections.singletonList(tree) : tree);
+                // A null leaves an option unset, but is kept further in.
+                if (tree != null || depth > 0) {
+                    entries.put(attribute.name(), likeBlock ? Collections.singletonList(tree) : tree);
+                }
             } catch (HclException e) {
                 diagnostics.addAll(e);
             }

@@ -199,10 +199,27 @@ class JobFileTest {
         for (byte[] saved : List.of(
                 ("\ufeff" + hcl.replace("\n", "\r\n").strip()).getBytes(UTF_8),
                 hcl.replace("é", "e\u0301").getBytes(UTF_8),
+                ("# a comment\n" + hcl).replace('\n', '\r').getBytes(UTF_8),
                 hcl.getBytes(StandardCharsets.UTF_16))) {
             assertThat(JobFile.parseHcl(Source.decode("j", saved), options).job())
                     .isEqualTo(Jobs.parse(hcl).job());
         }
+    }
+
+    @Test
+    void aBlockAmongLocalsIsRefused() {
+        assertThatThrownBy(() -> Jobs.parse("locals {\n  tags { a = 1 }\n}\n" + Jobs.with("job", "")))
+                .hasMessageContaining("web.hcl:2:3: No block is expected here.");
+    }
+
+    @Test
+    void nullLeavesADriversOptionUnset() {
+        var task = Jobs.admitted("task", "config { command = null }")
+                .taskGroups()
+                .getFirst()
+                .tasks()
+                .getFirst();
+        assertThat(task.config()).isEmpty();
     }
 
     record Pool(

@@ -49,7 +49,9 @@ public final class Source {
     public static Source decode(String name, byte[] bytes) {
         requireSize(name, bytes.length);
         Charset charset = charsetOf(bytes);
-        return new Source(name, charset.equals(UTF_8) ? decodeUtf8(bytes) : new String(bytes, charset), charset);
+        String text = charset.equals(UTF_8) ? decodeUtf8(bytes) : new String(bytes, charset);
+        // Where lines end in CR alone, the first comment would otherwise swallow the rest of the file.
+        return new Source(name, text.contains("\n") ? text : text.replace('\r', '\n'), charset);
     }
 
     /** Reads no more than the size limit allows, so an endless stream is refused too. */
@@ -67,7 +69,7 @@ public final class Source {
         return name;
     }
 
-    /** The text without its byte order mark. Line ends are as they were saved. */
+    /** The text without its byte order mark. LF and CR LF line ends are as they were saved. */
     public String text() {
         return text;
     }
