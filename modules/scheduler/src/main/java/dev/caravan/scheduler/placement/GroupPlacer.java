@@ -100,7 +100,7 @@ public final class GroupPlacer {
 
     /** Why these nodes cannot take one. */
     public AllocMetric explainFailure(List<Id> nodes) {
-        return explainFailure(nodes.stream().mapToInt(ledger::slotOf).filter(slot -> slot >= 0));
+        return explainFailure(nodes.stream().mapToInt(ledger::slotOf));
     }
 
     private AllocMetric explainFailure(IntStream slots) {
