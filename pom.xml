@@ -329,6 +329,10 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx1g -XX:+UseSerialGC ${test.jvm} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <!-- As the launcher arranges it, so that file names need not be ASCII. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>
             <configurationParameters>

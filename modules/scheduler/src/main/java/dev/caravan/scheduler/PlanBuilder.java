@@ -100,7 +100,10 @@ final class PlanBuilder {
     private void place(GroupPlacer placer, TaskGroup group, List<Want> wants) {
         List<Plan.Placement> placements = new ArrayList<>();
         List<Want> unplaced = new ArrayList<>();
+        int updatesLeft =
+                requireNonNull(reconciliation.groups().get(group.name())).maxUpdates();
         for (Want want : wants) {
+            if (want.stopsPrevious() != null && updatesLeft == 0) continue;
             partial |= budget == 0;
             if (partial) break;
             GroupPlacer.Spot spot = placer.place(requestFor(want, group)).orElse(null);
@@ -108,6 +111,7 @@ final class PlanBuilder {
                 unplaced.add(want);
             } else {
                 placements.add(accept(want, spot));
+                if (want.stopsPrevious() != null) updatesLeft--;
             }
         }
         Allocation versionOf = wants.getFirst().versionOf();

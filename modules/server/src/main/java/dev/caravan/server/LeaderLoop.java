@@ -59,7 +59,7 @@ final class LeaderLoop implements AutoCloseable {
             try {
                 T result = work.apply(leader);
                 answer = () -> reply.complete(result);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | StackOverflowError e) {
                 answer = () -> reply.completeExceptionally(e);
             }
             index = leader.state().index();
@@ -102,7 +102,7 @@ final class LeaderLoop implements AutoCloseable {
         while (!closed) {
             try {
                 turn();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | StackOverflowError e) {
                 startOver(e);
             }
         }
@@ -169,7 +169,7 @@ final class LeaderLoop implements AutoCloseable {
     }
 
     /** Drops all that has not committed, and leads on from what has, unless the term ends meanwhile. */
-    private void startOver(RuntimeException cause) {
+    private void startOver(Throwable cause) {
         if (!(cause.getCause() instanceof NotLeaderException))
             LOG.error("the leader's loop failed, and starts over", cause);
         failAll(decided);

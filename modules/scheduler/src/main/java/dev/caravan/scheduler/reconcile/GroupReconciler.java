@@ -149,9 +149,15 @@ final class GroupReconciler {
     private int fillVacancies(List<Allocation> seated, int vacancies, boolean heldBack) {
         BitSet taken = new BitSet();
         seated.forEach(allocation -> taken.set(allocation.index()));
+        // A successor keeps its index, and with it a sticky disk. What left an older, larger group has no such claim.
+        IntStream successors = departed.values().stream()
+                .filter(previous -> heldBack || rollout.isCurrent(previous))
+                .mapToInt(Allocation::index)
+                .sorted();
         IntStream indexes = heldBack
-                ? departed.keySet().stream().mapToInt(Integer::intValue).sorted()
-                : IntStream.iterate(0, index -> index + 1);
+                ? successors
+                : IntStream.concat(successors, IntStream.iterate(0, index -> index + 1))
+                        .distinct();
         indexes.filter(index -> !taken.get(index)).limit(vacancies).forEach(index -> {
             Allocation previous = departed.get(index);
             work.wants.add(previous == null ? Want.fresh(group.name(), index) : successor(previous, heldBack));

@@ -33,6 +33,9 @@ public final class GroupWork {
     /** It is a system job's group, and no node at all suits it. */
     boolean homeless;
 
+    /** How many of the wants that stop their predecessor may be granted. */
+    int maxUpdates = Integer.MAX_VALUE;
+
     // As a plan shows them: updates count also while a rollout holds them back.
     int ignored;
     int placed;
@@ -60,6 +63,10 @@ public final class GroupWork {
     /** Failed allocations, and when each is to be replaced. */
     public Map<Allocation, Instant> postponed() {
         return postponed;
+    }
+
+    public int maxUpdates() {
+        return maxUpdates;
     }
 
     public boolean isHomeless() {

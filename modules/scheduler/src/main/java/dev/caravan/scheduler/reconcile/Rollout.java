@@ -89,10 +89,11 @@ final class Rollout {
     /** How many more of these allocations may be in the making at once. */
     int headroom(Collection<Allocation> allocations) {
         if (isHalted()) return 0;
-        if (strategy == null) return Integer.MAX_VALUE;
+        // With no deployment to call the scheduler again, stragglers would otherwise wait for ever.
+        if (strategy == null || !(isUnderWay() || mayStart())) return Integer.MAX_VALUE;
         int headroom = strategy.maxParallel();
         for (Allocation allocation : allocations) {
-            if (!includes(allocation) || !isUnderWay()) continue;
+            if (!includes(allocation)) continue;
             if (allocation.isUnhealthy()) return 0;
             if (!allocation.isHealthy()) headroom--;
         }

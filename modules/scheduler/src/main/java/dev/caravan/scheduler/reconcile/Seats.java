@@ -24,7 +24,8 @@ public final class Seats {
             case SERVICE ->
                 wanted
                         && allocation.clientStatus() == ClientStatus.FAILED
-                        && !current.job().stop();
+                        && !current.job().stop()
+                        && current.job().group(allocation.taskGroup()).isPresent();
             case SYSTEM -> false;
             case BATCH, SYSBATCH -> isCurrent && (wanted || allocation.intent().migrateDisablePlacement());
         };

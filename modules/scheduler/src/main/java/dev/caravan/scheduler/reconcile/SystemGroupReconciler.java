@@ -120,17 +120,19 @@ final class SystemGroupReconciler {
                     .count();
             limit = Math.min(limit, Math.max(0, canaries - placed));
         }
-        for (Allocation old : outdated.subList(0, (int) Math.min(limit, outdated.size()))) {
+        // Every one is offered, since the new version may not fit on the first few nodes.
+        work.maxUpdates = (int) Math.min(limit, outdated.size());
+        for (Allocation old : outdated) {
             work.wants.add(Want.updateOf(old)
                     .with()
                     .node(old.nodeId())
                     .canary(asCanaries)
                     .build());
-            if (asCanaries) {
-                work.canaries++;
-            } else {
-                work.replaced++;
-            }
+        }
+        if (asCanaries) {
+            work.canaries = work.maxUpdates;
+        } else {
+            work.replaced = work.maxUpdates;
         }
     }
 

@@ -166,4 +166,20 @@ class DeploymentTest {
     void moreCanariesThanAJobMayHaveAllocationsAreRefused() {
         assertThatThrownBy(() -> next("v2", 1, "canary = 2000000000").build()).hasMessageContaining("job_max_count");
     }
+
+    @Test
+    void systemRolloutPassesOverANodeWhereTheNewVersionDoesNotFit() {
+        for (int full = 0; full < 3; full++) {
+            SimulatedCluster three = SimulatedCluster.withNodes(3);
+            three.run(service("filler")
+                    .size(10, 800)
+                    .inJob(TestJob.block(
+                            "constraint", "attribute = \"${node.unique.name}\"; value = \"n" + full + "\"")));
+            three.run(TestJob.job("system", "logs").update("max_parallel = 1"));
+            three.advanceSeconds(5);
+            three.run(TestJob.job("system", "logs").size(100, 500).update("max_parallel = 1"));
+            three.advanceSeconds(10);
+            assertThat(three.liveVersions("logs")).containsExactly(0L, 1L, 1L);
+        }
+    }
 }

@@ -184,4 +184,23 @@ class LifeCycleTest {
         var scale = new JobCommand.ScaleJob(SimulatedCluster.key("work"), "g", 11, "", false, Map.of(), null, 10);
         assertThatThrownBy(() -> cluster.submit(scale)).hasMessageContaining("job_max_count: 11 > 10");
     }
+
+    @Test
+    void lostAllocationKeepsItsIndexAboveAGap() {
+        cluster.run(service("api").count(2));
+        cluster.advanceSeconds(5);
+        cluster.crash(cluster.live("api").stream()
+                .filter(each -> each.index() == 0)
+                .findFirst()
+                .orElseThrow());
+        cluster.run(service("api").count(1));
+        cluster.advanceSeconds(5);
+        Allocation survivor = cluster.live("api").getFirst();
+        cluster.nodeOf(survivor).connected = false;
+        cluster.advanceSeconds(30);
+        assertThat(cluster.live("api")).singleElement().satisfies(successor -> {
+            assertThat(successor.index()).isEqualTo(1);
+            assertThat(successor.lineage().previous()).isEqualTo(survivor.id());
+        });
+    }
 }
