@@ -2,6 +2,7 @@ package dev.caravan.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.view.VolumeBodies;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,16 @@ class HostVolumeTest extends OnAMachine {
         assertThat(listed)
                 .extracting(each -> each.volume().name() + " " + each.volume().capacityBytes() + " " + each.state())
                 .containsExactlyInAnyOrder("plain 0 ready", "sized 2048 ready");
+        Id sized = listed.stream()
+                .map(VolumeBodies.View::volume)
+                .filter(each -> each.name().equals("sized"))
+                .findFirst()
+                .orElseThrow()
+                .key();
+        machine.write("swapped.hcl", "type = \"host\"\nname = \"sized\"");
+        assertThat(agent.cli("volume", "create", "-id", sized.toString(), "swapped.hcl")
+                        .err())
+                .contains("plugin and node cannot be changed");
         for (VolumeBodies.View each : listed) {
             assertThat(Path.of(each.volume().hostPath())).isDirectory();
             Machine.until(

@@ -163,7 +163,10 @@ record Volumes(List<String> binds, String driver, List<Attachment> mounts) {
             Path path = task.taskFolder().resolve(written).normalize();
             if (settings.allowVolumes()) return path;
             Path real = realPath(path);
-            if (real.startsWith(task.taskFolder().getParent())) return real;
+            // Not the allocation's folder itself, in which a container could swap the folders that others mount for
+            // links.
+            Path allocation = task.taskFolder().getParent();
+            if (real.startsWith(allocation) && !real.equals(allocation)) return real;
         } catch (IOException | InvalidPathException e) {
             throw DriverException.permanent("cannot mount \"" + written + "\": " + e, e);
         }

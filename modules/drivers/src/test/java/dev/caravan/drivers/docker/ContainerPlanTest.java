@@ -72,6 +72,7 @@ class ContainerPlanTest {
                 Map.of("cap_add", List.of("all")),
                 Map.of("volumes", List.of(folder + ":/data")),
                 Map.of("volumes", List.of("../..:/data")),
+                Map.of("volumes", List.of("..:/data")),
                 Map.of("volumes", List.of("local/link/new:/data")),
                 Map.of("volumes", List.of("name:/data"), "volume_driver", "local"),
                 Map.of("mounts", List.of(Map.of("type", "bind", "source", "local/link", "target", "/data"))),

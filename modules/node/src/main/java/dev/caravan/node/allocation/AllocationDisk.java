@@ -44,6 +44,8 @@ final class AllocationDisk {
         } else if (previous != null && disk.migrate()) {
             migrate(previous, folder, group);
         } else {
+            if (previous != null && disk.sticky())
+                notes.accept(TaskEvents.setup("Starting with an empty disk, since the old one is not on this node"));
             folder.create(group, facilities.asRoot());
         }
         ready = true;

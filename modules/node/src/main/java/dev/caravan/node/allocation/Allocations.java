@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.linux.Mounts;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.EphemeralDisk;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
@@ -37,6 +38,7 @@ import org.slf4j.LoggerFactory;
 /** The allocations of this node: brings them in line with the servers' assignments, and deletes those that have ended. */
 public final class Allocations {
     private static final Logger LOG = LoggerFactory.getLogger(Allocations.class);
+    private static final Duration HEIR_GRACE = Duration.ofHours(1);
     private static final int REMEMBERED_DELETIONS = 10_000;
 
     private final Facilities facilities;
@@ -118,8 +120,15 @@ public final class Allocations {
         NodeConfig.Collecting limits = facilities.config().collecting();
         for (AllocationRunner runner : endedOldestFirst()) {
             if (count() <= limits.maxAllocations() && !isDiskFull(limits)) return;
-            if (!facilities.session().isUnacknowledged(runner.id())) destroy(runner);
+            if (!facilities.session().isUnacknowledged(runner.id()) && !mayHaveAnHeir(runner)) destroy(runner);
         }
+    }
+
+    /** A successor may be waiting out a reschedule delay, or be fetching the disk just now. */
+    private static boolean mayHaveAnHeir(AllocationRunner runner) {
+        EphemeralDisk disk = runner.allocation().group().ephemeralDisk();
+        return (disk.sticky() || disk.migrate())
+                && runner.ended().join().plus(HEIR_GRACE).isAfter(Instant.now());
     }
 
     /** Stops every allocation and deletes its files, waiting no longer than {@code timeout}. */

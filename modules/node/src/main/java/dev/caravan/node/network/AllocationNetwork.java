@@ -182,13 +182,11 @@ public final class AllocationNetwork {
     }
 
     private void detach(Stored current) throws IOException, InterruptedException {
-        try {
-            Path namespace = Namespaces.isNamespace(namespace()) ? namespace() : null;
-            if (current.attachment() != null)
-                networks.detach(current.attachment(), namespace, requireNonNullElse(current.result(), CniResult.NONE));
-        } finally {
-            Namespaces.remove(namespace());
-        }
+        Path namespace = Namespaces.isNamespace(namespace()) ? namespace() : null;
+        if (current.attachment() != null)
+            networks.detach(current.attachment(), namespace, requireNonNullElse(current.result(), CniResult.NONE));
+        // Only now: a plugin that failed needs the namespace when it is tried again.
+        Namespaces.remove(namespace());
     }
 
     private List<Driver> driversOf(Stored current) {

@@ -88,8 +88,11 @@ public final class LocalVolumes {
 
     /** Makes or updates a volume, and returns it with its path and size. */
     public synchronized DynamicVolume provide(DynamicVolume asked) throws InterruptedException {
-        NodeProfile.HostVolume namesake = profile.get().hostVolumes().get(asked.name());
-        if (namesake != null && !asked.key().equals(namesake.id())) {
+        boolean hasNamesake = config.hostVolumes().containsKey(asked.name())
+                || volumes.values().stream()
+                        .anyMatch(other -> other.name().equals(asked.name())
+                                && !other.key().equals(asked.key()));
+        if (hasNamesake) {
             throw NodeException.badRequest("the node already has a volume named \"" + asked.name() + "\"");
         }
         try {

@@ -14,6 +14,8 @@ import java.util.function.Predicate;
 final class VolumeDemand {
     private static final String SOLE_WRITER = "single-node-single-writer";
 
+    private static final String READER_ONLY = "single-node-reader-only";
+
     private final State state;
     private final String namespace;
     private final Collection<Volume> volumes;
@@ -39,17 +41,35 @@ final class VolumeDemand {
             if (offered.id() == null) continue;
             DynamicVolume dynamic = state.volumes().get(offered.id());
             if (dynamic == null || !dynamic.namespace().equals(namespace) || !suits(dynamic, volume)) return false;
-            if (!volume.accessMode().equals(SOLE_WRITER)) continue;
-            boolean taken = (ownHere > 0 && !volume.perAlloc())
+            boolean alone = modeOf(volume, dynamic).equals(SOLE_WRITER);
+            boolean taken = (alone && ownHere > 0 && !volume.perAlloc())
                     || state.allocationsOn(node.id()).stream()
-                            .anyMatch(other -> other.isLive() && !released.test(other) && dynamic.isMountedBy(other));
+                            .filter(other -> other.isLive() && !released.test(other) && dynamic.isMountedBy(other))
+                            .anyMatch(other -> alone || holdsAlone(other, dynamic));
             if (taken) return false;
         }
         return true;
     }
 
     private static boolean suits(DynamicVolume dynamic, Volume volume) {
+        if (modeOf(volume, dynamic).equals(READER_ONLY) && !volume.readOnly()) return false;
         return volume.accessMode().isEmpty()
                 || dynamic.requestedCapabilities().contains(DynamicVolume.Capability.of(volume));
+    }
+
+    private static boolean holdsAlone(Allocation user, DynamicVolume dynamic) {
+        return user.group().volumes().values().stream()
+                .anyMatch(volume -> volume.sourceFor(user.index()).equals(dynamic.name())
+                        && modeOf(volume, dynamic).equals(SOLE_WRITER));
+    }
+
+    /** A group that names no access mode gets the first that the volume offers and that suits its use. */
+    private static String modeOf(Volume volume, DynamicVolume dynamic) {
+        if (!volume.accessMode().isEmpty()) return volume.accessMode();
+        return dynamic.requestedCapabilities().stream()
+                .map(DynamicVolume.Capability::accessMode)
+                .filter(mode -> volume.readOnly() || !mode.equals(READER_ONLY))
+                .findFirst()
+                .orElse(READER_ONLY);
     }
 }

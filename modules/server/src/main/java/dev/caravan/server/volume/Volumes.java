@@ -37,10 +37,15 @@ public record Volumes(Server server, NodeSide nodes) {
         if (asked.id() != null) {
             DynamicVolume old = existing(state, asked.namespace(), asked.id());
             if (!old.name().equals(volume.name())
+                    || !old.pluginId().equals(volume.pluginId())
                     || (asked.nodeId() != null && !asked.nodeId().equals(old.nodeId()))) {
-                throw Refusal.invalid("a volume's name and node cannot be changed");
+                throw Refusal.invalid("a volume's name, plugin and node cannot be changed");
             }
-            volume = volume.with().nodeId(old.nodeId()).nodePool(old.nodePool()).build();
+            volume = volume.with()
+                    .nodeId(old.nodeId())
+                    .nodePool(old.nodePool())
+                    .hostPath(exists ? volume.hostPath() : old.hostPath())
+                    .build();
         } else {
             NodeProfile node = chooseNode(volume, state);
             volume = volume.with()
@@ -49,7 +54,15 @@ public record Volumes(Server server, NodeSide nodes) {
                     .nodePool(node.nodePool())
                     .build();
         }
-        return server.submit(new VolumeCommand.PutVolume(nodes.provide(volume)));
+        DynamicVolume made = nodes.provide(volume);
+        try {
+            return server.submit(new VolumeCommand.PutVolume(made));
+        } catch (Refusal refusal) {
+            // Otherwise the node would keep a volume that no one can name. If the outcome is unknown, its data comes
+            // first.
+            if (asked.id() == null && refusal.kind() != Refusal.Kind.UNAVAILABLE) nodes.remove(made);
+            throw refusal;
+        }
     }
 
     /** @param force forget it even if its node cannot be reached */

@@ -5,12 +5,16 @@ import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.command.NodeCommand;
+import dev.caravan.state.command.VolumeCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -131,5 +135,28 @@ class PreferenceTest {
         assertThat(cluster.live("db"))
                 .extracting(each -> each.index() + each.nodeName())
                 .containsExactlyInAnyOrder("0n2", "1n1");
+    }
+
+    @Test
+    void volumeKeepsItsAccessModeThoughAGroupNamesNone() {
+        Map<String, Integer> writersAdmitted = Map.of("reader-only", 0, "single-writer", 1, "multi-writer", 2);
+        writersAdmitted.forEach((mode, admitted) -> {
+            SimulatedCluster cluster = SimulatedCluster.withNodes(1);
+            NodeProfile node = cluster.nodes.getFirst().profile;
+            Id id = Id.hashOf(mode);
+            cluster.submit(new VolumeCommand.PutVolume(JsonCodec.read(DynamicVolume.class, "{}")
+                    .with()
+                    .id(id)
+                    .namespace("default")
+                    .name("data")
+                    .nodeId(node.id())
+                    .requestedCapabilities(List.of(new DynamicVolume.Capability("single-node-" + mode, "file-system")))
+                    .build()));
+            cluster.submit(new NodeCommand.RegisterNode(
+                    node.withHostVolumes(Map.of("data", new NodeProfile.HostVolume("data", "/data", false, id)))));
+            for (String name : List.of("a", "b"))
+                cluster.run(service(name).inGroup(block("volume \"v\"", "type = \"host\"; source = \"data\"")));
+            assertThat(cluster.state().allocations().size()).as(mode).isEqualTo(admitted);
+        });
     }
 }
