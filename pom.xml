@@ -313,7 +313,6 @@
           <compilerArgs>
             <!-- Joining strings through invokedynamic costs a short-lived CLI call dearly. -->
             <arg>-XDstringConcat=inline</arg>
-            <arg>-XDignore.symbol.file</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>

@@ -11,13 +11,6 @@
   <artifactId>caravan-agent</artifactId>
   <description>Reads the configuration, and wires server, node and API into one process.</description>
 
-  <!-- Signals need sun.misc.Signal, of which javac warns unless it compiles against the JDK itself. -->
-  <properties>
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.caravan</groupId>

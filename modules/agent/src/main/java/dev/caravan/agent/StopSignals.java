@@ -1,11 +1,14 @@
 package dev.caravan.agent;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
-import sun.misc.Signal;
 
-/** SIGINT and SIGTERM as a value to wait on. A shutdown hook would not do, since it cannot set the exit status to zero. */
+/** SIGINT and SIGTERM as a value to wait on. A shutdown hook would not do, since SIGHUP runs those too. */
 public final class StopSignals {
     private StopSignals() {}
 
@@ -13,14 +16,33 @@ public final class StopSignals {
     public static CompletableFuture<Integer> await() {
         CompletableFuture<Integer> status = new CompletableFuture<>();
         for (String name : List.of("INT", "TERM")) {
-            Signal.handle(new Signal(name), _ -> {
+            handle(name, () -> {
                 if (!status.complete(0)) Runtime.getRuntime().halt(1);
             });
         }
-        Signal.handle(
-                new Signal("HUP"),
-                _ -> LoggerFactory.getLogger(Agent.class)
+        handle(
+                "HUP",
+                () -> LoggerFactory.getLogger(Agent.class)
                         .warn("SIGHUP is ignored: restart the agent to change its configuration"));
         return status;
+    }
+
+    /** The JDK offers only sun.misc.Signal for this, and javac gives a warning on it that cannot be turned off. */
+    private static void handle(String name, Runnable action) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            MethodHandle run = MethodHandles.publicLookup()
+                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                    .bindTo(action);
+            signal.getMethod("handle", signal, handler)
+                    .invoke(
+                            null,
+                            signal.getConstructor(String.class).newInstance(name),
+                            MethodHandleProxies.asInterfaceInstance(
+                                    handler, MethodHandles.dropArguments(run, 0, signal)));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot handle SIG" + name, e);
+        }
     }
 }

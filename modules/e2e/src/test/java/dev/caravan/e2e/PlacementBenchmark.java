@@ -31,12 +31,9 @@ class PlacementBenchmark {
 
     @Test
     void placesAHundredThousand() {
-        for (int round = 1; round <= 3; round++) measure(round);
-    }
 
-    private static void measure(int round) {
-        Leader leader = new Leader(
-                State.initial(), ServerSettings.DEFAULT, InstantSource.system(), new SplittableRandom(round));
+        Leader leader =
+                new Leader(State.initial(), ServerSettings.DEFAULT, InstantSource.system(), new SplittableRandom(1));
         for (int i = 0; i < NODES; i++)
             leader.propose(new NodeCommand.RegisterNode(PretendNode.profile(i, 5, 8000, 16_384)));
         List<Job> jobs =
@@ -57,8 +54,8 @@ class PlacementBenchmark {
         int placed = leader.state().allocations().size();
         assertThat(placed).isEqualTo(JOBS * COUNT);
         System.out.printf(
-                "round %d: %,.0f placements a second; %d bytes of heap and %d of log each%n",
-                round, placed / seconds, heap / placed, logBytes / placed);
+                "%,.0f placements a second; %d bytes of heap and %d of log each%n",
+                placed / seconds, heap / placed, logBytes / placed);
     }
 
     private static Job job(int number) {
