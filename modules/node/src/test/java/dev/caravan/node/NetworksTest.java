@@ -103,12 +103,14 @@ class NetworksTest {
 
         assertThat(TestNode.events(rig.server.awaitStatus(allocation, ClientStatus.FAILED)))
                 .anyMatch(event -> event.contains("no addresses are left"));
-        assertThat(namespace(allocation)).doesNotExist();
+        assertThat(namespace(allocation))
+                .as("kept, since the plugin needs it to undo its work")
+                .exists();
         rig.stop();
         Files.delete(plugins.resolve("stuck"));
         rig.start();
-        TestNode.until(() ->
-                Files.readString(plugins.resolve("calls")).equals("ADD in a namespace\nDEL in a namespace\nDEL\n"));
+        TestNode.until(() -> !Files.exists(namespace(allocation)));
+        assertThat(plugins.resolve("calls")).hasContent("ADD in a namespace\nDEL in a namespace\nDEL in a namespace");
     }
 
     private static Path namespace(Allocation allocation) {
