@@ -19,6 +19,7 @@ import dev.caravan.server.variable.Variables;
 import dev.caravan.server.watch.EventLog;
 import dev.caravan.server.watch.Watches;
 import dev.caravan.state.Applied;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.Settings;
 import dev.caravan.state.State;
@@ -184,6 +185,7 @@ public final class Server implements AutoCloseable {
         Settings.RootKey firstKey = committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant()) : null;
         leader.propose(new ClusterCommand.Initialize(
                 settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
+        leader.propose(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
         return leader;
     }
 

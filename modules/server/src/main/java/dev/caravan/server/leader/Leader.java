@@ -102,6 +102,7 @@ public final class Leader {
 
     /** @throws Refusal and then nothing has changed */
     public Applied propose(Command command) {
+        command.feature().requireIn(state);
         Proposal proposal = new Proposal(command, now(), newId());
         Applied applied = state.apply(proposal);
         if (!applied.changedAnything()) return applied;

@@ -2,6 +2,7 @@ package dev.caravan.state.command;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.NodePool;
@@ -55,6 +56,33 @@ public sealed interface ClusterCommand extends Command {
 
         private void applyIfUnset(Transaction transaction) {
             if (transaction.settings().scheduler().createIndex() == 0) apply(transaction);
+        }
+    }
+
+    /** The level never falls, since the state may by now hold what only that level understands. */
+    record RaiseFeatureLevel(int level) implements ClusterCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            Settings settings = transaction.settings();
+            if (level > settings.featureLevel()) transaction.save(settings.withFeatureLevel(level));
+        }
+    }
+
+    /** @param cas the modify index that must be current */
+    record ConfigureAutopilot(
+            AutopilotConfiguration configuration, @Nullable Long cas) implements ClusterCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            AutopilotConfiguration old = transaction.settings().autopilot();
+            long found = old == null ? 0 : old.modifyIndex();
+            if (cas != null && cas != found) throw Refusal.conflict("the configuration's modify index is " + found);
+            transaction.save(transaction
+                    .settings()
+                    .withAutopilot(configuration
+                            .with()
+                            .createIndex(old == null ? transaction.index() : old.createIndex())
+                            .modifyIndex(transaction.index())
+                            .build()));
         }
     }
 

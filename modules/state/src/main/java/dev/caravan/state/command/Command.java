@@ -1,6 +1,7 @@
 package dev.caravan.state.command;
 
 import dev.caravan.state.EventType;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Transaction;
 
 /** A change to the state. It brings all that it needs, and decides every race itself, in the order of the log. */
@@ -17,6 +18,11 @@ public sealed interface Command
 
     /** @throws Refusal if it is not possible, and then nothing changes */
     void apply(Transaction transaction);
+
+    /** A kind of command that is newer than the last release names the feature that it came with. */
+    default Feature feature() {
+        return Feature.BASE;
+    }
 
     default EventType eventType() {
         return EventType.NONE;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.cluster;
+
+import org.jspecify.annotations.NullMarked;
