@@ -35,6 +35,7 @@ final class Agent implements AutoCloseable {
     /** In the order in which they are to be closed. */
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
+    private final Reloader reloader = new Reloader();
     private final Router api;
     private final @Nullable Server server;
 
@@ -118,6 +119,10 @@ final class Agent implements AutoCloseable {
         if (finished.state() == Future.State.SUCCESS) return finished.resultNow();
         Throwable cause = finished.exceptionNow();
         throw cause instanceof IOException failure ? failure : new IOException("cannot start: " + cause, cause);
+    }
+
+    Reloader reloader() {
+        return reloader;
     }
 
     Router api() {

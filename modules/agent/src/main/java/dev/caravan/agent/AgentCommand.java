@@ -29,14 +29,14 @@ public final class AgentCommand {
             AgentConfig config = AgentConfig.fromArguments(arguments, Release.NOMAD_VERSION);
             List<JobFile> jobs = StartupJobs.read(config.jobFiles());
             Logging.current().configure(config.log(), System.out);
-            return serve(config, jobs);
+            return serve(arguments, config, jobs);
         } catch (ConfigException | HclException | IOException e) {
             System.err.println("==> " + e.getMessage());
             return 1;
         }
     }
 
-    private static int serve(AgentConfig config, List<JobFile> jobs) throws IOException {
+    private static int serve(List<String> arguments, AgentConfig config, List<JobFile> jobs) throws IOException {
         Logger log = LoggerFactory.getLogger(Agent.class);
         log.info(
                 "Caravan {} is starting as {} in region {}, datacenter {}",
@@ -52,10 +52,24 @@ public final class AgentCommand {
                 log.error("the server has stopped, and has left its data as it is: {}", cause.getMessage());
                 status.complete(1);
             });
+            agent.reloader()
+                    .add(next -> () -> Logging.current().setLevel(next.log().level()));
+            StopSignals.onHangUp(() -> reload(arguments, agent, log));
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();
             log.info("shutting down");
             return result;
+        }
+    }
+
+    private static void reload(List<String> arguments, Agent agent, Logger log) {
+        try {
+            AgentConfig next = AgentConfig.fromArguments(arguments, Release.NOMAD_VERSION);
+            agent.reloader().reload(next);
+            next.warnings().forEach(log::warn);
+            log.info("reloaded the configuration");
+        } catch (ConfigException | IOException e) {
+            log.error("cannot reload the configuration, and keeps the one that it has: {}", e.getMessage());
         }
     }
 }

@@ -6,7 +6,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.slf4j.LoggerFactory;
 
 /** SIGINT and SIGTERM as a value to wait on. A shutdown hook would not do, since SIGHUP runs those too. */
 public final class StopSignals {
@@ -20,11 +19,14 @@ public final class StopSignals {
                 if (!status.complete(0)) Runtime.getRuntime().halt(1);
             });
         }
-        handle(
-                "HUP",
-                () -> LoggerFactory.getLogger(Agent.class)
-                        .warn("SIGHUP is ignored: restart the agent to change its configuration"));
+        // Until there is something to reload, it must not end the process.
+        onHangUp(() -> {});
         return status;
+    }
+
+    /** Runs the action, on a thread of its own, at every SIGHUP. */
+    static void onHangUp(Runnable action) {
+        handle("HUP", action);
     }
 
     /** The JDK offers only sun.misc.Signal for this, and javac gives a warning on it that cannot be turned off. */

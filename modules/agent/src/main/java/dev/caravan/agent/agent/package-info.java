@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.agent.agent;
+
+import org.jspecify.annotations.NullMarked;
