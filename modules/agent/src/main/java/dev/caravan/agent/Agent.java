@@ -15,6 +15,8 @@ import dev.caravan.cluster.LogConfig;
 import dev.caravan.node.LocalNode;
 import dev.caravan.node.session.Servers;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.protocol.protocol.Audience;
+import dev.caravan.protocol.protocol.Transport;
 import dev.caravan.server.Server;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -43,7 +45,7 @@ final class Agent implements AutoCloseable {
     private Agent(AgentConfig config) throws IOException {
         try {
             parts.push(DataFolder.create(config));
-            RpcServer rpc = new RpcServer();
+            RpcServer rpc = new RpcServer(Transport.plain(config.region()));
             parts.push(rpc);
             ServerSection serverConfig = config.server();
             ClientSection clientConfig = config.client();
@@ -58,7 +60,9 @@ final class Agent implements AutoCloseable {
                         ? null
                         : starting.submit(() -> LocalNode.open(
                                 clientConfig.node(),
-                                serverConfig != null ? Servers.only(rpc.local()) : Servers.at(clientConfig.servers())));
+                                serverConfig != null
+                                        ? Servers.only(rpc.local())
+                                        : Servers.at(rpc.transport(), clientConfig.servers())));
                 opensHttp = starting.submit(() -> HttpListener.open(
                         config.http().binds().stream()
                                 .map(HostPort::socketAddress)
@@ -99,7 +103,7 @@ final class Agent implements AutoCloseable {
     }
 
     private static void listen(AgentConfig config, RpcServer rpc, Router api) throws IOException {
-        rpc.register(Tunnel.TO_SERVER, (stream, _) -> Tunnel.serve(stream, api));
+        rpc.register(Tunnel.TO_SERVER, Audience.ANY_AGENT, (stream, _) -> Tunnel.serve(stream, api));
         rpc.listen(config.rpc().bind().socketAddress());
     }
 

@@ -11,6 +11,7 @@ import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.view.JobView;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
+import dev.caravan.protocol.protocol.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -74,7 +75,7 @@ public final class AgentTraining {
         Logging.current().configure(config.log(), System.out);
         var _ = StopSignals.await();
         try (Agent agent = Agent.start(config);
-                Servers servers = Servers.at(List.of("127.0.0.1:" + rpcPort));
+                Servers servers = Servers.at(Transport.plain("global"), List.of("127.0.0.1:" + rpcPort));
                 Session remote = new Session(servers, PretendNode.profile(0, 1, 1, 1), true)) {
             remote.start(_ -> {});
             remote.awaitRegistered(PATIENCE);

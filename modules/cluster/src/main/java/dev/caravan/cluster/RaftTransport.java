@@ -3,6 +3,7 @@ package dev.caravan.cluster;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.Peer;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.protocol.protocol.Audience;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -88,7 +89,7 @@ final class RaftTransport implements RaftServerRpc {
     }
 
     private void serve(String name, Call call) {
-        rpc.register(name, (stream, _) -> {
+        rpc.register(name, Audience.OWN_SERVERS, (stream, _) -> {
             byte[] request = stream.receive(REPLY_TIMEOUT);
             if (request != null) stream.send(call.answer(request).toByteArray());
         });
@@ -120,7 +121,7 @@ final class RaftTransport implements RaftServerRpc {
         String address = addresses.get(id);
         if (address == null) throw new IOException("the address of server " + id + " is not known");
         try (MessageStream stream =
-                connections.computeIfAbsent(address, Peer::at).open(name)) {
+                connections.computeIfAbsent(address, rpc.transport()::ownServer).open(name)) {
             stream.send(request.toByteArray());
             stream.finishSending();
             byte[] reply = stream.receive(REPLY_TIMEOUT);

@@ -17,6 +17,7 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.session.Servers;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.protocol.protocol.Audience;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class FakeServer implements AutoCloseable {
     private int reportsToLose;
 
     FakeServer() {
-        rpc.register(NodeMessage.STREAM, (stream, _) -> {
+        rpc.register(NodeMessage.STREAM, Audience.ANY_AGENT, (stream, _) -> {
             for (byte[] bytes = stream.receive(); bytes != null; bytes = stream.receive()) {
                 handle(stream, BinaryCodec.read(NodeMessage.class, bytes));
             }

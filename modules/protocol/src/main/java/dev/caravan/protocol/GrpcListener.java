@@ -2,6 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.protocol.protocol.Audience;
 import io.grpc.Grpc;
 import io.grpc.HandlerRegistry;
 import io.grpc.Metadata;
@@ -82,7 +83,7 @@ final class GrpcListener {
             var remote = (InetSocketAddress) requireNonNull(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
             Incoming stream = new Incoming(call);
             call.request(Wire.READ_AHEAD);
-            handlers.serve(name, stream, new Caller(Addresses.format(remote)));
+            handlers.serve(name, stream, new Caller(Addresses.format(remote), Audience.OWN_SERVERS));
             return stream.new Listener();
         }
     }

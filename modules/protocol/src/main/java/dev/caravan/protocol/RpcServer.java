@@ -2,6 +2,8 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.protocol.protocol.Audience;
+import dev.caravan.protocol.protocol.Transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
@@ -20,14 +22,31 @@ public final class RpcServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
     private static final String STOPPING = "the server is shutting down";
 
-    private final Map<String, StreamHandler> handlers = new ConcurrentHashMap<>();
+    private final Transport transport;
+    private final Map<String, Registration> handlers = new ConcurrentHashMap<>();
     private final Set<QueuedStream> serving = ConcurrentHashMap.newKeySet();
     private final Queue<GrpcListener> listeners = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
 
-    /** Serves streams of this name from now on, also if the server already listens. */
-    public void register(String name, StreamHandler handler) {
-        if (handlers.putIfAbsent(name, handler) != null) {
+    private record Registration(Audience audience, StreamHandler handler) {}
+
+    public RpcServer(Transport transport) {
+        this.transport = transport;
+    }
+
+    /** With neither TLS nor limits, in the default region. */
+    public RpcServer() {
+        this(Transport.plain("global"));
+    }
+
+    /** How the agent that serves here dials others. */
+    public Transport transport() {
+        return transport;
+    }
+
+    /** Serves streams of this name, to this audience alone, from now on; also if the server already listens. */
+    public void register(String name, Audience audience, StreamHandler handler) {
+        if (handlers.putIfAbsent(name, new Registration(audience, handler)) != null) {
             throw new IllegalArgumentException("streams named \"" + name + "\" already have a handler");
         }
     }
@@ -65,13 +84,16 @@ public final class RpcServer implements AutoCloseable {
     void serve(String name, QueuedStream stream, Caller caller) {
         serving.add(stream);
         stream.whenEnded(() -> serving.remove(stream));
-        StreamHandler handler = handlers.get(name);
+        Registration registered = handlers.get(name);
         if (closed) {
             stream.end(STOPPING);
-        } else if (handler == null) {
+        } else if (registered == null) {
             stream.end("this agent does not serve \"" + name + "\"");
+        } else if (!caller.isIn(registered.audience())) {
+            LOG.warn("refused stream {} from {}: its certificate does not allow that", name, caller.address());
+            stream.end("Permission denied");
         } else {
-            Thread.ofVirtual().name(name).start(() -> run(name, handler, stream, caller));
+            Thread.ofVirtual().name(name).start(() -> run(name, registered.handler(), stream, caller));
         }
     }
 

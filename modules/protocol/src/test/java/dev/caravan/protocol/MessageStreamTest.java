@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.protocol.protocol.Audience;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -35,7 +36,7 @@ class MessageStreamTest {
 
     @BeforeEach
     void serveEcho() {
-        server.register("echo", MessageStreamTest::echo);
+        server.register("echo", Audience.ANY_AGENT, MessageStreamTest::echo);
     }
 
     @AfterEach
@@ -65,7 +66,7 @@ class MessageStreamTest {
     @EnumSource
     void handlerThatHasFinishedSendingStillReceives(Route route) throws Exception {
         var received = new CompletableFuture<byte[]>();
-        server.register("upload", (stream, _) -> {
+        server.register("upload", Audience.ANY_AGENT, (stream, _) -> {
             stream.finishSending();
             received.complete(stream.receive());
         });
@@ -78,7 +79,7 @@ class MessageStreamTest {
     @ParameterizedTest
     @EnumSource
     void handlersFailureFollowsItsMessages(Route route) throws IOException {
-        server.register("fail", (stream, _) -> {
+        server.register("fail", Audience.ANY_AGENT, (stream, _) -> {
             for (int i = 0; i < 20; i++) stream.send(new byte[] {1});
             throw new IOException("no such filé");
         });
@@ -94,7 +95,7 @@ class MessageStreamTest {
     void unreadStreamHoldsBackItsSenderAndNoOtherStream(Route route) throws Exception {
         var sentMegabytes = new AtomicInteger();
         var ended = new CountDownLatch(1);
-        server.register("flood", (stream, _) -> {
+        server.register("flood", Audience.ANY_AGENT, (stream, _) -> {
             stream.whenEnded(ended::countDown);
             while (sentMegabytes.incrementAndGet() < 1000) stream.send(new byte[1 << 20]);
         });
@@ -143,7 +144,10 @@ class MessageStreamTest {
 
     @Test
     void handlerIsToldWhoCalls() throws IOException {
-        server.register("who", (stream, caller) -> stream.send(caller.address().getBytes(UTF_8)));
+        server.register(
+                "who",
+                Audience.ANY_AGENT,
+                (stream, caller) -> stream.send(caller.address().getBytes(UTF_8)));
         assertThat(peer(Route.NETWORK).open("who").receive()).asString(UTF_8).startsWith("127.0.0.1:");
     }
 
@@ -173,7 +177,7 @@ class MessageStreamTest {
     }
 
     private Peer connect(InetSocketAddress address) {
-        peers.add(Peer.at("127.0.0.1:" + address.getPort()));
+        peers.add(server.transport().ownServer("127.0.0.1:" + address.getPort()));
         return peers.getLast();
     }
 

@@ -1,6 +1,7 @@
 package dev.caravan.agent.simulate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.caravan.agent.StopSignals;
 import dev.caravan.agent.config.HostPort;
@@ -14,6 +15,7 @@ import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.SessionListener;
 import dev.caravan.protocol.MessageStream;
+import dev.caravan.protocol.protocol.Transport;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -111,7 +113,7 @@ public final class SimulateCommand {
         Semaphore joining = new Semaphore(JOINING_AT_ONCE);
         for (NodeProfile node : nodes) {
             joining.acquireUninterruptibly();
-            Session session = new Session(Servers.at(servers), node, idle);
+            Session session = new Session(Servers.at(Transport.plain("global"), servers), node, idle);
             session.start(new Pretence(session, joining));
         }
         joining.acquireUninterruptibly(JOINING_AT_ONCE);

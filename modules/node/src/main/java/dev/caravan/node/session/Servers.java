@@ -1,33 +1,37 @@
 package dev.caravan.node.session;
 
 import dev.caravan.protocol.Peer;
+import dev.caravan.protocol.protocol.Transport;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The servers that a node may talk to, of which it uses one until that fails. Safe for any thread. */
 public final class Servers implements AutoCloseable {
     private final @Nullable Peer only;
+    private final Function<String, Peer> dial;
     private List<String> configured;
     private List<String> learned = List.of();
     private int turn = ThreadLocalRandom.current().nextInt(1 << 16);
     private @Nullable Peer current;
 
-    private Servers(@Nullable Peer only, List<String> configured) {
+    private Servers(@Nullable Peer only, Function<String, Peer> dial, List<String> configured) {
+        this.dial = dial;
         this.only = only;
         this.configured = List.copyOf(configured);
     }
 
     /** Starts from these {@code host:port} addresses, and learns of further servers from them. */
-    public static Servers at(List<String> addresses) {
-        return new Servers(null, addresses);
+    public static Servers at(Transport transport, List<String> addresses) {
+        return new Servers(null, transport::ownServer, addresses);
     }
 
     /** Always this one, such as the server in the same process. The caller keeps the duty to close it. */
     public static Servers only(Peer peer) {
-        return new Servers(peer, List.of());
+        return new Servers(peer, _ -> peer, List.of());
     }
 
     /** The server in use. Streams opened on it share the session's connection. */
@@ -36,7 +40,7 @@ public final class Servers implements AutoCloseable {
         if (current == null) {
             List<String> all = addresses();
             if (all.isEmpty()) throw new IOException("no servers are known: set client.servers");
-            current = Peer.at(all.get(Math.floorMod(turn, all.size())));
+            current = dial.apply(all.get(Math.floorMod(turn, all.size())));
         }
         return current;
     }

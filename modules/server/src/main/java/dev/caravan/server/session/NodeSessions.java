@@ -9,6 +9,7 @@ import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.protocol.protocol.Audience;
 import dev.caravan.server.Server;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
@@ -42,8 +43,8 @@ public final class NodeSessions {
     }
 
     public void serveOn(RpcServer rpc) {
-        rpc.register(NodeMessage.STREAM, (stream, _) -> serve(stream));
-        rpc.register(ServerMessage.OpenTunnel.STREAM, (stream, _) -> acceptTunnel(stream));
+        rpc.register(NodeMessage.STREAM, Audience.ANY_AGENT, (stream, _) -> serve(stream));
+        rpc.register(ServerMessage.OpenTunnel.STREAM, Audience.ANY_AGENT, (stream, _) -> acceptTunnel(stream));
     }
 
     private void serve(MessageStream stream) throws IOException {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.protocol.protocol;
+
+import org.jspecify.annotations.NullMarked;
