@@ -11,7 +11,7 @@ import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.view.JobView;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
-import dev.caravan.protocol.protocol.Transport;
+import dev.caravan.protocol.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

@@ -1,9 +1,9 @@
 package dev.caravan.cluster;
 
+import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.Peer;
 import dev.caravan.protocol.RpcServer;
-import dev.caravan.protocol.protocol.Audience;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;

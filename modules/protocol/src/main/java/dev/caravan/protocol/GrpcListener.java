@@ -2,7 +2,6 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.caravan.protocol.protocol.Audience;
 import io.grpc.Grpc;
 import io.grpc.HandlerRegistry;
 import io.grpc.Metadata;

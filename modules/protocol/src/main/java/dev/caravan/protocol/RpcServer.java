@@ -2,8 +2,6 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.caravan.protocol.protocol.Audience;
-import dev.caravan.protocol.protocol.Transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;

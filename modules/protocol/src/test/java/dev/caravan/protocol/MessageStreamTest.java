@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.protocol.protocol.Audience;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -15,7 +15,7 @@ import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.SessionListener;
 import dev.caravan.protocol.MessageStream;
-import dev.caravan.protocol.protocol.Transport;
+import dev.caravan.protocol.Transport;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;

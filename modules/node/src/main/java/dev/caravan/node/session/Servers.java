@@ -1,7 +1,7 @@
 package dev.caravan.node.session;
 
 import dev.caravan.protocol.Peer;
-import dev.caravan.protocol.protocol.Transport;
+import dev.caravan.protocol.Transport;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

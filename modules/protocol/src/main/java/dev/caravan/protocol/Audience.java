@@ -1,4 +1,4 @@
-package dev.caravan.protocol.protocol;
+package dev.caravan.protocol;
 
 /**
  * Who may open a stream, from the narrowest circle to the widest. An agent's certificate puts it in a circle. Without

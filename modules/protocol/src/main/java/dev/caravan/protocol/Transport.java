@@ -1,6 +1,5 @@
-package dev.caravan.protocol.protocol;
+package dev.caravan.protocol;
 
-import dev.caravan.protocol.Peer;
 import java.net.InetSocketAddress;
 
 /**

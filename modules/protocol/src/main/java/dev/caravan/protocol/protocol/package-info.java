@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.protocol.protocol;
-
-import org.jspecify.annotations.NullMarked;
