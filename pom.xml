@@ -23,6 +23,7 @@
     <module>modules/linux</module>
     <module>modules/model</module>
     <module>modules/jobspec</module>
+    <module>modules/acl</module>
     <module>modules/state</module>
     <module>modules/scheduler</module>
     <module>modules/protocol</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-jobspec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-acl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

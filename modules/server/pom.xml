@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.caravan</groupId>
+      <artifactId>caravan-acl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
       <artifactId>caravan-scheduler</artifactId>
     </dependency>
     <dependency>

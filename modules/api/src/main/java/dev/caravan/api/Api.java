@@ -2,6 +2,7 @@ package dev.caravan.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.acl.Authenticator;
 import dev.caravan.api.agent.AgentIdentity;
 import dev.caravan.api.agent.AgentRoutes;
 import dev.caravan.api.agent.OperatorRoutes;
@@ -60,25 +61,28 @@ public final class Api {
 
     /** What the agent answers over HTTP. An agent with no server hands on whatever it cannot answer itself. */
     public static Router of(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node) {
+        Authenticator authenticator = Authenticator.OPEN;
         List<Route> routes = new ArrayList<>(new AgentRoutes(agent, server, node).routes());
         routes.addAll(new NodeFinder(server, node).routes());
         if (server == null) {
             LocalNode client = requireNonNull(node);
             return new Router(
                     routes,
+                    authenticator,
                     request ->
                             Tunnel.forward(request, client.servers().current().open(Tunnel.TO_SERVER)));
         }
         serverRoutes(agent, server)
                 .forEach(route -> routes.add(route.around(handler -> inRegion(agent.region(), handler))));
-        return new Router(routes, Api::unknown);
+        return new Router(routes, authenticator, Api::unknown);
     }
 
     /** What a node answers when its server asks. It never hands anything on, so no request can go round in circles. */
     public static Router ofNode(LocalNode node) {
-        List<Route> routes = new ArrayList<>(new ClientRoutes(() -> node).routes());
+        List<Route> routes = new ArrayList<>(new ClientRoutes(() -> node, new NodeFinder(null, node)).routes());
         routes.addAll(NodeVolumeCalls.answeredBy(node));
-        return new Router(routes, Api::unknown);
+        // The server has checked the token, and goes on checking it while a stream lasts.
+        return new Router(routes, Authenticator.OPEN, Api::unknown);
     }
 
     private static Stream<Route> serverRoutes(AgentIdentity agent, Server server) {

@@ -26,6 +26,7 @@ class ArchitectureTest {
             "linux",
             "model",
             "jobspec",
+            "acl",
             "state",
             "scheduler",
             "protocol",

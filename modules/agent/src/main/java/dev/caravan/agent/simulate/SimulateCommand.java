@@ -3,6 +3,7 @@ package dev.caravan.agent.simulate;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.caravan.acl.Authenticator;
 import dev.caravan.agent.StopSignals;
 import dev.caravan.agent.config.HostPort;
 import dev.caravan.api.http.Reply;
@@ -148,7 +149,10 @@ public final class SimulateCommand {
         public void serveTunnel(MessageStream stream) throws IOException {
             Tunnel.serve(
                     stream,
-                    new Router(List.of(), _ -> Reply.text(404, "a pretend node has no files, tasks or statistics")));
+                    new Router(
+                            List.of(),
+                            Authenticator.OPEN,
+                            _ -> Reply.text(404, "a pretend node has no files, tasks or statistics")));
         }
     }
 

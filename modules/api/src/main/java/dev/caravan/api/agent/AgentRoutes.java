@@ -1,5 +1,9 @@
 package dev.caravan.api.agent;
 
+import static dev.caravan.api.http.Permission.AGENT_READ;
+import static dev.caravan.api.http.Permission.AGENT_WRITE;
+import static dev.caravan.api.http.Permission.ANYONE;
+
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -28,10 +32,10 @@ public record AgentRoutes(
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/agent/self", this::self),
-                Route.get("/v1/agent/health", this::health),
-                Route.get("/v1/agent/servers", request -> Reply.json(request, knownServers(client()))),
-                Route.put("/v1/agent/servers", this::replaceServers));
+                Route.get("/v1/agent/self", AGENT_READ, this::self),
+                Route.get("/v1/agent/health", ANYONE, this::health),
+                Route.get("/v1/agent/servers", AGENT_READ, request -> Reply.json(request, knownServers(client()))),
+                Route.put("/v1/agent/servers", AGENT_WRITE, this::replaceServers));
     }
 
     private LocalNode client() {

@@ -1,5 +1,11 @@
 package dev.caravan.api.agent;
 
+import static dev.caravan.api.http.Permission.ANYONE;
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+import static dev.caravan.api.http.Permission.NODE_READ;
+import static dev.caravan.api.http.Permission.OPERATOR_READ;
+import static dev.caravan.api.http.Permission.OPERATOR_WRITE;
+
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -18,22 +24,26 @@ import java.util.List;
 public record OperatorRoutes(AgentIdentity agent, Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/regions", request -> Reply.json(request, List.of(agent.region()))),
-                Route.get("/v1/status/leader", request -> Reply.json(request, leaderAddress())),
-                Route.get("/v1/status/peers", request -> Reply.json(request, server.peers())),
-                Route.get("/v1/agent/members", this::members),
-                Route.get("/v1/operator/raft/configuration", this::raftConfiguration),
-                Route.get("/v1/operator/scheduler/configuration", reads.of(WatchKey.Any.SETTINGS, (_, state) -> {
-                    SchedulerConfiguration settings = state.settings().scheduler();
-                    return Found.of(
-                            settings.modifyIndex(),
-                            new ClusterBodies.SchedulerSettings(settings, settings.modifyIndex()));
-                })),
-                Route.put("/v1/operator/scheduler/configuration", this::configureScheduler),
-                Route.put("/v1/system/gc", _ -> Reply.empty(200).atIndex(server.collectGarbage())),
+                Route.get("/v1/regions", ANYONE, request -> Reply.json(request, List.of(agent.region()))),
+                Route.get("/v1/status/leader", ANYONE, request -> Reply.json(request, leaderAddress())),
+                Route.get("/v1/status/peers", ANYONE, request -> Reply.json(request, server.peers())),
+                Route.get("/v1/agent/members", NODE_READ, this::members),
+                Route.get("/v1/operator/raft/configuration", MANAGEMENT, this::raftConfiguration),
+                Route.get(
+                        "/v1/operator/scheduler/configuration",
+                        OPERATOR_READ,
+                        reads.of(WatchKey.Any.SETTINGS, (_, state) -> {
+                            SchedulerConfiguration settings = state.settings().scheduler();
+                            return Found.of(
+                                    settings.modifyIndex(),
+                                    new ClusterBodies.SchedulerSettings(settings, settings.modifyIndex()));
+                        })),
+                Route.put("/v1/operator/scheduler/configuration", OPERATOR_WRITE, this::configureScheduler),
+                Route.put("/v1/system/gc", MANAGEMENT, _ -> Reply.empty(200).atIndex(server.collectGarbage())),
                 // Summaries are derived by the command that changes what they count, so they are never out of step.
                 Route.put(
                         "/v1/system/reconcile/summaries",
+                        MANAGEMENT,
                         _ -> Reply.empty(200).atIndex(server.consistentState().index())));
     }
 

@@ -1,5 +1,9 @@
 package dev.caravan.api.alloc;
 
+import static dev.caravan.acl.Capability.ALLOC_LIFECYCLE;
+import static dev.caravan.acl.Capability.READ_JOB;
+
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -24,9 +28,13 @@ import java.util.Map;
 public record AllocationRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/allocations", reads.of(WatchKey.Any.ALLOCATIONS, AllocationRoutes::list)),
+                Route.get(
+                        "/v1/allocations",
+                        Permission.listing(READ_JOB),
+                        reads.of(WatchKey.Any.ALLOCATIONS, AllocationRoutes::list)),
                 Route.get(
                         "/v1/allocation/:id",
+                        reads.onAllocation(READ_JOB),
                         reads.ofId(
                                 "alloc",
                                 (request, state) -> Found.row(
@@ -35,7 +43,7 @@ public record AllocationRoutes(Server server, Reads reads) {
                                         "alloc",
                                         Allocation::modifyIndex,
                                         each -> whole(state, each)))),
-                Route.put("/v1/allocation/:id/stop", this::stop));
+                Route.put("/v1/allocation/:id/stop", reads.onAllocation(ALLOC_LIFECYCLE), this::stop));
     }
 
     public static AllocationView whole(State state, Allocation allocation) {

@@ -1,5 +1,12 @@
 package dev.caravan.api.client;
 
+import static dev.caravan.acl.Capability.ALLOC_LIFECYCLE;
+import static dev.caravan.acl.Capability.GC_ALLOCATION;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.api.http.Permission.NODE_READ;
+import static dev.caravan.api.http.Permission.NODE_WRITE;
+
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
@@ -15,11 +22,11 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** What a node answers about itself and its allocations. In every path, {@code :id} is an allocation's. */
-public record ClientRoutes(Supplier<LocalNode> node) {
+public record ClientRoutes(Supplier<LocalNode> node, NodeFinder finder) {
     public List<Route> routes() {
-        List<Route> routes = new ArrayList<>(new FileRoutes(this::allocation).routes());
-        routes.addAll(new ExecRoutes(this::allocation).routes());
-        routes.addAll(new DiskRoutes(this::allocation).routes());
+        List<Route> routes = new ArrayList<>(new FileRoutes(this::allocation, finder).routes());
+        routes.addAll(new ExecRoutes(this::allocation, finder).routes());
+        routes.addAll(new DiskRoutes(this::allocation, finder).routes());
         Handler checks = request -> Reply.json(request, allocation(request).checks());
         Handler collectAll = _ -> {
             node.get().collectAll();
@@ -28,28 +35,34 @@ public record ClientRoutes(Supplier<LocalNode> node) {
         routes.addAll(List.of(
                 Route.get(
                         "/v1/client/stats",
+                        NODE_READ,
                         request -> Reply.json(request, node.get().hostStats())),
-                Route.get("/v1/client/gc", collectAll),
-                Route.put("/v1/client/gc", collectAll),
+                Route.get("/v1/client/gc", NODE_WRITE, collectAll),
+                Route.put("/v1/client/gc", NODE_WRITE, collectAll),
                 Route.get(
                         "/v1/client/metadata",
+                        NODE_READ,
                         request -> Reply.json(request, node.get().metadata())),
                 Route.put(
                         "/v1/client/metadata",
+                        NODE_WRITE,
                         request -> Reply.json(
                                 request,
                                 node.get()
                                         .applyMetadata(request.json(NodeBodies.MetaChange.class)
                                                 .meta()))),
-                Route.get("/v1/allocation/:id/checks", checks),
-                Route.get("/v1/client/allocation/:id/checks", checks),
+                Route.get("/v1/allocation/:id/checks", finder.onAllocation(READ_JOB), checks),
+                Route.get("/v1/client/allocation/:id/checks", finder.onAllocation(READ_JOB), checks),
                 Route.get(
                         "/v1/client/allocation/:id/stats",
+                        finder.onAllocation(READ_JOB),
                         request -> Reply.json(request, allocation(request).stats(request.param("task")))),
-                Route.get("/v1/client/allocation/:id/gc", this::collect),
-                Route.put("/v1/client/allocation/:id/gc", this::collect),
-                Route.put("/v1/client/allocation/:id/restart", this::restart),
-                Route.put("/v1/client/allocation/:id/signal", this::signal)));
+                Route.get(
+                        "/v1/client/allocation/:id/gc", finder.onAllocation(SUBMIT_JOB, GC_ALLOCATION), this::collect),
+                Route.put(
+                        "/v1/client/allocation/:id/gc", finder.onAllocation(SUBMIT_JOB, GC_ALLOCATION), this::collect),
+                Route.put("/v1/client/allocation/:id/restart", finder.onAllocation(ALLOC_LIFECYCLE), this::restart),
+                Route.put("/v1/client/allocation/:id/signal", finder.onAllocation(ALLOC_LIFECYCLE), this::signal)));
         return routes;
     }
 
@@ -66,7 +79,11 @@ public record ClientRoutes(Supplier<LocalNode> node) {
 
     private LocalAllocation allocation(Request request) {
         Id id = allocationId(request);
-        return node.get().allocation(id).orElseThrow(() -> new HttpError(404, "Unknown allocation \"" + id + "\""));
+        return node.get().allocation(id).orElseThrow(() -> unknown(id));
+    }
+
+    static HttpError unknown(Id allocation) {
+        return new HttpError(404, "Unknown allocation \"" + allocation + "\"");
     }
 
     private Reply collect(Request request) {

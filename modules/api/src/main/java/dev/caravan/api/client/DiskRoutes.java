@@ -1,5 +1,6 @@
 package dev.caravan.api.client;
 
+import static dev.caravan.api.http.Permission.MANAGEMENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.api.http.Reply;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Carries an ephemeral disk from the node of an allocation that has ended to the node of its successor. */
-public record DiskRoutes(Function<Request, LocalAllocation> allocation) {
+public record DiskRoutes(Function<Request, LocalAllocation> allocation, NodeFinder finder) {
     /** Asks for disks as a user of this agent would. */
     public static RemoteDisks through(Router api) {
         return (id, out) -> {
@@ -29,7 +30,7 @@ public record DiskRoutes(Function<Request, LocalAllocation> allocation) {
     }
 
     List<Route> routes() {
-        return List.of(Route.get("/v1/client/allocation/:id/snapshot", request -> {
+        return List.of(Route.get("/v1/client/allocation/:id/snapshot", MANAGEMENT, request -> {
             LocalAllocation found = allocation.apply(request);
             found.awaitEnd();
             return new Reply(200, Map.of(Reply.CONTENT_TYPE, "application/x-tar"), false, found::writeDisk);

@@ -1,8 +1,11 @@
 package dev.caravan.api.client;
 
+import static dev.caravan.acl.Capability.ALLOC_EXEC;
+import static dev.caravan.acl.Capability.ALLOC_NODE_EXEC;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -12,15 +15,28 @@ import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.job.Action;
 import dev.caravan.node.allocation.LocalAllocation;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs a command of the user's, or an action of the job's, inside a task. */
-record ExecRoutes(Function<Request, LocalAllocation> allocation) {
+record ExecRoutes(Function<Request, LocalAllocation> allocation, NodeFinder finder) {
+    private static final Set<String> ISOLATING_DRIVERS = Set.of("exec", "java", "docker");
+
     List<Route> routes() {
+        Permission exec = finder.onAllocation(ALLOC_EXEC)
+                .and(finder.onAllocation(ALLOC_NODE_EXEC).or(this::isIsolated));
         return List.of(
-                Route.get("/v1/client/allocation/:id/exec", request -> session(request, command(request))),
-                Route.get("/v1/job/*job/action", request -> session(request, action(request))));
+                Route.get("/v1/client/allocation/:id/exec", exec, request -> session(request, command(request))),
+                Route.get("/v1/job/*job/action", exec, request -> session(request, action(request))));
+    }
+
+    /** A command in any other task has the run of its node. */
+    private boolean isIsolated(Request request) {
+        return finder.allocation(request)
+                .flatMap(found -> found.group().task(request.param("task")))
+                .map(task -> ISOLATING_DRIVERS.contains(task.driver()))
+                .orElse(false);
     }
 
     private Reply session(Request request, List<String> command) {

@@ -1,6 +1,10 @@
 package dev.caravan.api.client;
 
+import static dev.caravan.acl.Capability.READ_FS;
+import static dev.caravan.acl.Capability.READ_LOGS;
+
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -16,27 +20,32 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** An allocation's files and logs. Contents go out as plain text, so that no browser takes a task's output for a page. */
-record FileRoutes(Function<Request, LocalAllocation> allocation) {
+record FileRoutes(Function<Request, LocalAllocation> allocation, NodeFinder finder) {
     List<Route> routes() {
+        Permission readFiles = finder.onAllocation(READ_FS);
         return List.of(
                 Route.get(
                         "/v1/client/fs/ls/:id",
+                        readFiles,
                         request -> Reply.json(
                                 request,
                                 files(request).list(request.param("path").isEmpty() ? "/" : request.param("path")))),
                 Route.get(
                         "/v1/client/fs/stat/:id",
+                        readFiles,
                         request -> Reply.json(request, files(request).stat(path(request)))),
-                Route.get("/v1/client/fs/cat/:id", request -> contents(request, 0, 0)),
+                Route.get("/v1/client/fs/cat/:id", readFiles, request -> contents(request, 0, 0)),
                 Route.get(
                         "/v1/client/fs/readat/:id",
+                        readFiles,
                         request -> contents(request, request.number("offset", 0), request.number("limit", 0))),
                 Route.get(
                         "/v1/client/fs/stream/:id",
+                        readFiles,
                         request -> frames(
                                 files(request).stream(path(request), position(request), request.flag("follow", true)),
                                 false)),
-                Route.get("/v1/client/fs/logs/:id", this::logs));
+                Route.get("/v1/client/fs/logs/:id", finder.onAllocation(READ_LOGS, READ_FS), this::logs));
     }
 
     private AllocFiles files(Request request) {

@@ -1,8 +1,17 @@
 package dev.caravan.api.deployment;
 
+import static dev.caravan.acl.Capability.FAIL_DEPLOYMENT;
+import static dev.caravan.acl.Capability.PAUSE_DEPLOYMENT;
+import static dev.caravan.acl.Capability.PROMOTE_DEPLOYMENT;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.acl.Capability.SET_ALLOC_HEALTH_DEPLOYMENT;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.acl.Capability.UNBLOCK_DEPLOYMENT;
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.acl.Capability;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -30,9 +39,13 @@ public record DeploymentRoutes(Server server, Reads reads) {
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/deployments", reads.of(WatchKey.Any.DEPLOYMENTS, DeploymentRoutes::list)),
+                Route.get(
+                        "/v1/deployments",
+                        Permission.listing(READ_JOB),
+                        reads.of(WatchKey.Any.DEPLOYMENTS, DeploymentRoutes::list)),
                 Route.get(
                         "/v1/deployment/:id",
+                        onDeployment(READ_JOB),
                         reads.ofId(
                                 WHAT,
                                 (request, state) -> Found.row(
@@ -43,6 +56,7 @@ public record DeploymentRoutes(Server server, Reads reads) {
                                         each -> each))),
                 Route.get(
                         "/v1/deployment/allocations/:id",
+                        onDeployment(READ_JOB),
                         reads.ofId(
                                 WHAT,
                                 (request, state) -> Found.rows(
@@ -55,25 +69,35 @@ public record DeploymentRoutes(Server server, Reads reads) {
                                         AllocationStub::of))),
                 Route.put(
                         "/v1/deployment/pause/:id",
+                        onDeployment(SUBMIT_JOB, PAUSE_DEPLOYMENT),
                         request -> steer(
                                 request,
                                 new DeploymentCommand.PauseDeployment(
                                         request.id(WHAT),
                                         request.json(DeploymentBodies.Pause.class)
                                                 .pause()))),
-                Route.put("/v1/deployment/promote/:id", this::promote),
-                Route.put("/v1/deployment/fail/:id", this::fail),
-                Route.put("/v1/deployment/allocation-health/:id", request -> {
-                    DeploymentBodies.Health body = request.json(DeploymentBodies.Health.class);
-                    return steer(
-                            request,
-                            new DeploymentCommand.SetAllocationHealth(
-                                    request.id(WHAT), body.healthyAllocationIds(), body.unhealthyAllocationIds()));
-                }),
-                Route.put("/v1/deployment/unblock/:id", _ -> {
+                Route.put("/v1/deployment/promote/:id", onDeployment(SUBMIT_JOB, PROMOTE_DEPLOYMENT), this::promote),
+                Route.put("/v1/deployment/fail/:id", onDeployment(SUBMIT_JOB, FAIL_DEPLOYMENT), this::fail),
+                Route.put(
+                        "/v1/deployment/allocation-health/:id",
+                        onDeployment(SUBMIT_JOB, SET_ALLOC_HEALTH_DEPLOYMENT),
+                        request -> {
+                            DeploymentBodies.Health body = request.json(DeploymentBodies.Health.class);
+                            return steer(
+                                    request,
+                                    new DeploymentCommand.SetAllocationHealth(
+                                            request.id(WHAT),
+                                            body.healthyAllocationIds(),
+                                            body.unhealthyAllocationIds()));
+                        }),
+                Route.put("/v1/deployment/unblock/:id", onDeployment(SUBMIT_JOB, UNBLOCK_DEPLOYMENT), _ -> {
                     throw HttpError.badRequest(
                             "only a multiregion deployment can be blocked, and Caravan has none yet");
                 }));
+    }
+
+    private Permission onDeployment(Capability... anyOf) {
+        return reads.onRow(State::deployments, Deployment::namespace, anyOf);
     }
 
     private static Found list(Request request, State state) {

@@ -1,6 +1,10 @@
 package dev.caravan.api.eval;
 
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -25,17 +29,23 @@ import java.util.Objects;
 /** Listing, reading and deleting evaluations. */
 public record EvaluationRoutes(Server server, Reads reads) {
     public List<Route> routes() {
+        Permission readOne = reads.onRow(State::evaluations, Evaluation::namespace, READ_JOB);
         return List.of(
                 Route.get(
                         "/v1/evaluations",
+                        Permission.listing(READ_JOB),
                         reads.of(
                                 WatchKey.Any.EVALUATIONS,
                                 (request, state) -> listing(request, state)
                                         .page(state.evaluations().index(), each -> each, each -> each))),
-                Route.get("/v1/evaluations/count", reads.of(WatchKey.Any.EVALUATIONS, EvaluationRoutes::count)),
-                Route.delete("/v1/evaluations", this::delete),
+                Route.get(
+                        "/v1/evaluations/count",
+                        Permission.listing(READ_JOB),
+                        reads.of(WatchKey.Any.EVALUATIONS, EvaluationRoutes::count)),
+                Route.delete("/v1/evaluations", MANAGEMENT, this::delete),
                 Route.get(
                         "/v1/evaluation/:id",
+                        readOne,
                         reads.ofId(
                                 "eval",
                                 (request, state) -> Found.row(
@@ -48,6 +58,7 @@ public record EvaluationRoutes(Server server, Reads reads) {
                                                 request.flag("related", false) ? related(state, each) : List.of())))),
                 Route.get(
                         "/v1/evaluation/:id/allocations",
+                        readOne,
                         reads.ofId(
                                 "eval",
                                 (request, state) -> Found.rows(

@@ -1,5 +1,7 @@
 package dev.caravan.api.event;
 
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.codec.JsonCodec;
@@ -20,7 +22,7 @@ public record EventRoutes(Server server) {
     private record Frame(long index, List<Event> events) {}
 
     public List<Route> routes() {
-        return List.of(Route.get("/v1/event/stream", request -> {
+        return List.of(Route.get("/v1/event/stream", MANAGEMENT, request -> {
             Subscription subscription = Subscription.of(request);
             long first = request.number("index", 0);
             // As in Nomad, a stream that asks for more than is kept starts with the oldest.

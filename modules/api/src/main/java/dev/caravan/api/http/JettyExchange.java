@@ -102,7 +102,9 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static Map<String, String> headers(org.eclipse.jetty.server.Request incoming) {
         Map<String, String> headers = new TreeMap<>();
         for (HttpField field : incoming.getHeaders()) {
-            if (field.getLowerCaseName().startsWith("x-nomad-") || field.getHeader() == HttpHeader.UPGRADE)
+            if (field.getLowerCaseName().startsWith("x-nomad-")
+                    || field.getHeader() == HttpHeader.UPGRADE
+                    || field.getHeader() == HttpHeader.AUTHORIZATION)
                 headers.put(field.getLowerCaseName(), field.getValue());
         }
         return headers;

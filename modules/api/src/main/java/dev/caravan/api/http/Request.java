@@ -3,9 +3,13 @@ package dev.caravan.api.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.acl.Acl;
+import dev.caravan.acl.Authenticator;
+import dev.caravan.acl.Principal;
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
+import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.namespace.Namespace;
@@ -13,6 +17,8 @@ import dev.caravan.state.Refusal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +35,74 @@ public record Request(
         Map<String, List<String>> query,
         Map<String, String> headers,
         Bytes body,
-        Map<String, String> variables) {
+        Map<String, String> variables,
+        Clearance clearance) {
+    static final String TOKEN_HEADER = "x-nomad-token";
 
-    Request matched(Map<String, String> values) {
-        return new Request(method, path, query, headers, body, values);
+    private record Sent(
+            String method,
+            List<String> path,
+            Map<String, List<String>> query,
+            Map<String, String> headers,
+            Bytes body) {}
+
+    public Request(
+            String method,
+            List<String> path,
+            Map<String, List<String>> query,
+            Map<String, String> headers,
+            Bytes body,
+            Map<String, String> variables) {
+        this(method, path, query, headers, body, variables, Clearance.NONE);
+    }
+
+    static Request fromBytes(byte[] message) {
+        Sent sent = BinaryCodec.read(Sent.class, message);
+        return new Request(sent.method(), sent.path(), sent.query(), sent.headers(), sent.body(), Map.of());
+    }
+
+    /** For another agent, with the token but with no word on what it allows. */
+    byte[] toBytes() {
+        return BinaryCodec.write(Sent.class, new Sent(method, path, query, headers, body));
+    }
+
+    Request matched(Route route, Map<String, String> values, Authenticator authenticator) {
+        return new Request(
+                method, path, query, headers, body, values, new Clearance(authenticator, route.permission()));
+    }
+
+    /** The secret of a token, or an identity's JWT. Empty for someone anonymous. */
+    public String token() {
+        String token = headers.getOrDefault(TOKEN_HEADER, "").strip();
+        if (!token.isEmpty()) return token;
+        String[] authorization =
+                headers.getOrDefault("authorization", "").strip().split(" ", 2);
+        return authorization.length == 2 && authorization[0].equalsIgnoreCase("bearer") ? authorization[1].strip() : "";
+    }
+
+    public Request withToken(String secret) {
+        Map<String, String> changed = new TreeMap<>(headers);
+        changed.put(TOKEN_HEADER, secret);
+        return new Request(method, path, query, changed, body, variables);
+    }
+
+    /** Empty if the token is unknown or has expired. */
+    public Optional<Principal> authenticate() {
+        return clearance.principal(this);
+    }
+
+    /** What the caller may do, as of the last check. */
+    public Acl acl() {
+        return authenticate().map(Principal::acl).orElse(Acl.NOTHING);
+    }
+
+    /** Looks the token up anew, and asks the route's permission. */
+    public boolean isPermitted() {
+        return clearance.holdsNow(this);
+    }
+
+    public void checkPermission() {
+        if (!isPermitted()) throw HttpError.permissionDenied();
     }
 
     public String variable(String name) {
@@ -61,8 +131,17 @@ public record Request(
         return param("namespace").isEmpty() ? Namespace.DEFAULT : param("namespace");
     }
 
+    /** Whether a list holds the rows of a namespace: they are asked for, and the route's permission shows them. */
     public boolean covers(String namespace) {
+        return asksFor(namespace) && maySee(namespace);
+    }
+
+    public boolean asksFor(String namespace) {
         return namespace().equals(Namespace.ALL) || namespace().equals(namespace);
+    }
+
+    public boolean maySee(String namespace) {
+        return clearance.shows(acl(), namespace);
     }
 
     public boolean wantsWebSocket() {

@@ -7,30 +7,36 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One method on one path.
+ * One method on one path. It cannot be declared without its permission, which is checked where the handler runs.
  *
  * @param pattern segments, of which {@code :name} stands for one and {@code *name} for one or more. Job IDs and variable
  *     paths hold slashes, and clients send them as they are.
  */
-public record Route(String method, List<String> pattern, Handler handler) {
-    public static Route get(String path, Handler handler) {
-        return of("GET", path, handler);
+public record Route(String method, List<String> pattern, Permission permission, Handler handler) {
+    public static Route get(String path, Permission permission, Handler handler) {
+        return of("GET", path, permission, handler);
     }
 
-    public static Route put(String path, Handler handler) {
-        return of("PUT", path, handler);
+    public static Route put(String path, Permission permission, Handler handler) {
+        return of("PUT", path, permission, handler);
     }
 
-    public static Route delete(String path, Handler handler) {
-        return of("DELETE", path, handler);
+    public static Route delete(String path, Permission permission, Handler handler) {
+        return of("DELETE", path, permission, handler);
     }
 
-    private static Route of(String method, String path, Handler handler) {
-        return new Route(method, List.of(path.substring(1).split("/", -1)), handler);
+    private static Route of(String method, String path, Permission permission, Handler handler) {
+        return new Route(method, List.of(path.substring(1).split("/", -1)), permission, guarded(handler));
     }
 
+    /** The wrapper runs before the check. It may hand a request to an agent that checks it, or to a {@link #guarded} handler. */
     public Route around(UnaryOperator<Handler> wrapper) {
-        return new Route(method, pattern, wrapper.apply(handler));
+        return new Route(method, pattern, permission, wrapper.apply(handler));
+    }
+
+    /** Puts a handler behind the permission of the route that its request came by. */
+    public static Handler guarded(Handler handler) {
+        return new Guard(handler);
     }
 
     /** Of two patterns that match a path, the one with more fixed segments is meant. */

@@ -2,6 +2,7 @@ package dev.caravan.api.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.acl.Authenticator;
 import dev.caravan.filter.FilterException;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.state.Refusal;
@@ -20,10 +21,12 @@ public final class Router {
 
     private final Map<List<String>, Map<String, Route>> byPattern = new LinkedHashMap<>();
 
+    private final Authenticator authenticator;
     private final Handler otherwise;
 
     /** @param otherwise takes the requests whose path no route has */
-    public Router(List<Route> routes, Handler otherwise) {
+    public Router(List<Route> routes, Authenticator authenticator, Handler otherwise) {
+        this.authenticator = authenticator;
         this.otherwise = otherwise;
         routes.stream()
                 .sorted(Comparator.comparingInt(Route::fixedSegments).reversed())
@@ -57,7 +60,7 @@ public final class Router {
             if (values == null) continue;
             Route route = methods.get(request.method());
             if (route == null) throw new HttpError(405, "Invalid method");
-            return route.handler().handle(request.matched(values));
+            return route.handler().handle(request.matched(route, values, authenticator));
         }
         return otherwise.handle(request);
     }

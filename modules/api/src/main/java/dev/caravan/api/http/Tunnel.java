@@ -27,7 +27,7 @@ public final class Tunnel {
     /** Takes the stream over, and closes it once the reply is written. */
     public static Reply forward(Request request, MessageStream stream) throws IOException {
         try {
-            stream.send(BinaryCodec.write(Request.class, request));
+            stream.send(request.toBytes());
             byte[] first = stream.receive();
             if (first == null) throw new IOException("the other agent gave no answer");
             Head head = BinaryCodec.read(Head.class, first);
@@ -51,7 +51,7 @@ public final class Tunnel {
         byte[] message = stream.receive();
         if (message == null) return;
         try {
-            Reply reply = router.handle(BinaryCodec.read(Request.class, message));
+            Reply reply = router.handle(Request.fromBytes(message));
             var out = new BufferedOutputStream(new Pieces(stream), PIECE_BYTES);
             try {
                 stream.send(BinaryCodec.write(Head.class, new Head(reply.status(), reply.headers(), reply.live())));

@@ -13,7 +13,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
-import java.util.TreeMap;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -96,10 +95,7 @@ final class WebSockets {
             Handshake handshake = JsonCodec.read(Handshake.class, requireNonNullElse(user.receive(), new byte[0]));
             if (handshake.version() != 1)
                 throw HttpError.badRequest("unexpected handshake version " + handshake.version());
-            var headers = new TreeMap<>(request.headers());
-            if (!handshake.authToken().isEmpty()) headers.put("x-nomad-token", handshake.authToken());
-            return new Request(
-                    request.method(), request.path(), request.query(), headers, request.body(), request.variables());
+            return handshake.authToken().isEmpty() ? request : request.withToken(handshake.authToken());
         } catch (CodecException e) {
             throw HttpError.badRequest("the handshake is not valid: " + e.getMessage());
         }

@@ -1,8 +1,17 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.PARSE_JOB;
+import static dev.caravan.acl.Capability.PLAN_JOB;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.acl.Capability.REGISTER_JOB;
+import static dev.caravan.acl.Capability.SENTINEL_OVERRIDE;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.api.http.Permission.inNamespace;
+import static dev.caravan.api.http.Permission.inNamespaceOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -26,18 +35,43 @@ import dev.caravan.server.job.Jobs;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that take a whole job: parsing, validating, planning and registering it. */
 public record JobFileRoutes(Server server) {
+    /** What the bodies of all these routes share. */
+    private record Submitted(@Nullable Job job, boolean policyOverride) {}
+
     public List<Route> routes() {
+        Permission register = inNamespaceOf(JobFileRoutes::namespace, SUBMIT_JOB, REGISTER_JOB)
+                .and(JobFileRoutes::mayUseWhatItNames);
+        Permission plan =
+                inNamespaceOf(JobFileRoutes::namespace, SUBMIT_JOB, PLAN_JOB).and(JobFileRoutes::mayOverride);
         return List.of(
-                Route.put("/v1/jobs/parse", JobFileRoutes::parse),
-                Route.put("/v1/validate/job", this::validate),
-                Route.put("/v1/job/*job/plan", this::plan),
-                Route.put("/v1/jobs", this::register),
-                Route.put("/v1/job/*job", this::register));
+                Route.put("/v1/jobs/parse", inNamespace(PARSE_JOB, SUBMIT_JOB), JobFileRoutes::parse),
+                Route.put("/v1/validate/job", inNamespaceOf(JobFileRoutes::namespace, READ_JOB), this::validate),
+                Route.put("/v1/job/*job/plan", plan, this::plan),
+                Route.put("/v1/jobs", register, this::register),
+                Route.put("/v1/job/*job", register, this::register));
+    }
+
+    private static Optional<String> namespace(Request request) {
+        if (!request.param("namespace").isEmpty()) return Optional.of(request.namespace());
+        return Optional.ofNullable(request.json(Submitted.class).job()).map(JobPermissions::namespaceOf);
+    }
+
+    private static boolean mayUseWhatItNames(Request request) {
+        if (request.acl().isManagement()) return true;
+        Submitted body = request.json(Submitted.class);
+        return body.job() == null
+                || JobPermissions.maySubmit(request.acl(), withNamespace(request, body.job()), body.policyOverride());
+    }
+
+    private static boolean mayOverride(Request request) {
+        return !request.json(Submitted.class).policyOverride()
+                || inNamespaceOf(JobFileRoutes::namespace, SENTINEL_OVERRIDE).allows(request);
     }
 
     private static Reply parse(Request request) {
@@ -58,7 +92,7 @@ public record JobFileRoutes(Server server) {
     private Reply validate(Request request) {
         Job job = request.json(JobBodies.Register.class).job();
         if (job == null) throw HttpError.badRequest("Job must be specified");
-        Problems problems = server.jobs().admit(inNamespace(request, job)).problems();
+        Problems problems = server.jobs().admit(withNamespace(request, job)).problems();
         return Reply.json(
                 request,
                 new JobBodies.Validated(
@@ -141,10 +175,10 @@ public record JobFileRoutes(Server server) {
         if (job == null) throw HttpError.badRequest("Job must be specified");
         if (job.id().isEmpty()) throw HttpError.badRequest("Job ID hasn't been provided");
         request.requireMatch("job", job.id());
-        return inNamespace(request, job);
+        return withNamespace(request, job);
     }
 
-    private static Job inNamespace(Request request, Job job) {
+    private static Job withNamespace(Request request, Job job) {
         return request.param("namespace").isEmpty() ? job : job.withNamespace(request.namespace());
     }
 

@@ -1,8 +1,12 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.LIST_JOBS;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.api.http.Permission.inNamespace;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.query.Found;
@@ -37,10 +41,17 @@ import org.jspecify.annotations.Nullable;
 public record JobReadRoutes(Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/jobs", reads.of(WatchKey.Any.JOBS, (request, state) -> list(request, state, _ -> true))),
-                Route.get("/v1/job/*job", reads.ofJob((request, state) -> job(request, state, JobView::of))),
+                Route.get(
+                        "/v1/jobs",
+                        Permission.listing(LIST_JOBS),
+                        reads.of(WatchKey.Any.JOBS, (request, state) -> list(request, state, _ -> true))),
+                Route.get(
+                        "/v1/job/*job",
+                        inNamespace(READ_JOB),
+                        reads.ofJob((request, state) -> job(request, state, JobView::of))),
                 Route.get(
                         "/v1/job/*job/summary",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> Found.row(
                                 state.summaries(),
                                 request.jobKey(),
@@ -49,16 +60,20 @@ public record JobReadRoutes(Reads reads) {
                                 summary -> summary))),
                 Route.get(
                         "/v1/job/*job/versions",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> job(request, state, stored -> versions(request, stored)))),
                 Route.get(
                         "/v1/job/*job/submission",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> job(request, state, stored -> submission(request, stored)))),
                 Route.get(
                         "/v1/job/*job/actions",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> job(request, state, JobReadRoutes::actions))),
-                Route.get("/v1/job/*job/allocations", reads.ofJob(JobReadRoutes::allocations)),
+                Route.get("/v1/job/*job/allocations", inNamespace(READ_JOB), reads.ofJob(JobReadRoutes::allocations)),
                 Route.get(
                         "/v1/job/*job/evaluations",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> Found.rows(
                                 state.evaluations(),
                                 state.evaluationsOf(request.jobKey()),
@@ -66,12 +81,13 @@ public record JobReadRoutes(Reads reads) {
                                 each -> each))),
                 Route.get(
                         "/v1/job/*job/deployments",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> Found.rows(
                                 state.deployments(),
                                 deployments(request, state),
                                 Deployment::modifyIndex,
                                 each -> each))),
-                Route.get("/v1/job/*job/deployment", reads.ofJob((request, state) -> {
+                Route.get("/v1/job/*job/deployment", inNamespace(READ_JOB), reads.ofJob((request, state) -> {
                     List<Deployment> all = deployments(request, state);
                     return Found.of(
                             state.deployments().indexOf(all, Deployment::modifyIndex),
@@ -91,11 +107,12 @@ public record JobReadRoutes(Reads reads) {
 
     static Listing<StoredJob> listing(Request request, State state) {
         return Listing.byName(
-                request,
-                state.jobs(),
-                JobKey::new,
-                stored -> stored.job().namespace(),
-                stored -> stored.job().id());
+                        request,
+                        state.jobs(),
+                        JobKey::new,
+                        stored -> stored.job().namespace(),
+                        stored -> stored.job().id())
+                .where(stored -> request.maySee(stored.job().namespace()));
     }
 
     private static Found job(Request request, State state, Function<StoredJob, ?> view) {

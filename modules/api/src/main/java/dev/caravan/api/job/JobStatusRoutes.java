@@ -1,6 +1,9 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.READ_JOB;
+
 import dev.caravan.api.http.Handler;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.query.Found;
@@ -60,7 +63,9 @@ public record JobStatusRoutes(Reads reads) {
         Handler statuses = reads.of(
                 _ -> List.of(WatchKey.Any.JOBS, WatchKey.Any.ALLOCATIONS, WatchKey.Any.DEPLOYMENTS),
                 JobStatusRoutes::list);
-        return List.of(Route.get("/v1/jobs/statuses", statuses), Route.put("/v1/jobs/statuses", statuses));
+        return List.of(
+                Route.get("/v1/jobs/statuses", Permission.listing(READ_JOB), statuses),
+                Route.put("/v1/jobs/statuses", Permission.listing(READ_JOB), statuses));
     }
 
     /** The most recently changed come first. */
@@ -75,7 +80,9 @@ public record JobStatusRoutes(Reads reads) {
                         .apply("")
                         .filter(stored ->
                                 withChildren || stored.job().parentId().isEmpty())
-                : () -> named.stream().flatMap(key -> state.jobs().find(key).stream());
+                : () -> named.stream()
+                        .filter(key -> request.maySee(key.namespace()))
+                        .flatMap(key -> state.jobs().find(key).stream());
         long index = Math.max(
                 state.jobs().index(),
                 Math.max(state.allocations().index(), state.deployments().index()));

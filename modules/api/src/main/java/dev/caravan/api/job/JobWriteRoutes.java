@@ -1,5 +1,17 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.DEREGISTER_JOB;
+import static dev.caravan.acl.Capability.DISPATCH_JOB;
+import static dev.caravan.acl.Capability.EVALUATE_JOB;
+import static dev.caravan.acl.Capability.FORCE_PERIODIC_JOB;
+import static dev.caravan.acl.Capability.PURGE_JOB;
+import static dev.caravan.acl.Capability.REVERT_JOB;
+import static dev.caravan.acl.Capability.STABLE_JOB;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.acl.Capability.TAG_JOB_VERSION;
+import static dev.caravan.api.http.Permission.inNamespace;
+
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -19,39 +31,66 @@ import java.util.Map;
 public record JobWriteRoutes(Server server) {
     public List<Route> routes() {
         return List.of(
-                Route.delete("/v1/job/*job", this::stop),
-                Route.put("/v1/job/*job/evaluate", this::evaluate),
-                Route.put("/v1/job/*job/revert", request -> {
-                    JobBodies.Revert body = request.json(JobBodies.Revert.class);
-                    var revert =
-                            new JobCommand.RevertJob(request.jobKey(), body.jobVersion(), body.enforcePriorVersion());
-                    return outcome(request, server.jobs().change(revert));
-                }),
-                Route.put("/v1/job/*job/stable", request -> {
+                Route.delete("/v1/job/*job", JobWriteRoutes::mayStop, this::stop),
+                Route.put("/v1/job/*job/evaluate", inNamespace(SUBMIT_JOB, EVALUATE_JOB), this::evaluate),
+                Route.put(
+                        "/v1/job/*job/revert",
+                        inNamespace(SUBMIT_JOB, REVERT_JOB).and(this::mayRevert),
+                        request -> {
+                            JobBodies.Revert body = request.json(JobBodies.Revert.class);
+                            var revert = new JobCommand.RevertJob(
+                                    request.jobKey(), body.jobVersion(), body.enforcePriorVersion());
+                            return outcome(request, server.jobs().change(revert));
+                        }),
+                Route.put("/v1/job/*job/stable", inNamespace(SUBMIT_JOB, STABLE_JOB), request -> {
                     JobBodies.Stability body = request.json(JobBodies.Stability.class);
                     return outcome(
                             request,
                             server.submit(new JobCommand.SetJobStability(
                                     request.jobKey(), body.jobVersion(), body.stable())));
                 }),
-                Route.put("/v1/job/*job/versions/:tag/tag", this::tag),
+                Route.put("/v1/job/*job/versions/:tag/tag", inNamespace(SUBMIT_JOB, TAG_JOB_VERSION), this::tag),
                 Route.delete(
                         "/v1/job/*job/versions/:tag/tag",
+                        inNamespace(SUBMIT_JOB, TAG_JOB_VERSION),
                         request -> outcome(
                                 request,
                                 server.submit(
                                         new JobCommand.UntagJobVersion(request.jobKey(), request.variable("tag"))))),
                 Route.put(
                         "/v1/job/*job/periodic/force",
+                        inNamespace(SUBMIT_JOB, DISPATCH_JOB, FORCE_PERIODIC_JOB),
                         request -> outcome(
                                 request,
                                 server.submit(
                                         new JobCommand.LaunchPeriodicJob(request.jobKey(), Instant.now(), true)))),
                 Route.put(
-                        "/v1/job/*job/dispatch", request -> dispatch(request, request.json(JobBodies.Dispatch.class))),
+                        "/v1/job/*job/dispatch",
+                        inNamespace(DISPATCH_JOB),
+                        request -> dispatch(request, request.json(JobBodies.Dispatch.class))),
                 Route.put(
                         "/v1/job/*job/dispatch/payload",
+                        inNamespace(DISPATCH_JOB),
                         request -> dispatch(request, new JobBodies.Dispatch(request.body(), Map.of(), "", 0))));
+    }
+
+    private static boolean mayStop(Request request) {
+        Permission stop = request.flag("purge", false)
+                ? inNamespace(SUBMIT_JOB, PURGE_JOB)
+                : inNamespace(SUBMIT_JOB, DEREGISTER_JOB, PURGE_JOB);
+        return stop.allows(request);
+    }
+
+    /** Going back to a version submits it again, with the volumes that it mounts. */
+    private boolean mayRevert(Request request) {
+        long number = request.json(JobBodies.Revert.class).jobVersion();
+        return server.consistentState()
+                .jobs()
+                .find(request.jobKey())
+                .flatMap(stored -> stored.version(number))
+                .map(version ->
+                        JobPermissions.maySubmit(request.acl(), version.spec().job(), false))
+                .orElse(true);
     }
 
     /** Names the evaluation that a command asked for, if it did. */

@@ -1,6 +1,16 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.LIST_SCALING_POLICIES;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.acl.Capability.READ_JOB_SCALING;
+import static dev.caravan.acl.Capability.READ_SCALING_POLICY;
+import static dev.caravan.acl.Capability.SCALE_JOB;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.api.http.Permission.inNamespace;
+import static dev.caravan.api.http.Permission.inNamespaceOf;
+
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -20,6 +30,7 @@ import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -28,11 +39,18 @@ import java.util.stream.Stream;
 public record ScalingRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/job/*job/scale", reads.ofJob(ScalingRoutes::status)),
-                Route.put("/v1/job/*job/scale", this::scale),
-                Route.get("/v1/scaling/policies", reads.of(WatchKey.Any.JOBS, ScalingRoutes::list)),
+                Route.get(
+                        "/v1/job/*job/scale",
+                        inNamespace(READ_JOB, READ_JOB_SCALING),
+                        reads.ofJob(ScalingRoutes::status)),
+                Route.put("/v1/job/*job/scale", inNamespace(SUBMIT_JOB, SCALE_JOB), this::scale),
+                Route.get(
+                        "/v1/scaling/policies",
+                        Permission.listing(LIST_SCALING_POLICIES, READ_JOB),
+                        reads.of(WatchKey.Any.JOBS, ScalingRoutes::list)),
                 Route.get(
                         "/v1/scaling/policy/:id",
+                        inNamespaceOf(this::namespaceOfPolicy, READ_SCALING_POLICY, READ_JOB),
                         reads.of(
                                 WatchKey.Any.JOBS,
                                 (request, state) -> policies(state.jobs().all())
@@ -44,6 +62,16 @@ public record ScalingRoutes(Server server, Reads reads) {
 
     public static Stream<Scaling> policies(Stream<StoredJob> jobs) {
         return jobs.flatMap(stored -> ScalingPolicies.of(stored.spec()).stream());
+    }
+
+    private Optional<String> namespaceOfPolicy(Request request) {
+        return reads.state(request)
+                .jobs()
+                .all()
+                .filter(stored -> policies(Stream.of(stored))
+                        .anyMatch(policy -> policy.id().equals(request.variable("id"))))
+                .map(stored -> stored.job().namespace())
+                .findFirst();
     }
 
     private static Found list(Request request, State state) {

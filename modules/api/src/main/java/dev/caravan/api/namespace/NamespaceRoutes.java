@@ -1,5 +1,8 @@
 package dev.caravan.api.namespace;
 
+import static dev.caravan.api.http.Permission.ANY_CALLER;
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -18,13 +21,16 @@ public record NamespaceRoutes(Server server, Reads reads) {
         return List.of(
                 Route.get(
                         "/v1/namespaces",
+                        ANY_CALLER,
                         reads.of(
                                 WatchKey.Any.NAMESPACES,
                                 (request, state) -> Listing.byName(request, state.namespaces(), Namespace::name)
+                                        .where(each -> request.acl().seesNamespace(each.name()))
                                         .page(state.namespaces().index(), each -> each, each -> each))),
-                Route.put("/v1/namespace", this::put),
+                Route.put("/v1/namespace", MANAGEMENT, this::put),
                 Route.get(
                         "/v1/namespace/:name",
+                        request -> request.acl().seesNamespace(request.variable("name")),
                         reads.of(
                                 WatchKey.Any.NAMESPACES,
                                 (request, state) -> Found.row(
@@ -33,9 +39,10 @@ public record NamespaceRoutes(Server server, Reads reads) {
                                         "Namespace",
                                         Namespace::modifyIndex,
                                         each -> each))),
-                Route.put("/v1/namespace/:name", this::put),
+                Route.put("/v1/namespace/:name", MANAGEMENT, this::put),
                 Route.delete(
                         "/v1/namespace/:name",
+                        MANAGEMENT,
                         request -> change(new ClusterCommand.DeleteNamespace(request.variable("name")))));
     }
 

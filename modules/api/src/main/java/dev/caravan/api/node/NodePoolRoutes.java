@@ -1,5 +1,12 @@
 package dev.caravan.api.node;
 
+import static dev.caravan.acl.Capability.LIST_JOBS;
+import static dev.caravan.api.http.Permission.ANY_CALLER;
+import static dev.caravan.api.http.Permission.NODE_READ;
+import static dev.caravan.api.http.Permission.showing;
+
+import dev.caravan.acl.PoolRight;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -20,16 +27,20 @@ public record NodePoolRoutes(Server server, Reads reads) {
     private static final String WHAT = "node pool";
 
     public List<Route> routes() {
+        Permission read = onPool(PoolRight.READ);
         return List.of(
                 Route.get(
                         "/v1/node/pools",
+                        ANY_CALLER,
                         reads.of(
                                 WatchKey.Any.NODE_POOLS,
                                 (request, state) -> Listing.byName(request, state.nodePools(), NodePool::name)
+                                        .where(pool -> request.acl().allowsPool(pool.name(), PoolRight.READ))
                                         .page(state.nodePools().index(), pool -> pool, pool -> pool))),
-                Route.put("/v1/node/pools", this::put),
+                Route.put("/v1/node/pools", NodePoolRoutes::mayWrite, this::put),
                 Route.get(
                         "/v1/node/pool/:name",
+                        read,
                         reads.of(
                                 WatchKey.Any.NODE_POOLS,
                                 (request, state) -> Found.row(
@@ -38,20 +49,35 @@ public record NodePoolRoutes(Server server, Reads reads) {
                                         WHAT,
                                         NodePool::modifyIndex,
                                         pool -> pool))),
-                Route.put("/v1/node/pool/:name", this::put),
+                Route.put("/v1/node/pool/:name", NodePoolRoutes::mayWrite, this::put),
                 Route.delete(
                         "/v1/node/pool/:name",
+                        onPool(PoolRight.DELETE),
                         request -> change(new ClusterCommand.DeleteNodePool(request.variable("name")))),
                 Route.get(
                         "/v1/node/pool/:name/nodes",
+                        read.and(NODE_READ),
                         reads.of(
                                 WatchKey.Any.NODES,
                                 (request, state) -> NodeRoutes.list(request, state, existing(request, state)))),
-                Route.get("/v1/node/pool/:name/jobs", reads.of(WatchKey.Any.JOBS, (request, state) -> {
-                    String pool = existing(request, state);
-                    return JobReadRoutes.list(
-                            request, state, stored -> stored.job().nodePool().equals(pool));
-                })));
+                Route.get(
+                        "/v1/node/pool/:name/jobs",
+                        showing(read, LIST_JOBS),
+                        reads.of(WatchKey.Any.JOBS, (request, state) -> {
+                            String pool = existing(request, state);
+                            return JobReadRoutes.list(
+                                    request,
+                                    state,
+                                    stored -> stored.job().nodePool().equals(pool));
+                        })));
+    }
+
+    private static Permission onPool(PoolRight right) {
+        return request -> request.acl().allowsPool(request.variable("name"), right);
+    }
+
+    private static boolean mayWrite(Request request) {
+        return request.acl().allowsPool(request.json(NodePool.class).name(), PoolRight.WRITE);
     }
 
     private static String existing(Request request, State state) {

@@ -1,5 +1,9 @@
 package dev.caravan.api.node;
 
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.api.http.Permission.NODE_READ;
+import static dev.caravan.api.http.Permission.NODE_WRITE;
+import static dev.caravan.api.http.Permission.showing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.api.alloc.AllocationRoutes;
@@ -33,29 +37,38 @@ public record NodeRoutes(Server server, Reads reads) {
         return List.of(
                 Route.get(
                         "/v1/nodes",
+                        NODE_READ,
                         reads.of(WatchKey.Any.NODES, (request, state) -> list(request, state, NodePool.ALL))),
                 Route.get(
                         "/v1/node/:id",
+                        NODE_READ,
                         reads.ofId(
                                 WHAT,
                                 (request, state) -> Found.row(
                                         state.nodes(), request.id(WHAT), WHAT, Node::modifyIndex, node -> node))),
                 Route.get(
                         "/v1/node/:id/allocations",
+                        showing(NODE_READ, READ_JOB),
                         reads.ofId(
                                 WHAT,
                                 (request, state) -> Found.rows(
                                         state.allocations(),
-                                        state.allocationsOn(request.id(WHAT)),
+                                        state.allocationsOn(request.id(WHAT)).stream()
+                                                .filter(each -> request.maySee(
+                                                        each.job().namespace()))
+                                                .toList(),
                                         Allocation::modifyIndex,
                                         each -> AllocationRoutes.whole(state, each)))),
                 Route.put(
                         "/v1/node/:id/evaluate",
+                        NODE_WRITE,
                         request -> change(request, new NodeCommand.EvaluateNode(request.id(WHAT)))),
                 Route.put(
-                        "/v1/node/:id/purge", request -> change(request, new NodeCommand.PurgeNode(request.id(WHAT)))),
-                Route.put("/v1/node/:id/eligibility", this::setEligibility),
-                Route.put("/v1/node/:id/drain", this::drain));
+                        "/v1/node/:id/purge",
+                        NODE_WRITE,
+                        request -> change(request, new NodeCommand.PurgeNode(request.id(WHAT)))),
+                Route.put("/v1/node/:id/eligibility", NODE_WRITE, this::setEligibility),
+                Route.put("/v1/node/:id/drain", NODE_WRITE, this::drain));
     }
 
     static Found list(Request request, State state, String pool) {

@@ -54,7 +54,7 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
         String prefix = request.param("prefix");
         boolean everywhere = request.namespace().equals(Namespace.ALL);
         Predicate<T> wanted =
-                row -> request.covers(namespace.apply(row)) && name.apply(row).startsWith(prefix);
+                row -> request.asksFor(namespace.apply(row)) && name.apply(row).startsWith(prefix);
         K start = everywhere ? key.apply("", "") : key.apply(request.namespace(), prefix);
         return new Listing<>(
                 token -> {

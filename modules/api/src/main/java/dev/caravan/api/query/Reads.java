@@ -1,12 +1,16 @@
 package dev.caravan.api.query;
 
+import dev.caravan.acl.Capability;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Request;
 import dev.caravan.model.Durations;
+import dev.caravan.model.Id;
 import dev.caravan.server.Server;
 import dev.caravan.server.watch.WatchKey;
 import dev.caravan.state.State;
+import dev.caravan.state.Table;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -56,6 +60,8 @@ public final class Reads {
                                 latest -> read.from(request, latest).index() > seen,
                                 wait);
             }
+            // The token, or the row that the request names, may have changed in the meantime.
+            request.checkPermission();
             Found found = read.from(request, state);
             return found.reply()
                     .apply(request)
@@ -64,6 +70,23 @@ public final class Reads {
                             "X-Nomad-KnownLeader", Boolean.toString(server.isLeader()),
                             "X-Nomad-LastContact", "0"));
         };
+    }
+
+    /** Any one of the capabilities, in the namespace of the row whose ID is in the path. */
+    public <V> Permission onRow(
+            Function<State, Table<Id, V>> table, Function<V, String> namespace, Capability... anyOf) {
+        return Permission.inNamespaceOf(
+                request -> Id.tryParse(request.variable("id"))
+                        // A row never changes its namespace, so only one that is missing needs the latest state.
+                        .flatMap(id -> table.apply(server.state())
+                                .find(id)
+                                .or(() -> table.apply(state(request)).find(id)))
+                        .map(namespace),
+                anyOf);
+    }
+
+    public Permission onAllocation(Capability... anyOf) {
+        return onRow(State::allocations, allocation -> allocation.job().namespace(), anyOf);
     }
 
     /** For a read that cannot block. */

@@ -1,5 +1,7 @@
 package dev.caravan.api.search;
 
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -53,7 +55,9 @@ public record SearchRoutes(Reads reads) {
     private static final Set<String> NAMELESS = Set.of("evals", "deployment", "scaling_policy", "host_volumes");
 
     public List<Route> routes() {
-        return List.of(Route.put("/v1/search", this::byPrefix), Route.put("/v1/search/fuzzy", this::fuzzy));
+        return List.of(
+                Route.put("/v1/search", MANAGEMENT, this::byPrefix),
+                Route.put("/v1/search/fuzzy", MANAGEMENT, this::fuzzy));
     }
 
     private static List<String> contexts(String asked) {

@@ -1,6 +1,12 @@
 package dev.caravan.api.service;
 
+import static dev.caravan.acl.Capability.DELETE_SERVICE_REGISTRATION;
+import static dev.caravan.acl.Capability.READ_JOB;
+import static dev.caravan.acl.Capability.SUBMIT_JOB;
+import static dev.caravan.api.http.Permission.inNamespace;
+
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -22,14 +28,18 @@ import java.util.List;
 public record ServiceRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/services", reads.of(WatchKey.Any.SERVICES, ServiceRoutes::names)),
+                Route.get(
+                        "/v1/services",
+                        Permission.listing(READ_JOB),
+                        reads.of(WatchKey.Any.SERVICES, ServiceRoutes::names)),
                 Route.get(
                         "/v1/service/:name",
+                        inNamespace(READ_JOB),
                         reads.of(
                                 request ->
                                         List.of(new WatchKey.OfService(request.namespace(), request.variable("name"))),
                                 ServiceRoutes::instances)),
-                Route.delete("/v1/service/:name/*id", request -> {
+                Route.delete("/v1/service/:name/*id", inNamespace(SUBMIT_JOB, DELETE_SERVICE_REGISTRATION), request -> {
                     var delete = new AllocationCommand.DeleteService(
                             request.namespace(), request.variable("name"), request.variable("id"));
                     return Reply.empty(200)
@@ -37,11 +47,13 @@ public record ServiceRoutes(Server server, Reads reads) {
                 }),
                 Route.get(
                         "/v1/job/*job/services",
+                        inNamespace(READ_JOB),
                         reads.ofJob((request, state) -> state.jobs().get(request.jobKey()) == null
                                 ? Found.missing(state.jobs(), "job")
                                 : of(state, state.allocationsOf(request.jobKey())))),
                 Route.get(
                         "/v1/allocation/:id/services",
+                        reads.onAllocation(READ_JOB),
                         reads.ofId(
                                 "alloc",
                                 (request, state) -> state.allocations()

@@ -1,8 +1,11 @@
 package dev.caravan.api.variable;
 
+import static dev.caravan.api.http.Permission.ANY_CALLER;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.acl.VariableRight;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -36,9 +39,10 @@ public record VariableRoutes(Server server, Reads reads) {
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/vars", reads.of(WatchKey.Any.VARIABLES, VariableRoutes::list)),
+                Route.get("/v1/vars", ANY_CALLER, reads.of(WatchKey.Any.VARIABLES, VariableRoutes::list)),
                 Route.get(
                         "/v1/var/*path",
+                        onVariable(VariableRight.READ),
                         reads.of(
                                 request -> List.of(new WatchKey.OfVariable(key(request))),
                                 (request, state) -> Found.row(
@@ -49,13 +53,17 @@ public record VariableRoutes(Server server, Reads reads) {
                                         stored -> server.variables()
                                                 .read(state, stored.key())
                                                 .orElseThrow()))),
-                Route.put("/v1/var/*path", this::put),
-                Route.delete("/v1/var/*path", request -> {
+                Route.put("/v1/var/*path", onVariable(VariableRight.WRITE), this::put),
+                Route.delete("/v1/var/*path", onVariable(VariableRight.DESTROY), request -> {
                     Variables.Written written = server.variables().delete(key(request), request.number("cas"));
                     return written.conflict()
                             ? reply(request, written)
                             : Reply.empty(204).atIndex(written.index());
                 }));
+    }
+
+    private static Permission onVariable(VariableRight right) {
+        return request -> request.acl().allowsVariable(request.namespace(), request.variable("path"), right);
     }
 
     private static VariableKey key(Request request) {
@@ -69,6 +77,8 @@ public record VariableRoutes(Server server, Reads reads) {
                         VariableKey::new,
                         stored -> stored.key().namespace(),
                         stored -> stored.key().path())
+                .where(stored -> request.acl()
+                        .allowsVariable(stored.key().namespace(), stored.key().path(), VariableRight.LIST))
                 .page(state.variables().index(), StoredVariable::metadata, StoredVariable::metadata);
     }
 

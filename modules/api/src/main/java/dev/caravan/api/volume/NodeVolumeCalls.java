@@ -1,5 +1,7 @@
 package dev.caravan.api.volume;
 
+import static dev.caravan.api.http.Permission.MANAGEMENT;
+
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -22,8 +24,9 @@ public record NodeVolumeCalls(Server server) implements Volumes.NodeSide {
         return List.of(
                 Route.put(
                         "/" + PATH,
+                        MANAGEMENT,
                         request -> Reply.json(request, node.volumes().provide(request.json(DynamicVolume.class)))),
-                Route.delete("/" + PATH, request -> {
+                Route.delete("/" + PATH, MANAGEMENT, request -> {
                     node.volumes().remove(request.json(DynamicVolume.class).key());
                     return Reply.empty(200);
                 }));

@@ -1,7 +1,14 @@
 package dev.caravan.api.volume;
 
+import static dev.caravan.acl.Capability.HOST_VOLUME_CREATE;
+import static dev.caravan.acl.Capability.HOST_VOLUME_DELETE;
+import static dev.caravan.acl.Capability.HOST_VOLUME_READ;
+import static dev.caravan.acl.Capability.HOST_VOLUME_REGISTER;
+import static dev.caravan.api.http.Permission.inNamespaceOf;
+
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -20,6 +27,7 @@ import dev.caravan.state.State;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Creating, reading and deleting dynamic host volumes. */
 public record VolumeRoutes(Server server, Reads reads) {
@@ -33,14 +41,33 @@ public record VolumeRoutes(Server server, Reads reads) {
         return List.of(
                 Route.get(
                         "/v1/volumes",
+                        Permission.listing(HOST_VOLUME_READ),
                         reads.of(_ -> List.of(WatchKey.Any.VOLUMES, WatchKey.Any.NODES), VolumeRoutes::list)),
-                Route.put("/v1/volume/host/create", request -> put(request, false)),
-                Route.put("/v1/volume/host/register", request -> put(request, true)),
+                Route.put(
+                        "/v1/volume/host/create",
+                        inNamespaceOf(VolumeRoutes::namespace, HOST_VOLUME_CREATE),
+                        request -> put(request, false)),
+                Route.put(
+                        "/v1/volume/host/register",
+                        inNamespaceOf(VolumeRoutes::namespace, HOST_VOLUME_REGISTER),
+                        request -> put(request, true)),
                 Route.get(
                         "/v1/volume/host/:id",
+                        Permission.listing(HOST_VOLUME_READ),
                         reads.of(_ -> List.of(WatchKey.Any.VOLUMES, WatchKey.Any.NODES), VolumeRoutes::read)),
-                Route.delete("/v1/volume/host/:id", delete),
-                Route.delete("/v1/volume/host/:id/delete", delete));
+                Route.delete(
+                        "/v1/volume/host/:id",
+                        reads.onRow(State::volumes, DynamicVolume::namespace, HOST_VOLUME_DELETE),
+                        delete),
+                Route.delete(
+                        "/v1/volume/host/:id/delete",
+                        reads.onRow(State::volumes, DynamicVolume::namespace, HOST_VOLUME_DELETE),
+                        delete));
+    }
+
+    private static Optional<String> namespace(Request request) {
+        return Optional.ofNullable(request.json(VolumeBodies.Put.class).volume())
+                .map(volume -> volume.namespace().isEmpty() ? request.namespace() : volume.namespace());
     }
 
     private Volumes volumes() {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.acl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.server.acl;
+
+import org.jspecify.annotations.NullMarked;
