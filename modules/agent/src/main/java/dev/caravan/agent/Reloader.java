@@ -1,4 +1,4 @@
-package dev.caravan.agent.agent;
+package dev.caravan.agent;
 
 import dev.caravan.agent.config.AgentConfig;
 import java.io.IOException;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.agent.agent;
-
-import org.jspecify.annotations.NullMarked;
