@@ -41,7 +41,9 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -156,7 +158,7 @@ public final class LocalNode implements AutoCloseable {
             @Override
             public void connectionChanged(boolean connected) {
                 if (connected) LOG.info("node registration complete: node_id={}", id());
-                allocations.disconnected(connected ? null : Instant.now());
+                allocations.disconnected(connected ? null : silentSince());
             }
 
             @Override
@@ -174,6 +176,12 @@ public final class LocalNode implements AutoCloseable {
         // The first call into the C library links it, which the first task should not wait for.
         Thread.startVirtualThread(
                 () -> Signal.SIGNULL.sendTo((int) ProcessHandle.current().pid()));
+    }
+
+    /** A connection that hangs is given up only after a while, but the servers count from the heartbeat that they missed. */
+    private Instant silentSince() {
+        Instant missed = session().lastContact().plus(session().heartbeatInterval());
+        return Collections.min(List.of(missed, Instant.now()));
     }
 
     public Id id() {

@@ -65,6 +65,7 @@ public final class TestJobs {
                 null,
                 null,
                 List.of(),
+                List.of(),
                 1,
                 1,
                 Instant.EPOCH);

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -182,10 +183,8 @@ final class PlanBuilder {
                 stops.entrySet().stream()
                         .map(stop -> new Plan.Stop(stop.getKey(), List.copyOf(stop.getValue())))
                         .toList(),
-                reconciliation.groups().values().stream()
-                        .flatMap(work -> work.inPlace().stream())
-                        .map(Allocation::id)
-                        .toList(),
+                idsOf(GroupWork::inPlace),
+                idsOf(GroupWork::resumed),
                 List.copyOf(batches),
                 postponements(evaluations),
                 new Plan.Outcome(
@@ -194,6 +193,13 @@ final class PlanBuilder {
                         new PlanAnnotations(FrozenMap.copyOf(updates)),
                         blocked,
                         partial));
+    }
+
+    private List<Id> idsOf(Function<GroupWork, List<Allocation>> part) {
+        return reconciliation.groups().values().stream()
+                .flatMap(work -> part.apply(work).stream())
+                .map(Allocation::id)
+                .toList();
     }
 
     /** One follow-up evaluation serves all that are due within the same second. */

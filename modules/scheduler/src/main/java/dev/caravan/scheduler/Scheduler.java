@@ -82,7 +82,7 @@ public final class Scheduler {
                 stored.spec(),
                 allocations,
                 state.latestDeployment(key).orElse(null),
-                new Suitability(ledger, job),
+                new Suitability(state, ledger, job),
                 now);
         PlanBuilder builder = new PlanBuilder(state, reconciliation, whole);
         try {

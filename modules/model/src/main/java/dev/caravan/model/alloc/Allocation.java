@@ -3,10 +3,12 @@ package dev.caravan.model.alloc;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.codec.Shared;
+import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param score how well it fitted its node, from 0 to 1
  * @param deploymentId changes when a later deployment updates it in place; its health is then judged anew
  * @param hiddenServices the IDs of its services that an operator has deleted
+ * @param outages the latest few, oldest first; only a group with a disconnect block has any
  * @param allocModifyIndex the latest change that its node must hear of; the node's own reports do not raise it
  */
 @RecordBuilder
@@ -40,6 +43,7 @@ public record Allocation(
         @Nullable Id deploymentId,
         @Nullable DeploymentStatus deploymentStatus,
         List<String> hiddenServices,
+        List<StatusChange> outages,
         long allocModifyIndex,
         long modifyIndex,
         Instant modifyTime)
@@ -76,6 +80,38 @@ public record Allocation(
     /** Meant to run, and not ended. Only a live allocation holds resources in the scheduler's books. */
     public boolean isLive() {
         return intent.status() == DesiredStatus.RUN && !report.status().hasEnded();
+    }
+
+    /** Its node is disconnected, or has not said how it is since it came back. */
+    public boolean isUnknown() {
+        return report.status() == ClientStatus.UNKNOWN;
+    }
+
+    /** It was replaced while it was unknown, and whether it or its replacement stays is not decided yet. */
+    public boolean isSuperseded() {
+        return isLive() && lineage.next() != null;
+    }
+
+    /** When the servers last gave it that status because of an outage; the distant past if they never did. */
+    public Instant lastMarked(ClientStatus status) {
+        for (StatusChange change : outages.reversed()) {
+            if (change.value() == status) return change.time();
+        }
+        return Instant.EPOCH;
+    }
+
+    /** When the {@code lost_after} of an unknown allocation is over. */
+    public Instant awaitedUntil() {
+        Disconnect rules = group().disconnect();
+        return lastMarked(ClientStatus.UNKNOWN).plus(rules == null ? Duration.ZERO : rules.lostAfter());
+    }
+
+    /** Until when a lost allocation may still run, before its node acts on {@code stop_on_client_after}. */
+    public Instant mayLingerUntil() {
+        if (outages.isEmpty()) return Instant.EPOCH;
+        Disconnect rules = group().disconnect();
+        Duration limit = rules == null ? null : rules.stopOnClientAfter();
+        return limit == null ? Instant.EPOCH : lastMarked(ClientStatus.LOST).plus(limit);
     }
 
     /** A canary that is not promoted yet. */

@@ -62,7 +62,9 @@ public record Evaluation(
         ALLOC_FAILURE,
         DEPLOYMENT_WATCHER,
         QUEUED_ALLOCS,
-        PREEMPTION
+        PREEMPTION,
+        MAX_DISCONNECT_TIMEOUT,
+        RECONNECT
     }
 
     public JobKey jobKey() {

@@ -27,7 +27,6 @@ final class NotBuilt {
             inTask("devices", task -> !task.resources().devices().isEmpty()),
             inTask("NUMA scheduling", task -> task.resources().numa() != null),
             inTask("task schedules", task -> task.schedule() != null),
-            inGroup("the disconnect block", group -> group.disconnect() != null),
             new Feature("multiregion deployments", job -> job.multiregion() != null));
 
     private NotBuilt() {}

@@ -4,6 +4,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.StatusChange;
 import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.OmitEmpty;
 import java.util.List;
@@ -26,6 +27,7 @@ public record AllocationView(
         AllocMetric metrics,
         @Nullable Id deploymentId,
         @Nullable Id previousAllocation,
+        @OmitEmpty List<StatusChange> allocStates,
         AllocReport.@Nullable NetworkStatus networkStatus,
         long allocModifyIndex) {
 
@@ -44,6 +46,7 @@ public record AllocationView(
                 allocation.origin().metrics().withScoreMetaData(List.of(chosen)),
                 allocation.deploymentId(),
                 allocation.lineage().previous(),
+                allocation.outages(),
                 allocation.report().networkStatus(),
                 allocation.allocModifyIndex());
     }

@@ -168,7 +168,11 @@ final class AllocationRunner {
         post(() -> {
             if (!Objects.equals(latest.deploymentId(), allocation.deploymentId())) judgedSince = Instant.now();
             // The servers may have called it lost or unknown meanwhile.
-            if (latest.clientStatus() == ClientStatus.UNKNOWN) reported = null;
+            if (latest.isUnknown()) reported = null;
+            boolean wasMissed =
+                    latest.lastMarked(ClientStatus.UNKNOWN).isAfter(allocation.lastMarked(ClientStatus.UNKNOWN));
+            if (wasMissed && latest.isLive())
+                runningTasks().forEach(task -> feed(task, new TaskInput.Note(TaskEvents.reconnected())));
             allocation = latest;
             unstored.add(new Journal.Entry.Assigned(latest));
             services.invalidate();
@@ -352,8 +356,7 @@ final class AllocationRunner {
     /** When {@code stop_on_client_after} is over. */
     private @Nullable Instant cutOffAt() {
         Disconnect disconnect = allocation.group().disconnect();
-        Duration limit =
-                disconnect == null ? allocation.group().stopAfterClientDisconnect() : disconnect.stopOnClientAfter();
+        Duration limit = disconnect == null ? null : disconnect.stopOnClientAfter();
         if (disconnectedSince == null || limit == null || !limit.isPositive() || wish != Wish.RUN) return null;
         return disconnectedSince.plus(limit);
     }
@@ -361,7 +364,9 @@ final class AllocationRunner {
     private void stopIfCutOff() {
         Instant cutOff = cutOffAt();
         if (cutOff == null || cutOff.isAfter(Instant.now())) return;
-        runningTasks().forEach(task -> feed(task, new TaskInput.Note(TaskEvents.disconnected())));
+        // Batch work that is cut short must not pass for done.
+        TaskEvent event = TaskEvents.disconnected(allocation.job().jobType().isBatch());
+        runningTasks().forEach(task -> feed(task, new TaskInput.Note(event)));
         raise(Wish.STOP);
     }
 

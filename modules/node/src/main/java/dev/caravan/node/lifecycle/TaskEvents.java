@@ -69,8 +69,14 @@ public final class TaskEvents {
         return event(failed ? "Task hook failed" : "Task hook message", message, Map.of("message", message));
     }
 
-    public static TaskEvent disconnected() {
-        return event("Killing", "The node has lost its servers for longer than stop_on_client_after", Map.of());
+    public static TaskEvent disconnected(boolean fails) {
+        TaskEvent event =
+                event("Killing", "The node has lost its servers for longer than stop_on_client_after", Map.of());
+        return fails ? failing(event) : event;
+    }
+
+    public static TaskEvent reconnected() {
+        return event("Reconnected", "Client reconnected", Map.of());
     }
 
     static TaskEvent received() {

@@ -4,7 +4,9 @@ import dev.caravan.model.Id;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.State;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -12,12 +14,14 @@ import java.util.Map;
 
 /** Which nodes suit the groups of one version of a job, before any question of room. */
 public final class Suitability {
+    private final State state;
     private final Ledger ledger;
     private final Job job;
     private final Map<String, BitSet> byGroup = new HashMap<>();
     private final Map<List<Object>, Distribution> staying = new HashMap<>();
 
-    public Suitability(Ledger ledger, Job job) {
+    public Suitability(State state, Ledger ledger, Job job) {
+        this.state = state;
         this.ledger = ledger;
         this.job = job;
     }
@@ -30,6 +34,13 @@ public final class Suitability {
     public boolean suits(TaskGroup group, Id node) {
         int slot = ledger.slotOf(node);
         return slot >= 0 && suited(group).get(slot);
+    }
+
+    public boolean isReady(Id node) {
+        return state.nodes()
+                .find(node)
+                .filter(found -> found.status() == Node.Status.READY)
+                .isPresent();
     }
 
     /** The nodes that meet a group's constraints and take new work. */

@@ -4,6 +4,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.scheduler.placement.Suitability;
@@ -23,7 +24,8 @@ import java.util.stream.IntStream;
  * Reconciles one group of a service or batch job.
  *
  * <p>The group has {@code count} seats, each with its own index. Canaries sit apart until they are promoted, and then
- * take the seats of their indexes.
+ * take the seats of their indexes. An unknown allocation keeps its seat until it is replaced. It then stands by, and
+ * if its node returns, it and whichever allocation has the seat by then contend for it.
  */
 final class GroupReconciler {
     private final JobSpec spec;
@@ -36,6 +38,9 @@ final class GroupReconciler {
     /** For each index, the latest allocation that was lost, evicted or moved, and has no successor yet. */
     private final Map<Integer, Allocation> departed = new HashMap<>();
 
+    /** A seat stays empty for now, because the allocation that was lost from it may still run. */
+    private boolean awaitsFence;
+
     GroupReconciler(JobSpec spec, TaskGroup group, Rollout rollout, Suitability nodes, Instant now) {
         this.spec = spec;
         this.group = group;
@@ -47,16 +52,22 @@ final class GroupReconciler {
     GroupWork reconcile(List<Allocation> allocations) {
         List<Allocation> canaries = new ArrayList<>();
         List<Allocation> seated = new ArrayList<>();
+        List<Allocation> standingBy = new ArrayList<>();
         for (Allocation allocation : allocations) {
-            if (!Seats.isHeldBy(allocation, spec)) {
+            if (!allocation.isSuperseded() && !Seats.isHeldBy(allocation, spec)) {
                 noteDeparture(allocation);
             } else if (rollout.isAbandonedCanary(allocation)) {
                 work.stop(allocation, GroupWork.NOT_NEEDED);
+            } else if (allocation.isSuperseded()) {
+                standingBy.add(allocation);
             } else {
                 (allocation.isCanary() ? canaries : seated).add(allocation);
             }
         }
+        // The latest first, so that each meets the survivor of those that came after it.
+        for (Allocation each : standingBy.reversed()) contend(each, each.isCanary() ? canaries : seated);
         seated = withoutSurplus(seated);
+
         List<Allocation> outdated = outdatedAmong(seated);
 
         int canarySetting = rollout.pendingCanarySetting(!outdated.isEmpty());
@@ -84,6 +95,7 @@ final class GroupReconciler {
                 && outdated.isEmpty()
                 && work.wants.isEmpty()
                 && work.inPlace.isEmpty()
+                && !awaitsFence
                 && rollout.allHealthy(seated);
         work.ignored = Math.max(
                 0,
@@ -110,6 +122,29 @@ final class GroupReconciler {
         }
     }
 
+    /** Decides between a replaced allocation and the holder of its seat, as soon as its node has spoken. */
+    private void contend(Allocation original, List<Allocation> holders) {
+        Allocation holder = holders.reversed().stream()
+                .filter(each -> each.index() == original.index())
+                .findFirst()
+                .orElse(null);
+        if (original.intent().migrate()) {
+            work.stop(original, GroupWork.NOT_NEEDED);
+        } else if (original.isUnknown()) {
+            boolean seatIsGone = holder == null && !original.isCanary() && holders.size() >= group.count();
+            if (seatIsGone) work.stop(original, GroupWork.NOT_NEEDED);
+        } else if (holder == null) {
+            work.resumed.add(original);
+            holders.add(original);
+        } else if (Reconnection.keepsOriginal(original, holder, group.disconnect())) {
+            work.stop(holder, GroupWork.RECONNECTED);
+            work.resumed.add(original);
+            holders.set(holders.indexOf(holder), original);
+        } else {
+            work.stop(original, GroupWork.RECONNECTED);
+        }
+    }
+
     /** Stops the older of two at one index, and then those beyond the count: the failed first, then the highest. */
     private List<Allocation> withoutSurplus(List<Allocation> oldestFirst) {
         TreeMap<Integer, Allocation> byIndex = new TreeMap<>();
@@ -119,7 +154,7 @@ final class GroupReconciler {
         }
         List<Allocation> seated = new ArrayList<>(byIndex.values());
         if (seated.size() <= group.count()) return seated;
-        seated.sort(Comparator.comparing(allocation -> !isServing(allocation)));
+        seated.sort(Comparator.comparing(allocation -> !isServing(allocation) || allocation.isUnknown()));
         List<Allocation> surplus = seated.subList(group.count(), seated.size());
         surplus.forEach(allocation -> work.stop(allocation, GroupWork.NOT_NEEDED));
         surplus.clear();
@@ -134,14 +169,15 @@ final class GroupReconciler {
         }
         List<Allocation> outdated = new ArrayList<>();
         for (Allocation each : seated) {
-            if (rollout.isCurrent(each)) continue;
+            if (rollout.isCurrent(each) || (each.isUnknown() && !replacesUnknown(each))) continue;
             if (rollout.mustReplace(each) || (isServing(each) && !nodes.admit(group, each.nodeId()))) {
                 outdated.add(each);
-            } else if (isServing(each) && !rollout.isHalted()) {
+            } else if (isServing(each) && !each.isUnknown() && !rollout.isHalted()) {
                 work.inPlace.add(each);
             }
         }
-        outdated.sort(Comparator.comparing(allocation -> isServing(allocation) && !allocation.isUnhealthy()));
+        outdated.sort(Comparator.comparing(
+                allocation -> isServing(allocation) && !allocation.isUnhealthy() && !allocation.isUnknown()));
         return outdated;
     }
 
@@ -160,13 +196,18 @@ final class GroupReconciler {
                         .distinct();
         indexes.filter(index -> !taken.get(index)).limit(vacancies).forEach(index -> {
             Allocation previous = departed.get(index);
+            if (previous != null && previous.mayLingerUntil().isAfter(now)) {
+                work.postponed.put(previous, previous.mayLingerUntil());
+                awaitsFence = true;
+                return;
+            }
             work.wants.add(previous == null ? Want.fresh(group.name(), index) : successor(previous, heldBack));
             work.placed++;
         });
         return work.placed;
     }
 
-    /** Moves an allocation that is leaving, and reschedules one that has failed. */
+    /** Moves an allocation that is leaving, and reschedules one that has failed or is out of reach. */
     private void keepGoing(Allocation allocation, boolean heldBack) {
         if (isLeaving(allocation)) {
             work.stop(allocation, GroupWork.MIGRATING);
@@ -176,7 +217,15 @@ final class GroupReconciler {
         } else if (allocation.clientStatus() == ClientStatus.FAILED
                 && allocation.desiredStatus() == DesiredStatus.RUN) {
             reschedule(allocation, heldBack);
+        } else if (allocation.isUnknown() && replacesUnknown(allocation) && !nodes.isReady(allocation.nodeId())) {
+            reschedule(allocation, heldBack);
         }
+    }
+
+    /** By its own version of the job, which is also what decides whether it is ever lost. */
+    private static boolean replacesUnknown(Allocation allocation) {
+        Disconnect rules = allocation.group().disconnect();
+        return rules == null || rules.replace();
     }
 
     private void reschedule(Allocation failed, boolean heldBack) {
@@ -194,7 +243,7 @@ final class GroupReconciler {
         }
         work.wants.add(successor(failed, heldBack)
                 .with()
-                .stopsPrevious("alloc was rescheduled because it failed")
+                .stopsPrevious(failed.isUnknown() ? null : "alloc was rescheduled because it failed")
                 .rescheduleDelay(attempt.delay())
                 .build());
         work.placed++;

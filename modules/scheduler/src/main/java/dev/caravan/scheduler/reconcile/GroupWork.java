@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** What reconciling found to do for one group. */
 public final class GroupWork {
     static final String NOT_NEEDED = "alloc not needed due to job update";
+    static final String RECONNECTED = "alloc not needed due to disconnected client reconnect";
     static final String MIGRATING = "alloc is being migrated";
 
     public record Stop(Allocation allocation, String reason) {}
 
     final List<Stop> stops = new ArrayList<>();
     final List<Allocation> inPlace = new ArrayList<>();
+    final List<Allocation> resumed = new ArrayList<>();
     final List<Want> wants = new ArrayList<>();
     final Map<Allocation, Instant> postponed = new LinkedHashMap<>();
 
@@ -56,11 +58,15 @@ public final class GroupWork {
         return inPlace;
     }
 
+    public List<Allocation> resumed() {
+        return resumed;
+    }
+
     public List<Want> wants() {
         return wants;
     }
 
-    /** Failed allocations, and when each is to be replaced. */
+    /** Allocations that have failed or are out of reach, and when each is to be replaced. */
     public Map<Allocation, Instant> postponed() {
         return postponed;
     }

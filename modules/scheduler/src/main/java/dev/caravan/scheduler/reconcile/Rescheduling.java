@@ -1,6 +1,7 @@
 package dev.caravan.scheduler.reconcile;
 
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Lineage;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.job.ReschedulePolicy;
@@ -12,7 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** When a failed allocation is replaced. */
+/** When an allocation that has failed, or is unknown, is replaced. */
 final class Rescheduling {
     /** @param delay the one that the policy asks for, which the next delay grows from */
     record Attempt(Instant due, Duration delay) {}
@@ -21,7 +22,7 @@ final class Rescheduling {
 
     /** Empty if the policy has no attempt left for it. */
     static Optional<Attempt> next(Allocation failed, @Nullable ReschedulePolicy policy) {
-        Instant failedAt = failedAt(failed);
+        Instant failedAt = failed.isUnknown() ? failed.lastMarked(ClientStatus.UNKNOWN) : failedAt(failed);
         if (failed.intent().forceReschedule() || failed.intent().migrate()) {
             return Optional.of(new Attempt(Instant.EPOCH, policy == null ? Duration.ZERO : policy.delay()));
         }

@@ -11,11 +11,12 @@ public final class Seats {
 
     /**
      * Whether an allocation takes up a place in its group, so that no other is started for that place unless it is
-     * replaced. Besides live ones, these do: a failed one, until it is rescheduled, and batch work of the current
-     * version that is done or was cut off by a drain. Collecting such an allocation would make its work run again.
+     * replaced. Besides live ones without a successor, these do: a failed one, until it is rescheduled, and batch work
+     * of the current version that is done or was cut off by a drain. Collecting such an allocation would make its work
+     * run again.
      */
     public static boolean isHeldBy(Allocation allocation, JobSpec current) {
-        if (allocation.isLive()) return true;
+        if (allocation.isLive()) return !allocation.isSuperseded();
         if (allocation.lineage().next() != null || allocation.spec().createIndex() != current.createIndex())
             return false;
         boolean wanted = allocation.desiredStatus() == DesiredStatus.RUN;

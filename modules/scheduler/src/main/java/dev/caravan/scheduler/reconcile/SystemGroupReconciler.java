@@ -65,13 +65,16 @@ final class SystemGroupReconciler {
                     .build());
             work.placed++;
         }
-        update(outdated, seated.values(), canaryPercent > 0, canaries);
+        // A node that is out of reach holds up no other.
+        List<Allocation> known =
+                seated.values().stream().filter(each -> !each.isUnknown()).toList();
+        update(outdated, known, canaryPercent > 0, canaries);
 
         work.homeless = group.count() > 0 && open.isEmpty() && latest.isEmpty();
         work.settled = canaryPercent == 0
                 && outdated.isEmpty()
                 && work.inPlace.isEmpty()
-                && rollout.allHealthy(seated.values())
+                && rollout.allHealthy(known)
                 && (vacant.isEmpty() || seated.values().stream().anyMatch(rollout::includes));
         work.ignored = seated.size() - work.inPlace.size() - work.replaced - work.canaries;
         return work;
@@ -102,7 +105,7 @@ final class SystemGroupReconciler {
     private List<Allocation> outdatedAmong(Collection<Allocation> seated, Set<Id> open) {
         List<Allocation> outdated = new ArrayList<>();
         for (Allocation each : seated) {
-            if (rollout.isCurrent(each) || !each.isLive()) continue;
+            if (rollout.isCurrent(each) || !each.isLive() || each.isUnknown()) continue;
             if (!rollout.mustReplace(each)) {
                 if (!rollout.isHalted()) work.inPlace.add(each);
             } else if (open.contains(each.nodeId())) {

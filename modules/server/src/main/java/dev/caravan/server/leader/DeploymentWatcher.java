@@ -50,7 +50,7 @@ final class DeploymentWatcher implements Duty {
         if (watches.isEmpty()) return;
         for (Change<Allocation> change : changes.allocations()) {
             Id deployment = change.latest().deploymentId();
-            Watch watch = deployment == null || change.latest().isLive() ? null : watches.get(deployment);
+            Watch watch = deployment == null || counts(change.latest()) ? null : watches.get(deployment);
             if (watch != null) lookSoon(watch);
         }
     }
@@ -104,7 +104,7 @@ final class DeploymentWatcher implements Duty {
     /** All of it is healthy or, until it is promoted, all of its canaries are. No deadline applies to it then. */
     private static boolean hasDoneWhatItCan(String name, DeploymentGroup group, List<Allocation> allocations) {
         long healthy = allocations.stream()
-                .filter(each -> each.taskGroup().equals(name) && each.isLive() && each.isHealthy())
+                .filter(each -> each.taskGroup().equals(name) && counts(each) && each.isHealthy())
                 .filter(each -> each.isCanary() || !group.awaitsPromotion())
                 .count();
         return healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal());
@@ -115,12 +115,16 @@ final class DeploymentWatcher implements Duty {
         Instant deadline = group.requireProgressBy();
         if (deadline == null || group.progressDeadline().isZero()) return Instant.MAX;
         return allocations.stream()
-                .filter(each -> each.taskGroup().equals(name) && each.isHealthy() && !each.isLive())
+                .filter(each -> each.taskGroup().equals(name) && each.isHealthy() && !counts(each))
                 .map(Allocation::modifyTime)
                 .filter(deadline::isBefore)
                 .min(Instant::compareTo)
                 .map(setback -> setback.plus(group.progressDeadline()))
                 .orElse(deadline);
+    }
+
+    private static boolean counts(Allocation allocation) {
+        return allocation.isLive() && !allocation.isSuperseded();
     }
 
     private static @Nullable String failureOf(DeploymentGroup group, Instant deadline, Instant now) {

@@ -82,6 +82,11 @@ final class Drainer implements Duty {
             }
             for (Allocation allocation : staying) {
                 if (allocation.job().jobType() != JobType.SERVICE) continue;
+                if (allocation.isUnknown()) {
+                    // The pace protects what is known to serve.
+                    moving.add(allocation);
+                    continue;
+                }
                 var key = new GroupKey(allocation.jobKey(), allocation.taskGroup());
                 services.computeIfAbsent(key, _ -> new ArrayList<>()).add(allocation);
             }
@@ -107,6 +112,7 @@ final class Drainer implements Duty {
         Set<Id> gone = alreadyMoving.stream().map(Allocation::id).collect(Collectors.toSet());
         long settled = state.allocationsOf(key.job()).stream()
                 .filter(allocation -> allocation.taskGroup().equals(key.group()) && !gone.contains(allocation.id()))
+                .filter(allocation -> !allocation.isUnknown())
                 .filter(allocation -> isStaying(allocation) && (allocation.isHealthy() || allocation.isUnhealthy()))
                 .count();
         long spare = settled - (group.count() - group.migrate().maxParallel());

@@ -82,7 +82,8 @@ public final class GarbageCollector implements Duty {
 
         void visit(Node node) {
             boolean gone = node.status() == Node.Status.DOWN
-                    && isOld(Instant.ofEpochSecond(node.statusUpdatedAt()), retention.nodes());
+                    && isOld(Instant.ofEpochSecond(node.statusUpdatedAt()), retention.nodes())
+                    && state.allocationsOn(node.id()).stream().noneMatch(Allocation::isUnknown);
             if (gone) nodes.add(node.id());
         }
 
@@ -100,6 +101,7 @@ public final class GarbageCollector implements Duty {
             Set<@Nullable Id> inUse = new HashSet<>();
             for (Allocation allocation : all) {
                 boolean needed = !allocation.clientStatus().hasEnded()
+                        || allocation.mayLingerUntil().isAfter(now)
                         || (stored != null
                                 && (Seats.isHeldBy(allocation, stored.spec()) || explainsAGap(allocation, stored)))
                         || !isOld(

@@ -1,6 +1,7 @@
 package dev.caravan.server.leader;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.Node;
 import dev.caravan.server.ServerSettings;
 import dev.caravan.state.Change;
@@ -11,11 +12,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Marks a node as down when it has been silent for too long. Heartbeats themselves stay out of the log. */
+/**
+ * Says when a node has been silent for too long, and again whenever the {@code lost_after} of an allocation on it is
+ * over. Heartbeats themselves stay out of the log.
+ */
 public final class Heartbeats implements Duty {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
@@ -25,15 +30,23 @@ public final class Heartbeats implements Duty {
 
     private final ServerSettings.HeartbeatTiming timing;
     private final Map<Id, Instant> deadlines = new ConcurrentHashMap<>();
+    /** For each disconnected node, when the next of its allocations has been awaited for long enough. */
+    private final Map<Id, Instant> expiries = new TreeMap<>();
+
     private Instant nextCheck;
 
     Heartbeats(State state, ServerSettings.HeartbeatTiming timing, Instant now) {
         this.timing = timing;
         nextCheck = now;
-        state.nodes()
-                .all()
-                .filter(node -> node.status() != Node.Status.DOWN)
-                .forEach(node -> deadlines.put(node.id(), now.plus(timing.failoverTtl())));
+        state.nodes().all().forEach(node -> {
+            if (node.status() == Node.Status.DISCONNECTED) expiries.put(node.id(), Instant.MIN);
+            else if (node.status() != Node.Status.DOWN) deadlines.put(node.id(), now.plus(timing.failoverTtl()));
+        });
+    }
+
+    /** How many nodes are expected to send a heartbeat. Safe for any thread. */
+    public int awaited() {
+        return deadlines.size();
     }
 
     /** Notes that a node is alive, and returns how soon it should say so again. Safe for any thread. */
@@ -47,7 +60,11 @@ public final class Heartbeats implements Duty {
     @Override
     public void follow(State state, Changes changes) {
         for (Change<Node> change : changes.nodes()) {
-            if (change.after() == null) deadlines.remove(change.latest().id());
+            Id node = change.latest().id();
+            if (change.after() == null) deadlines.remove(node);
+            if (change.after() != null && change.latest().status() == Node.Status.DISCONNECTED)
+                expiries.put(node, Instant.MIN);
+            else expiries.remove(node);
         }
     }
 
@@ -67,10 +84,29 @@ public final class Heartbeats implements Duty {
         for (Id node : silent) {
             if (deadlines.computeIfPresent(node, (_, deadline) -> deadline.isBefore(now) ? null : deadline) != null)
                 continue;
-            LOG.warn("node {} missed its heartbeat, and is marked as down", node);
+            LOG.warn("node {} missed its heartbeat", node);
             leader.propose(new NodeCommand.MarkNodeDown(node));
         }
+        expire(leader, now);
         nextCheck = now.plus(CHECK_INTERVAL);
         return nextCheck;
+    }
+
+    private void expire(Leader leader, Instant now) {
+        List<Id> due = expiries.entrySet().stream()
+                .filter(entry -> !entry.getValue().isAfter(now))
+                .map(Map.Entry::getKey)
+                .toList();
+        for (Id node : due) {
+            leader.propose(new NodeCommand.MarkNodeDown(node));
+            expiries.computeIfPresent(
+                    node,
+                    (_, _) -> leader.state().allocationsOn(node).stream()
+                            .filter(Allocation::isUnknown)
+                            .map(Allocation::awaitedUntil)
+                            .filter(now::isBefore)
+                            .min(Instant::compareTo)
+                            .orElse(now));
+        }
     }
 }

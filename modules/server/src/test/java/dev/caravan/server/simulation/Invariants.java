@@ -31,8 +31,9 @@ final class Invariants {
                 state.allocations().all().filter(Allocation::isLive).toList();
         state.nodes().all().forEach(node -> nodeIsNotOvercommitted(state, node, live));
         assertThat(live)
-                .as("live allocations are on ready nodes")
-                .allMatch(each -> state.nodes().at(each.nodeId()).status() == Node.Status.READY);
+                .as("live allocations are unknown or on ready nodes")
+                .allMatch(each ->
+                        each.isUnknown() || state.nodes().at(each.nodeId()).status() == Node.Status.READY);
         assertThat(step.changes().evaluations())
                 .as("no evaluation fails")
                 .noneMatch(change -> change.latest().status() == Evaluation.Status.FAILED);
@@ -109,7 +110,7 @@ final class Invariants {
             if (change.before() != null) continue;
             Allocation placed = change.latest();
             List<Allocation> siblings = step.state().allocationsOf(placed.jobKey()).stream()
-                    .filter(Allocation::isLive)
+                    .filter(each -> each.isLive() && !each.isSuperseded())
                     .toList();
             assertThat(PlainScheduler.meetsConstraints(
                             placed.job(), step.state().nodes().at(placed.nodeId())))
@@ -130,11 +131,12 @@ final class Invariants {
         Predicate<Allocation> tookOneThatWorked =
                 each -> Optional.ofNullable(each.lineage().previous())
                         .flatMap(before.allocations()::find)
-                        .filter(old -> old.isLive() && !old.intent().migrate())
+                        .filter(old -> old.isLive() && !old.intent().migrate() && !old.isUnknown())
                         .isPresent();
         if (placed.deploymentId() == null || !tookOneThatWorked.test(placed)) return;
         long unproven = siblings.stream()
-                .filter(each -> placed.deploymentId().equals(each.deploymentId()) && !each.isHealthy())
+                .filter(each ->
+                        placed.deploymentId().equals(each.deploymentId()) && !each.isHealthy() && !each.isUnknown())
                 .filter(each -> tookOneThatWorked.test(each)
                         || before.allocations()
                                 .find(each.id())

@@ -29,6 +29,17 @@ record RandomJobs(SplittableRandom random) {
         return job;
     }
 
+    String disconnectBlock(String type) {
+        if (!type.startsWith("sys") && chance(20)) return block("disconnect", "stop_on_client_after = \"30s\"");
+        return block(
+                "disconnect",
+                "lost_after = \"%s\"; replace = %s; reconcile = \"%s\""
+                        .formatted(
+                                oneOf(List.of("20s", "1m", "1h")),
+                                chance(75),
+                                oneOf(List.of("best_score", "keep_original", "keep_replacement", "longest_running"))));
+    }
+
     private static String rack(String kind, String settings) {
         return block(kind, "attribute = \"${meta.rack}\";" + settings);
     }

@@ -26,6 +26,8 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -39,13 +41,20 @@ final class SimulatedCluster {
 
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
+    final SimulatedNetwork network;
+
     private final SplittableRandom random;
+    private final Map<Id, Instant> lastHeard = new HashMap<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private State committed = State.initial();
     private Leader leader;
+    private Instant elected = now;
+    private State snapshot = committed;
+    private int entriesInSnapshot;
 
     SimulatedCluster(long seed) {
         random = new SplittableRandom(seed);
+        network = new SimulatedNetwork(new SplittableRandom(~seed));
         elect();
     }
 
@@ -59,8 +68,8 @@ final class SimulatedCluster {
     SimulatedNode addNode(long cpuMhz, long memoryMb, Map<String, String> meta) {
         SimulatedNode node = new SimulatedNode(nodes.size(), cpuMhz, memoryMb, meta);
         nodes.add(node);
-        leader.heartbeats().beat(node.id(), now);
-        submit(new NodeCommand.RegisterNode(node.profile));
+        hear(node);
+        settle();
         return node;
     }
 
@@ -94,11 +103,31 @@ final class SimulatedCluster {
 
     /** A new leader, which starts from a snapshot of what has committed. */
     void elect() {
-        ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
-        StateFormat.writeSnapshot(committed, snapshot);
-        State restored = StateFormat.readSnapshot(new ByteArrayInputStream(snapshot.toByteArray()));
-        assertThat(restored).as("the state after a snapshot's round trip").isEqualTo(committed);
-        leader = new Leader(restored, ServerSettings.DEFAULT, () -> now, random.split());
+        takeSnapshot();
+        lead(snapshot);
+    }
+
+    void takeSnapshot() {
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        StateFormat.writeSnapshot(committed, written);
+        snapshot = StateFormat.readSnapshot(new ByteArrayInputStream(written.toByteArray()));
+        entriesInSnapshot = log.size();
+        assertThat(snapshot).as("the state after a snapshot's round trip").isEqualTo(committed);
+    }
+
+    /** A server that starts from its latest snapshot and the log after it, or from the whole log, and then leads. */
+    void restart(boolean fromSnapshot) {
+        State state = fromSnapshot ? snapshot : State.initial();
+        for (Bytes entry : log.subList(fromSnapshot ? entriesInSnapshot : 0, log.size())) {
+            state = StateFormat.applyEntry(state, entry.toArray()).getLast().state();
+        }
+        assertThat(state).as("the state after a restart").isEqualTo(committed);
+        lead(state);
+    }
+
+    private void lead(State state) {
+        leader = new Leader(state, ServerSettings.DEFAULT, () -> now, random.split());
+        elected = now;
     }
 
     /** Moves the clock with nothing running, as when no server leads. */
@@ -111,15 +140,29 @@ final class SimulatedCluster {
             now = now.plus(TICK);
             for (SimulatedNode node : nodes) {
                 if (!node.connected) continue;
-                leader.heartbeats().beat(node.id(), now);
-                Node known = committed.nodes().get(node.id());
-                if (known == null || known.status() != Node.Status.READY)
-                    propose(new NodeCommand.RegisterNode(node.profile));
+                network.send(now, () -> hear(node));
                 Map<Id, AllocReport> reports = node.reports(committed, now);
-                if (!reports.isEmpty()) propose(new AllocationCommand.ReportAllocations(node.id(), reports));
+                if (!reports.isEmpty())
+                    network.send(now, () -> take(new AllocationCommand.ReportAllocations(node.id(), reports)));
             }
+            network.deliver(now);
             settle();
         }
+    }
+
+    private void hear(SimulatedNode node) {
+        leader.heartbeats().beat(node.id(), now);
+        lastHeard.put(node.id(), now);
+        Node known = committed.nodes().get(node.id());
+        if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node.profile));
+    }
+
+    private void take(AllocationCommand.ReportAllocations reports) {
+        State once = propose(reports).state();
+        if (network.isFaulty())
+            assertThat(propose(reports).state())
+                    .as("the state after a repeated report")
+                    .isEqualTo(once);
     }
 
     void advanceSeconds(int seconds) {
@@ -143,6 +186,8 @@ final class SimulatedCluster {
         log.add(Bytes.copyOf(batch.entry()));
         for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
             Invariants.check(committed, step);
+            OutageInvariants.check(
+                    step, now, id -> Collections.max(List.of(elected, lastHeard.getOrDefault(id, elected))));
             committed = step.state();
         }
         assertThat(committed.equals(batch.steps().getLast().state()))

@@ -15,6 +15,7 @@ import dev.caravan.model.node.ReservedResources;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.state.State;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,6 +27,9 @@ import java.util.TreeMap;
 final class SimulatedNode {
     NodeProfile profile;
     boolean connected = true;
+
+    /** What it last said of each allocation, which it still knows when the servers do not. */
+    private final Map<Id, AllocReport> said = new HashMap<>();
 
     SimulatedNode(int number, long cpuMhz, long memoryMb, Map<String, String> meta) {
         String address = "127.1.0." + number;
@@ -62,7 +66,10 @@ final class SimulatedNode {
         Map<Id, AllocReport> reports = new TreeMap<>();
         for (Allocation allocation : state.allocationsOn(id())) {
             if (allocation.clientStatus().hasEnded()) continue;
-            AllocReport next = next(allocation, now);
+            AllocReport next = allocation.isUnknown()
+                    ? said.getOrDefault(allocation.id(), AllocReport.PENDING)
+                    : next(allocation, now);
+            said.put(allocation.id(), next);
             if (!next.equals(allocation.report())) reports.put(allocation.id(), next);
         }
         return reports;
@@ -74,13 +81,19 @@ final class SimulatedNode {
         // Services stay in every report, as if the node were slow to withdraw them.
         if (!allocation.isLive()) return report.withStatus(ClientStatus.COMPLETE);
         if (report.status() == ClientStatus.PENDING)
-            return report.withStatus(ClientStatus.RUNNING).withServices(services(allocation));
+            return report.withStatus(ClientStatus.RUNNING)
+                    .withServices(services(allocation))
+                    .withTaskStates(started(now));
         if (release.startsWith("crash")) return failed(allocation, now);
         if (release.startsWith("hang")) return report;
         if (allocation.job().jobType().isBatch()) return report.withStatus(ClientStatus.COMPLETE);
         return allocation.isHealthy()
                 ? report
                 : report.withHealth(new AllocReport.Health(allocation.deploymentId(), true, now));
+    }
+
+    static Map<String, TaskState> started(Instant when) {
+        return Map.of("t", new TaskState(TaskState.Phase.RUNNING, false, 0, null, when, null, List.of()));
     }
 
     static AllocReport failed(Allocation allocation, Instant now) {

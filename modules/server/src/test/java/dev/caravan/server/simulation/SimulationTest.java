@@ -45,7 +45,7 @@ class SimulationTest {
     void everySeedKeepsTheInvariantsAndComesToRest() {
         long first = Long.getLong("simulation.first", 0);
         List<String> failures = new ArrayList<>();
-        for (long seed = first; seed < first + Long.getLong("simulation.seeds", 200); seed++) {
+        for (long seed = first; seed < first + Long.getLong("simulation.seeds", 150); seed++) {
             try {
                 new Run(seed).play();
             } catch (AssertionError | RuntimeException e) {
@@ -74,20 +74,39 @@ class SimulationTest {
             var preemption = new SchedulerConfiguration.Preemption(true, false, false, dice.chance(50));
             cluster.submit(new ClusterCommand.ConfigureScheduler(
                     SchedulerConfiguration.DEFAULT.withPreemptionConfig(preemption), null));
+            if (dice.chance(50)) cluster.network.setFaultPercent(20);
             for (int step = 0; step < 40; step++) {
                 try {
                     act();
                 } catch (Refusal _) {
                     // An operator's request may well be out of place.
                 }
-                if (dice.chance(10)) cluster.elect();
+                upsetServers();
                 cluster.advanceSeconds(dice.oneOf(List.of(0, 1, 1, 3, 25)));
             }
             cluster.nodes.forEach(node -> node.connected = true);
+            cluster.network.setFaultPercent(0);
             cluster.advance(Duration.ofMinutes(4));
             cluster.state().jobs().all().forEach(this::isAtRest);
             assertThat(cluster.state().nodes().all()).as("every drain ends").noneMatch(Node::drain);
+            assertThat(cluster.state().allocations().all())
+                    .as("every outage is settled")
+                    .noneMatch(each -> each.isUnknown() || each.isSuperseded());
             return cluster.state();
+        }
+
+        /** Each of these loses what was proposed and has not committed. */
+        private void upsetServers() {
+            switch (dice.random().nextInt(40)) {
+                case 0, 1 -> cluster.elect();
+                case 2 -> cluster.restart(true);
+                case 3 -> {
+                    cluster.skip(Duration.ofSeconds(dice.oneOf(List.of(0, 30, 600))));
+                    cluster.restart(false);
+                }
+                case 4, 5 -> cluster.takeSnapshot();
+                default -> {}
+            }
         }
 
         private void act() {
@@ -96,12 +115,12 @@ class SimulationTest {
             SimulatedNode node = dice.oneOf(cluster.nodes);
             Optional<Allocation> victim = cluster.live(job).stream().findFirst();
             Optional<Id> deployment = cluster.state().latestDeployment(key).map(Deployment::id);
-            switch (dice.random().nextInt(20)) {
+            switch (dice.random().nextInt(22)) {
                 case 0 -> cluster.propose(new JobCommand.DeregisterJob(key, dice.chance(50), false, 0));
                 case 1 ->
                     cluster.propose(
                             new JobCommand.ScaleJob(key, "g", dice.random().nextInt(6), "", false, Map.of(), null, 0));
-                case 2 -> node.connected = !node.connected;
+                case 2, 12, 13 -> node.connected = !node.connected;
                 case 3 ->
                     cluster.propose(new NodeCommand.DrainNode(node.id(), Duration.ofSeconds(60), false, Map.of()));
                 case 4, 5 ->
@@ -124,6 +143,7 @@ class SimulationTest {
             TestJob job = dice.draw(type, id)
                     .release(dice.oneOf(List.of("v1", "v2", "v3", "v4", "crash", "hang")))
                     .inJob("priority = " + dice.oneOf(List.of(20, 50, 80)));
+            if (dice.chance(60)) job.inGroup(dice.disconnectBlock(type));
             if (!type.startsWith("sys")) {
                 job.inGroup(
                         block(

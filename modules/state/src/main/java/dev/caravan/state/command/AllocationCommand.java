@@ -33,15 +33,25 @@ public sealed interface AllocationCommand extends Command {
         @Override
         public void apply(Transaction transaction) {
             Set<JobKey> inNeed = new TreeSet<>();
+            Set<JobKey> reconnected = new TreeSet<>();
             new TreeMap<>(reports).forEach((id, report) -> {
                 Allocation old = transaction.allocations().get(id);
                 if (old == null || !old.nodeId().equals(node)) return;
+                // A report that was long on its way is no sign of life. The node is asked again once it has registered.
+                if (old.isUnknown() && !report.status().hasEnded() && !Nodes.isReady(transaction, node)) return;
                 Allocation updated = judged(transaction, old.withReport(accepted(old.report(), report)));
                 if (updated.equals(old)) return;
+                if (old.isUnknown()) {
+                    updated = Outages.reconnected(transaction, updated);
+                    reconnected.add(old.jobKey());
+                } else if (old.isLive() && needsSuccessor(updated)) {
+                    inNeed.add(old.jobKey());
+                }
                 transaction.save(updated);
-                if (old.isLive() && needsSuccessor(updated)) inNeed.add(old.jobKey());
             });
+            inNeed.removeAll(reconnected);
             Evaluations.wake(transaction, inNeed, Evaluation.Trigger.ALLOC_FAILURE, null);
+            Evaluations.wake(transaction, reconnected, Evaluation.Trigger.RECONNECT, node);
         }
 
         /** An ending is final, since the scheduler has acted on it. What the tasks did afterwards is still of use. */

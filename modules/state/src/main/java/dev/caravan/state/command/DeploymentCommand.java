@@ -103,6 +103,7 @@ public sealed interface DeploymentCommand extends Command {
         private static void requireHealthy(String name, DeploymentGroup group, List<Allocation> canaries) {
             long healthy = canaries.stream()
                     .filter(canary -> canary.taskGroup().equals(name) && canary.isLive() && canary.isHealthy())
+                    .filter(canary -> !canary.isSuperseded())
                     .count();
             if (healthy >= group.desiredCanaries()) return;
             throw Refusal.invalid("Task group \"%s\" has %d/%d healthy allocations"

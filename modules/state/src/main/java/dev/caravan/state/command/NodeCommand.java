@@ -52,6 +52,7 @@ public sealed interface NodeCommand extends Command {
             if (transaction.nodePools().get(profile.nodePool()) == null) {
                 transaction.nodePools().put(NodePool.named(profile.nodePool(), "", transaction.index()));
             }
+            if (old != null && old.status() != Node.Status.READY) Outages.askAfterUnknown(transaction, node.id());
             Nodes.wakeEveryNodeJobs(transaction, node);
         }
 
@@ -79,14 +80,17 @@ public sealed interface NodeCommand extends Command {
         }
     }
 
+    /** A node is silent. Said again of a disconnected one, it gives up the allocations whose time is over. */
     record MarkNodeDown(Id id) implements NodeCommand {
         @Override
         public void apply(Transaction transaction) {
             Node node = transaction.nodes().get(id);
             if (node == null || node.status() == Node.Status.DOWN) return;
-            node = Nodes.noting(transaction, node, "Cluster", "Node heartbeat missed");
-            transaction.save(Nodes.withStatus(transaction, node, Node.Status.DOWN));
-            Nodes.loseAllocations(transaction, id);
+            Node.Status status = Outages.silence(transaction, id);
+            if (status == node.status()) return;
+            if (node.status() != Node.Status.DISCONNECTED)
+                node = Nodes.noting(transaction, node, "Cluster", "Node heartbeat missed");
+            transaction.save(Nodes.withStatus(transaction, node, status));
         }
 
         @Override
@@ -100,7 +104,7 @@ public sealed interface NodeCommand extends Command {
         public void apply(Transaction transaction) {
             transaction.nodes().require(id, "node");
             transaction.nodes().remove(id);
-            Nodes.loseAllocations(transaction, id);
+            Outages.abandon(transaction, id);
         }
 
         @Override

@@ -3,9 +3,6 @@ package dev.caravan.state.command;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.alloc.AllocationBuilder;
-import dev.caravan.model.alloc.ClientStatus;
-import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.node.Node;
@@ -33,32 +30,16 @@ final class Nodes {
         return node.withEvents(List.copyOf(events));
     }
 
+    static boolean isReady(Transaction transaction, Id id) {
+        Node node = transaction.nodes().get(id);
+        return node != null && node.status() == Node.Status.READY;
+    }
+
     static Node withStatus(Transaction transaction, Node node, Node.Status status) {
         return node.with()
                 .status(status)
                 .statusUpdatedAt(transaction.now().getEpochSecond())
                 .build();
-    }
-
-    /** Gives up all that has not ended on a node, and has it replaced. */
-    static void loseAllocations(Transaction transaction, Id node) {
-        Set<JobKey> jobs = new TreeSet<>();
-        for (Allocation allocation : transaction.before().allocationsOn(node)) {
-            if (allocation.clientStatus().hasEnded()) continue;
-            AllocationBuilder lost = allocation.with();
-            lost.report(allocation
-                    .report()
-                    .with()
-                    .status(ClientStatus.LOST)
-                    .description("")
-                    .build());
-            if (allocation.isLive()) {
-                lost.intent(allocation.intent().ending(DesiredStatus.STOP, "alloc is lost since its node is down"));
-                jobs.add(allocation.jobKey());
-            }
-            transaction.instruct(lost.build());
-        }
-        Evaluations.wake(transaction, jobs, Evaluation.Trigger.NODE_UPDATE, node);
     }
 
     /**

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param evaluations those that it answers. The first is the one that new allocations name.
  * @param newDeployment the groups of a deployment to start, or none
  * @param inPlace the allocations that take on the job's current version where they are
- * @param postponed failed allocations whose reschedule delay is not over
+ * @param resumed allocations that were replaced while they were unknown, and now take their seats back
+ * @param postponed allocations whose successors must wait, as for a reschedule delay
  */
 public record Plan(
         JobKey job,
@@ -30,6 +31,7 @@ public record Plan(
         boolean completesDeployment,
         List<Stop> stops,
         List<Id> inPlace,
+        List<Id> resumed,
         List<Batch> batches,
         List<Postponement> postponed,
         Outcome outcome)
@@ -79,6 +81,7 @@ public record Plan(
                 || completesDeployment
                 || !stops.isEmpty()
                 || !inPlace.isEmpty()
+                || !resumed.isEmpty()
                 || !batches.isEmpty()
                 || !postponed.isEmpty();
     }

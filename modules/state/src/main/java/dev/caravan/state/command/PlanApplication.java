@@ -66,6 +66,7 @@ final class PlanApplication {
         for (Plan.Stop stop : plan.stops()) {
             for (Id id : stop.allocations()) transaction.instruct(ended(id, DesiredStatus.STOP, stop.reason()));
         }
+        plan.resumed().forEach(this::resume);
         plan.inPlace().forEach(this::updateInPlace);
         // One placement may use what another's victims leave over, so all evictions come first.
         for (Plan.Batch batch : plan.batches()) {
@@ -124,7 +125,15 @@ final class PlanApplication {
         Allocation allocation = allocation(id);
         if (allocation.isLive())
             usage.put(allocation.nodeId(), usageOf(allocation.nodeId()).minus(allocation.resources()));
+        // No node will say that it has ended.
+        if (allocation.isUnknown() && !Nodes.isReady(transaction, allocation.nodeId()))
+            allocation = Outages.lost(transaction, allocation);
         return allocation.withIntent(allocation.intent().ending(how, why));
+    }
+
+    private void resume(Id id) {
+        Allocation original = allocation(id);
+        transaction.save(original.withLineage(original.lineage().withNext(null)));
     }
 
     private void evict(Id id) {
@@ -180,6 +189,7 @@ final class PlanApplication {
                 .report(AllocReport.PENDING)
                 .deploymentId(joined)
                 .hiddenServices(List.of())
+                .outages(List.of())
                 .allocModifyIndex(index)
                 .modifyIndex(index)
                 .modifyTime(transaction.now());
