@@ -9,9 +9,13 @@
   </parent>
 
   <artifactId>caravan-cluster</artifactId>
-  <description>The replicated log.</description>
+  <description>The replicated log, gossip, and the set of servers.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-model</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-protocol</artifactId>

@@ -3,7 +3,6 @@ package dev.caravan.agent;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.ClientSection;
 import dev.caravan.agent.config.DataFolder;
-import dev.caravan.agent.config.HostPort;
 import dev.caravan.agent.config.ServerSection;
 import dev.caravan.api.Api;
 import dev.caravan.api.agent.AgentIdentity;
@@ -11,7 +10,7 @@ import dev.caravan.api.client.DiskRoutes;
 import dev.caravan.api.http.HttpListener;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
-import dev.caravan.cluster.LogConfig;
+import dev.caravan.model.HostPort;
 import dev.caravan.node.LocalNode;
 import dev.caravan.node.session.Servers;
 import dev.caravan.protocol.Audience;
@@ -54,8 +53,7 @@ final class Agent implements AutoCloseable {
             Future<LocalNode> opensNode;
             try (ExecutorService starting = Executors.newThreadPerTaskExecutor(
                     Thread.ofPlatform().name("start-", 1).factory())) {
-                opensServer =
-                        serverConfig == null ? null : starting.submit(() -> openServer(config, serverConfig, rpc));
+                opensServer = serverConfig == null ? null : starting.submit(() -> openServer(serverConfig, rpc));
                 opensNode = clientConfig == null
                         ? null
                         : starting.submit(() -> LocalNode.open(
@@ -79,7 +77,10 @@ final class Agent implements AutoCloseable {
             api = Api.of(identity(config), server, node);
             if (node != null) connect(node, api);
             http.serve(api);
-            if (server != null) listen(config, rpc, api);
+            if (server != null) {
+                listen(config, rpc, api);
+                server.joinCluster();
+            }
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
@@ -91,10 +92,9 @@ final class Agent implements AutoCloseable {
         return new Agent(config);
     }
 
-    private static Server openServer(AgentConfig config, ServerSection section, RpcServer rpc) throws IOException {
-        LogConfig log = LogConfig.alone(
-                section.folder().resolve("raft"), config.rpc().advertised().toString());
-        return Server.open(section.settings(), log, rpc);
+    private static Server openServer(ServerSection section, RpcServer rpc) throws IOException {
+        return Server.open(
+                section.settings(), section.cluster().log(), section.cluster().cluster(), rpc);
     }
 
     private static void connect(LocalNode node, Router api) {
@@ -108,15 +108,7 @@ final class Agent implements AutoCloseable {
     }
 
     private static AgentIdentity identity(AgentConfig config) {
-        HostPort rpc = config.rpc().advertised();
-        return new AgentIdentity(
-                config.name(),
-                config.region(),
-                config.datacenter(),
-                rpc.host(),
-                rpc.port(),
-                config.serf().advertised().port(),
-                config.describe());
+        return new AgentIdentity(config.name(), config.region(), config.datacenter(), config.describe());
     }
 
     private static <T> T result(Future<T> finished) throws IOException {
@@ -131,6 +123,15 @@ final class Agent implements AutoCloseable {
 
     Router api() {
         return api;
+    }
+
+    /** Gives up this server's place in its cluster, for good. */
+    void leave() {
+        try {
+            if (server != null) server.cluster().leave();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Completes if the server can no longer write its log. */

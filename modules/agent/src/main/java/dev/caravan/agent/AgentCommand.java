@@ -10,6 +10,7 @@ import dev.caravan.model.Release;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +46,8 @@ public final class AgentCommand {
                 config.region(),
                 config.datacenter());
         config.warnings().forEach(log::warn);
-        CompletableFuture<Integer> status = StopSignals.await();
+        AtomicReference<String> signal = new AtomicReference<>("");
+        CompletableFuture<Integer> status = StopSignals.await(signal::set);
         try (Agent agent = Agent.start(config)) {
             log.info("agent started, with its API at http://{}", config.http().advertised());
             var _ = agent.failure().thenAccept(cause -> {
@@ -58,6 +60,7 @@ public final class AgentCommand {
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();
             log.info("shutting down");
+            if (config.server() != null && config.server().cluster().leaveOn().contains(signal.get())) agent.leave();
             return result;
         }
     }

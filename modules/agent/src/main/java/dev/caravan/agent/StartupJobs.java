@@ -2,12 +2,12 @@ package dev.caravan.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.caravan.agent.config.HostPort;
 import dev.caravan.api.http.Router;
 import dev.caravan.hcl.function.FileAccess;
 import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.admission.Admission;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;

@@ -6,6 +6,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** SIGINT and SIGTERM as a value to wait on. A shutdown hook would not do, since SIGHUP runs those too. */
 public final class StopSignals {
@@ -13,10 +15,18 @@ public final class StopSignals {
 
     /** Completes with the exit status at the first signal. A second one ends the process at once. */
     public static CompletableFuture<Integer> await() {
+        return await(_ -> {});
+    }
+
+    /** @param first is told the name of the first signal, before the status completes */
+    static CompletableFuture<Integer> await(Consumer<String> first) {
+        AtomicBoolean signalled = new AtomicBoolean();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         for (String name : List.of("INT", "TERM")) {
             handle(name, () -> {
-                if (!status.complete(0)) Runtime.getRuntime().halt(1);
+                if (signalled.getAndSet(true)) Runtime.getRuntime().halt(1);
+                first.accept(name);
+                status.complete(0);
             });
         }
         // Until there is something to reload, it must not end the process.

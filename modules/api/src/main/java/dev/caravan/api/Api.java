@@ -9,10 +9,12 @@ import dev.caravan.api.agent.OperatorRoutes;
 import dev.caravan.api.alloc.AllocationRoutes;
 import dev.caravan.api.client.ClientRoutes;
 import dev.caravan.api.client.NodeFinder;
+import dev.caravan.api.cluster.Forwarding;
+import dev.caravan.api.cluster.MemberRoutes;
+import dev.caravan.api.cluster.RaftRoutes;
 import dev.caravan.api.deployment.DeploymentRoutes;
 import dev.caravan.api.eval.EvaluationRoutes;
 import dev.caravan.api.event.EventRoutes;
-import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -34,7 +36,6 @@ import dev.caravan.api.volume.NodeVolumeCalls;
 import dev.caravan.api.volume.VolumeRoutes;
 import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
-import dev.caravan.state.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -69,11 +70,12 @@ public final class Api {
             return new Router(
                     routes,
                     authenticator,
-                    request ->
-                            Tunnel.forward(request, client.servers().current().open(Tunnel.TO_SERVER)));
+                    request -> Tunnel.forward(request, client.servers().open(Tunnel.TO_SERVER)));
         }
-        serverRoutes(agent, server)
-                .forEach(route -> routes.add(route.around(handler -> inRegion(agent.region(), handler))));
+        Forwarding forwarding = new Forwarding(server);
+        routes.addAll(new MemberRoutes(agent, server).routes());
+        new EventRoutes(server).routes().forEach(route -> routes.add(route.around(forwarding::inRegion)));
+        serverRoutes(server).forEach(route -> routes.add(route.around(forwarding::atLeaderUnlessStale)));
         return new Router(routes, authenticator, Api::unknown);
     }
 
@@ -85,7 +87,7 @@ public final class Api {
         return new Router(routes, Authenticator.OPEN, Api::unknown);
     }
 
-    private static Stream<Route> serverRoutes(AgentIdentity agent, Server server) {
+    private static Stream<Route> serverRoutes(Server server) {
         Reads reads = new Reads(server);
         return Stream.of(
                         new JobReadRoutes(reads).routes(),
@@ -103,17 +105,9 @@ public final class Api {
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),
                         new SearchRoutes(reads).routes(),
-                        new EventRoutes(server).routes(),
-                        new OperatorRoutes(agent, server, reads).routes())
+                        new RaftRoutes(server, reads).routes(),
+                        new OperatorRoutes(server, reads).routes())
                 .flatMap(List::stream);
-    }
-
-    private static Handler inRegion(String region, Handler handler) {
-        return request -> {
-            String asked = request.param("region");
-            if (asked.isEmpty() || asked.equals(region) || asked.equals("global")) return handler.handle(request);
-            throw Refusal.unavailable("No path to region \"%s\": this is \"%s\"".formatted(asked, region));
-        };
     }
 
     private static Reply unknown(Request request) {

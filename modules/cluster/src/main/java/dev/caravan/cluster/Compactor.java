@@ -26,6 +26,10 @@ final class Compactor {
         return snapshots;
     }
 
+    long trailingEntries() {
+        return config.trailingEntries();
+    }
+
     synchronized void count(int entryBytes, int entryCommands) {
         bytes += entryBytes;
         commands += entryCommands;

@@ -1,8 +1,10 @@
 package dev.caravan.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.caravan.cluster.disk.DurableFiles;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -10,14 +12,15 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 
 /** The folder of a log, held by one process at a time. Its file {@code format} gives the version and the server's ID. */
 final class DataFolder implements AutoCloseable {
@@ -26,24 +29,20 @@ final class DataFolder implements AutoCloseable {
 
     private static final int VERSION = 1;
     private static final String FORMAT_FILE = "format";
-    private static final String PARTIAL = ".partial";
+    private static final String CLUSTER_FILE = "cluster";
     private static final Pattern FORMAT = Pattern.compile("caravan-raft (\\d{1,9})\\n(?:server ([0-9a-f-]{36})\\n)?");
 
     private final Path path;
     private final FileChannel lock;
     private final String serverId;
     private final Snapshots snapshots;
-
-    @FunctionalInterface
-    interface Content {
-        void writeTo(FileChannel file) throws IOException;
-    }
+    private volatile Optional<Enrolment> enrolment = Optional.empty();
 
     private DataFolder(Path path, FileChannel lock, String serverId) {
         this.path = path;
         this.lock = lock;
         this.serverId = serverId;
-        this.snapshots = new Snapshots(path.resolve(GROUP.toString(), "sm"));
+        this.snapshots = new Snapshots(ofGroup().resolve("sm"));
     }
 
     static DataFolder open(Path path) throws IOException {
@@ -71,24 +70,64 @@ final class DataFolder implements AutoCloseable {
         return snapshots;
     }
 
+    Path ofGroup() {
+        return path.resolve(GROUP.toString());
+    }
+
+    boolean holdsLog() {
+        return Files.exists(ofGroup());
+    }
+
+    Optional<Enrolment> enrolment() {
+        return enrolment;
+    }
+
+    void enrol(Enrolment decided) throws IOException {
+        DurableFiles.write(path.resolve(CLUSTER_FILE), JsonCodec.write(decided));
+        enrolment = Optional.of(decided);
+    }
+
+    private void readEnrolment() throws IOException {
+        Path file = path.resolve(CLUSTER_FILE);
+        try {
+            if (Files.exists(file)) enrolment = Optional.of(JsonCodec.read(Enrolment.class, Files.readAllBytes(file)));
+        } catch (CodecException e) {
+            throw damaged(file, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** How many voters the latest configuration that was applied has, if any was. */
+    Optional<Integer> storedVoters() throws IOException {
+        Path file = ofGroup().resolve("current", "raft-meta.conf");
+        if (!Files.exists(file)) return Optional.empty();
+        try {
+            return Optional.of(LogEntryProto.parseFrom(Files.readAllBytes(file))
+                    .getConfigurationEntry()
+                    .getPeersCount());
+        } catch (IOException e) {
+            throw damaged(file, String.valueOf(e.getMessage()));
+        }
+    }
+
     /** Refuses damaged data before anything has changed it. Only when all else is sound is a torn write cut off. */
     void verify() throws IOException {
+        readEnrolment();
         snapshots.load();
         long firstNeeded =
                 snapshots.latest().map(snapshot -> snapshot.index() + 1).orElse(0L);
-        Segments.verify(path.resolve(GROUP.toString(), "current"), firstNeeded);
+        Segments.verify(ofGroup().resolve("current"), firstNeeded);
     }
 
     private static void create(Path path) throws IOException {
-        if (list(path).stream().anyMatch(file -> !file.endsWith(FORMAT_FILE + PARTIAL))) {
+        if (list(path).stream().anyMatch(file -> !file.endsWith(FORMAT_FILE + DurableFiles.PARTIAL))) {
             throw new IOException(path + " holds data that is not Caravan's, or has lost its file \"" + FORMAT_FILE
                     + "\". It was left untouched; use an empty data_dir");
         }
         Files.createDirectories(path);
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
         String format = "caravan-raft " + VERSION + "\nserver " + UUID.randomUUID() + "\n";
-        writeDurably(path.resolve(FORMAT_FILE), file -> file.write(UTF_8.encode(format)));
-        syncParent(path.toAbsolutePath());
+        DurableFiles.write(path.resolve(FORMAT_FILE), format.getBytes(UTF_8));
+        DurableFiles.syncParent(path);
     }
 
     private static boolean tryLock(FileChannel file) throws IOException {
@@ -115,26 +154,6 @@ final class DataFolder implements AutoCloseable {
     static IOException damaged(Path file, String how) {
         return new IOException(
                 file + " is damaged: " + how + ". It was left untouched; restore data_dir from a backup");
-    }
-
-    /** After a crash, the file is there whole or not at all. */
-    static void writeDurably(Path target, Content content) throws IOException {
-        Path partial = target.resolveSibling(target.getFileName() + PARTIAL);
-        try (FileChannel file = FileChannel.open(
-                partial, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-            content.writeTo(file);
-            file.force(true);
-            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
-        }
-        syncParent(target.toAbsolutePath());
-    }
-
-    private static void syncParent(Path file) throws IOException {
-        try (FileChannel folder = FileChannel.open(requireNonNull(file.getParent()))) {
-            folder.force(true);
-        }
     }
 
     static List<Path> list(Path folder) throws IOException {

@@ -103,7 +103,9 @@ final class Machine extends BaseStateMachine {
     }
 
     private void purge(long index) {
-        var _ = division().getRaftLog().purge(index);
+        RaftServer.Division division = division();
+        boolean hasFollowers = division.getRaftConf().getAllPeers().size() > 1;
+        var _ = division.getRaftLog().purge(hasFollowers ? index - compactor.trailingEntries() : index);
     }
 
     @Override
@@ -129,6 +131,11 @@ final class Machine extends BaseStateMachine {
     @Override
     public void notifyServerShutdown(RoleInfoProto role, boolean allServers) {
         leadership.failed(new IOException("Raft has shut down"));
+    }
+
+    /** For a start that failed, whose shutdown is no further failure. */
+    void abandon() {
+        leadership.stopping();
     }
 
     @Override

@@ -115,7 +115,7 @@ final class Proposer {
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(client)
                 .setServerId(server.getId())
-                .setGroupId(RaftLog.GROUP)
+                .setGroupId(Engine.GROUP)
                 .setCallId(call)
                 .setMessage(Message.valueOf(UnsafeByteOperations.unsafeWrap(entry)))
                 .setType(RaftClientRequest.writeRequestType())

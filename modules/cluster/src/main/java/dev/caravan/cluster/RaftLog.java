@@ -2,57 +2,37 @@ package dev.caravan.cluster;
 
 import dev.caravan.protocol.RpcServer;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import org.apache.ratis.conf.Parameters;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.server.DivisionInfo;
-import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.ExitUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The replicated log on Apache Ratis. */
+/** The replicated log on Apache Ratis. A new one holds nothing, and hears from no leader, until it is enrolled. */
 public final class RaftLog implements ReplicatedLog {
     private static final Logger LOG = LoggerFactory.getLogger(RaftLog.class);
-    static final RaftGroupId GROUP = RaftGroupId.valueOf(DataFolder.GROUP);
 
-    private final Member self;
+    private final LogConfig config;
     private final DataFolder folder;
-    private final Proposer proposer;
+    private final RpcServer rpc;
+    private final LogApplier applier;
+    private final Proposer proposer = new Proposer();
     private final Leadership leadership;
-    private final RaftServer server;
-    private final RaftServer.Division division;
+    private final AddressBook addresses = new AddressBook();
+    private final Tidings tidings = new Tidings();
+    private volatile @Nullable Engine engine;
+    private boolean closed;
 
-    private RaftLog(LogConfig config, DataFolder folder, RpcServer rpc, LogApplier applier) throws IOException {
-        this.self = new Member(folder.serverId(), config.address());
+    private RaftLog(LogConfig config, DataFolder folder, RpcServer rpc, LogApplier applier) {
+        this.config = config;
         this.folder = folder;
-        this.proposer = new Proposer();
-        this.leadership = new Leadership(applier, proposer);
-        List<RaftPeer> founders = Stream.concat(Stream.of(self), config.cofounders().stream())
-                .map(member -> RaftPeer.newBuilder()
-                        .setId(member.id())
-                        .setAddress(member.address())
-                        .build())
-                .toList();
-        Parameters parameters = new Parameters();
-        parameters.put(RaftTransport.RPC_SERVER, rpc, RpcServer.class);
-        this.server = RaftServer.newBuilder()
-                .setServerId(founders.getFirst().getId())
-                .setGroup(RaftGroup.valueOf(GROUP, founders))
-                .setOption(RaftStorage.StartupOption.RECOVER)
-                .setProperties(RatisSettings.of(config))
-                .setParameters(parameters)
-                .setStateMachine(new Machine(applier, new Compactor(config, folder.snapshots()), proposer, leadership))
-                .build();
-        this.division = start(server);
+        this.rpc = rpc;
+        this.applier = applier;
+        leadership = new Leadership(applier, proposer);
+        addresses.locate(folder.serverId(), config.address());
     }
 
     /**
@@ -63,34 +43,60 @@ public final class RaftLog implements ReplicatedLog {
      */
     public static RaftLog open(LogConfig config, RpcServer rpc, LogApplier applier) throws IOException {
         ExitUtils.disableSystemExit();
-        DataFolder folder = DataFolder.open(config.folder());
+        RaftLog log = new RaftLog(config, DataFolder.open(config.folder()), rpc, applier);
         try {
-            folder.verify();
-            return new RaftLog(config, folder, rpc, applier);
+            log.resume();
+            return log;
         } catch (IOException | RuntimeException e) {
-            folder.close();
+            log.close();
             throw e;
         }
     }
 
-    /** The ID of the server whose log is, or will be, in this folder. The log must not be open. */
-    public static String serverId(Path folder) throws IOException {
-        try (DataFolder opened = DataFolder.open(folder)) {
-            return opened.serverId();
-        }
+    private void resume() throws IOException {
+        folder.verify();
+        QuorumRecovery.runIfAskedFor(folder, config);
+        Enrolment enrolment = folder.enrolment().orElse(null);
+        if (enrolment != null) start(enrolment);
+        else if (config.foundsAlone() || folder.holdsLog())
+            enrol(new Enrolment(selfId(), List.of(new Member(selfId(), config.address(), true))));
     }
 
-    private RaftServer.Division start(RaftServer starting) throws IOException {
-        try {
-            starting.start();
-            return starting.getDivision(GROUP);
-        } catch (IOException | RuntimeException e) {
-            starting.close();
-            leadership.close();
-            Throwable cause = e;
-            while (cause.getCause() != null) cause = cause.getCause();
-            throw new IOException("cannot load the Raft data in " + folder + ": " + cause.getMessage(), e);
-        }
+    public String selfId() {
+        return folder.serverId();
+    }
+
+    public LogConfig config() {
+        return config;
+    }
+
+    /** Empty until the log is ready to hear from its cluster's leader. */
+    public Optional<Enrolment> enrolment() {
+        return engine == null ? Optional.empty() : folder.enrolment();
+    }
+
+    /** Makes the log part of a cluster, for good. Unless it is a founder, the leader must then add it. */
+    public synchronized void enrol(Enrolment enrolment) throws IOException {
+        if (closed || engine != null) return;
+        folder.enrol(enrolment);
+        start(enrolment);
+    }
+
+    private void start(Enrolment enrolment) throws IOException {
+        boolean isFounder =
+                enrolment.founders().stream().anyMatch(founder -> founder.id().equals(selfId()));
+        Machine machine = new Machine(applier, new Compactor(config, folder.snapshots()), proposer, leadership);
+        engine = new Engine(
+                config,
+                folder,
+                isFounder ? enrolment.founders() : List.of(),
+                machine,
+                new RaftTransport.Wiring(rpc, addresses, tidings));
+    }
+
+    /** Says where a server is now, whatever address the log has for it. */
+    public void locate(String id, String address) {
+        addresses.locate(id, address);
     }
 
     @Override
@@ -103,51 +109,57 @@ public final class RaftLog implements ReplicatedLog {
     /** Ratis's own linearizable read skips the quorum when nothing new was committed, so this commits an entry. */
     @Override
     public CompletableFuture<Void> barrier() {
-        if (proposer.isLeading() && division.getRaftConf().getAllPeers().size() == 1) {
+        Engine running = engine;
+        if (running != null && proposer.isLeading() && running.isSoleVoter())
             return CompletableFuture.completedFuture(null);
-        }
         return proposer.propose(null).thenAccept(_ -> {});
     }
 
     @Override
     public LogStatus status() {
-        DivisionInfo info = division.getInfo();
-        // A lone server's address may have changed since it was stored, and nobody else needs to be told.
-        List<Member> members = division.getRaftConf().getAllPeers().stream()
-                .map(peer -> peer.getId().equals(server.getId())
-                        ? self
-                        : new Member(peer.getId().toString(), peer.getAddress()))
-                .sorted(Comparator.comparing(Member::id))
-                .toList();
-        String leaderId = String.valueOf(info.getLeaderId());
-        Optional<Member> leader = members.stream()
-                .filter(member -> member.id().equals(leaderId) && (!member.equals(self) || proposer.isLeading()))
-                .findFirst();
-        var log = division.getRaftLog();
-        return new LogStatus(
-                self,
-                role(info),
-                leader,
-                members,
-                info.getCurrentTerm(),
-                Math.max(0, log.getFlushIndex()),
-                Math.max(0, log.getLastCommittedIndex()),
-                Math.max(0, info.getLastAppliedIndex()),
-                folder.snapshots().latest().map(SnapshotFile::index).orElse(0L));
+        Engine running = engine;
+        if (running != null) return running.status(proposer.isLeading());
+        return new LogStatus(selfId(), "Follower", Optional.empty(), List.of(), Duration.ZERO, 0, 0, 0, 0, 0);
     }
 
-    private static String role(DivisionInfo info) {
-        if (!info.isAlive()) return "Shutdown";
-        if (info.isLeader()) return "Leader";
-        return info.isCandidate() ? "Candidate" : "Follower";
+    /**
+     * On the leader, replaces the members, unless they are no longer those expected. A new one first catches up.
+     *
+     * @throws IOException if the change did not commit, though it still may
+     */
+    public void reconfigure(List<Member> expected, List<Member> wanted) throws IOException {
+        running().reconfigure(expected, wanted);
+    }
+
+    /** On the leader, returns once that voter leads. */
+    public void transferLeadership(String id) throws IOException {
+        running().transferLeadership(id);
+    }
+
+    /** Calls an election without waiting for the timeout, unless the term has moved on. */
+    public void standForElection(String leaderId, long term) throws IOException {
+        running().standForElection(leaderId, term);
+    }
+
+    /** Whether this server gave another its vote in that term. */
+    public boolean hasVotedIn(long term) {
+        return tidings.hasVotedIn(term);
+    }
+
+    private Engine running() throws IOException {
+        Engine running = engine;
+        if (running == null) throw new IOException("this server is not part of a cluster yet");
+        return running;
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         leadership.stopping();
+        Engine running = engine;
         try (folder;
                 leadership) {
-            server.close();
+            if (running != null) running.close();
         } catch (IOException e) {
             LOG.warn("the Raft log did not close cleanly: {}", e.getMessage());
         }

@@ -21,6 +21,8 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.LeaderElectionManagementRequest;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.rpc.RpcFactory;
@@ -32,7 +34,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /** Carries Raft's four calls between servers, each as one request and one reply on a stream of its own. */
 final class RaftTransport implements RaftServerRpc {
-    static final String RPC_SERVER = "caravan.rpc-server";
+    static final String WIRING = "caravan.wiring";
 
     private static final String VOTE = "raft.vote";
     private static final String APPEND = "raft.append";
@@ -42,8 +44,13 @@ final class RaftTransport implements RaftServerRpc {
 
     private final RaftServer server;
     private final RpcServer rpc;
-    private final Map<RaftPeerId, String> addresses = new ConcurrentHashMap<>();
+    private final AddressBook addresses;
+    private final Tidings tidings;
     private final Map<String, Peer> connections = new ConcurrentHashMap<>();
+
+    private boolean mayStand = true;
+
+    record Wiring(RpcServer rpc, AddressBook addresses, Tidings tidings) {}
 
     /** Ratis finds a transport by the name of this class. */
     static final class Type implements RpcType {
@@ -54,14 +61,14 @@ final class RaftTransport implements RaftServerRpc {
 
         @Override
         public RpcFactory newFactory(Parameters parameters) {
-            return new Factory(parameters.getNonNull(RPC_SERVER, RpcServer.class));
+            return new Factory(parameters.getNonNull(WIRING, Wiring.class));
         }
     }
 
-    private record Factory(RpcServer rpc) implements ServerFactory {
+    private record Factory(Wiring wiring) implements ServerFactory {
         @Override
         public RaftServerRpc newRaftServerRpc(RaftServer server) {
-            return new RaftTransport(server, rpc);
+            return new RaftTransport(server, wiring);
         }
 
         @Override
@@ -75,17 +82,55 @@ final class RaftTransport implements RaftServerRpc {
         MessageLite answer(byte[] request) throws IOException;
     }
 
-    private RaftTransport(RaftServer server, RpcServer rpc) {
+    private RaftTransport(RaftServer server, Wiring wiring) {
         this.server = server;
-        this.rpc = rpc;
+        rpc = wiring.rpc;
+        addresses = wiring.addresses;
+        tidings = wiring.tidings;
     }
 
     @Override
     public void start() {
-        serve(VOTE, request -> server.requestVote(RequestVoteRequestProto.parseFrom(request)));
-        serve(APPEND, request -> server.appendEntries(AppendEntriesRequestProto.parseFrom(request)));
-        serve(SNAPSHOT, request -> server.installSnapshot(InstallSnapshotRequestProto.parseFrom(request)));
+        serve(VOTE, request -> vote(RequestVoteRequestProto.parseFrom(request)));
+        serve(APPEND, request -> append(AppendEntriesRequestProto.parseFrom(request)));
+        serve(SNAPSHOT, request -> install(InstallSnapshotRequestProto.parseFrom(request)));
         serve(ELECT, request -> server.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request)));
+    }
+
+    /** Ratis tells a server that was removed to shut down. Ours stays up, so that it can be added again. */
+    private RequestVoteReplyProto vote(RequestVoteRequestProto request) throws IOException {
+        RequestVoteReplyProto reply = server.requestVote(request);
+        if (!request.getPreVote() && reply.getServerReply().getSuccess()) tidings.voted(reply.getTerm());
+        return reply.toBuilder().setShouldShutdown(false).build();
+    }
+
+    /** Ratis calls a non-voter "initializing" for as long as its leader lasts, and such a one can never vote. */
+    private AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
+        AppendEntriesReplyProto reply =
+                server.appendEntries(request.toBuilder().setInitializing(false).build());
+        if (reply.getResult() == AppendEntriesReplyProto.AppendResult.NOT_LEADER) return reply;
+        tidings.heardLeader();
+        standOnlyAsVoter();
+        return reply;
+    }
+
+    private InstallSnapshotReplyProto install(InstallSnapshotRequestProto request) throws IOException {
+        InstallSnapshotReplyProto reply = server.installSnapshot(request);
+        if (reply.getServerReply().getSuccess()) tidings.heardLeader();
+        return reply;
+    }
+
+    /** Ratis lets a server with no vote stand for election, and then shuts it down for having none. */
+    private synchronized void standOnlyAsVoter() throws IOException {
+        boolean votes = server.getDivision(Engine.GROUP).getRaftConf().getCurrentPeers().stream()
+                .anyMatch(peer -> peer.getId().equals(server.getId()));
+        if (votes == mayStand) return;
+        ClientId client = ClientId.randomId();
+        server.leaderElectionManagement(
+                votes
+                        ? LeaderElectionManagementRequest.newResume(client, server.getId(), Engine.GROUP, 1)
+                        : LeaderElectionManagementRequest.newPause(client, server.getId(), Engine.GROUP, 1));
+        mayStand = votes;
     }
 
     private void serve(String name, Call call) {
@@ -118,8 +163,9 @@ final class RaftTransport implements RaftServerRpc {
 
     private byte[] call(String name, RaftRpcRequestProto envelope, MessageLite request) throws IOException {
         RaftPeerId id = RaftPeerId.valueOf(envelope.getReplyId());
-        String address = addresses.get(id);
-        if (address == null) throw new IOException("the address of server " + id + " is not known");
+        String address = addresses
+                .of(id.toString())
+                .orElseThrow(() -> new IOException("the address of server " + id + " is not known"));
         try (MessageStream stream =
                 connections.computeIfAbsent(address, rpc.transport()::ownServer).open(name)) {
             stream.send(request.toByteArray());
@@ -135,7 +181,7 @@ final class RaftTransport implements RaftServerRpc {
 
     @Override
     public void addRaftPeers(Collection<RaftPeer> peers) {
-        peers.forEach(peer -> addresses.put(peer.getId(), peer.getAddress()));
+        peers.forEach(peer -> addresses.store(peer.getId().toString(), peer.getAddress()));
     }
 
     /** A connection mends itself, so there is nothing to do. */

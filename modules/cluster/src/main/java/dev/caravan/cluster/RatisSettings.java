@@ -11,19 +11,21 @@ final class RatisSettings {
 
     private RatisSettings() {}
 
-    static RaftProperties of(LogConfig config) {
+    static RaftProperties of(LogConfig config, boolean alone) {
         RaftProperties properties = new RaftProperties();
         BiConsumer<String, Object> set = (key, value) -> properties.set("raft.server." + key, value.toString());
-        boolean alone = config.cofounders().isEmpty();
+        long timeout = config.electionTimeout().toMillis();
         properties.set("raft.rpc.type", RaftTransport.Type.class.getName());
         RaftServerConfigKeys.setStorageDir(properties, List.of(config.folder().toFile()));
 
-        set.accept("rpc.timeout.min", "500ms");
-        set.accept("rpc.timeout.max", "1000ms");
-        set.accept("rpc.first-election.timeout.min", alone ? "1ms" : "500ms");
-        set.accept("rpc.first-election.timeout.max", alone ? "2ms" : "1000ms");
+        set.accept("rpc.timeout.min", timeout + "ms");
+        set.accept("rpc.timeout.max", 2 * timeout + "ms");
+        set.accept("rpc.first-election.timeout.min", (alone ? 1 : timeout / 2) + "ms");
+        set.accept("rpc.first-election.timeout.max", (alone ? 2 : timeout) + "ms");
         // This is both how long a leader that lost its quorum sits out, and the pause after which one steps down.
-        set.accept("leaderelection.leader.step-down.wait-time", alone ? NEVER : "3s");
+        set.accept("leaderelection.leader.step-down.wait-time", (alone ? 10 : 3) * timeout + "ms");
+        // A new server may be busy with a large snapshot for a while.
+        set.accept("staging.timeout", "15s");
         // A suspended machine should carry on when it wakes.
         set.accept("close.threshold", NEVER);
 

@@ -1,5 +1,6 @@
 package dev.caravan.cluster;
 
+import dev.caravan.cluster.disk.DurableFiles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -28,7 +29,7 @@ record SnapshotFile(Path path, long term, long index) {
 
     static SnapshotFile write(Path folder, long term, long index, LogApplier.Snapshot state) throws IOException {
         Path path = folder.resolve("snapshot." + term + "_" + index);
-        DataFolder.writeDurably(path, file -> {
+        DurableFiles.write(path, file -> {
             CRC32C checksum = new CRC32C();
             var checked = new CheckedOutputStream(Channels.newOutputStream(file.position(Integer.BYTES)), checksum);
             OutputStream out = new BufferedOutputStream(checked, BUFFER_BYTES) {

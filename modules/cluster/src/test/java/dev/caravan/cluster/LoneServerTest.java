@@ -59,7 +59,7 @@ class LoneServerTest {
     void snapshotReplacesTheOldLogAndDamageToItIsRefused() throws IOException {
         TestServer.Tally before;
         try (TestServer server = new TestServer()
-                .open(new LogConfig(folder, "a:1", List.of(), 6 << 20, 1000))
+                .open(new LogConfig(folder, "a:1", true, 6 << 20, 1000, 0, LogConfig.ELECTION_TIMEOUT))
                 .awaitLeading()) {
             server.append(9, 1_500_000);
             await().atMost(Duration.ofMinutes(1))

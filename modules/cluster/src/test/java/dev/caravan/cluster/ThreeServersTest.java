@@ -37,16 +37,20 @@ class ThreeServersTest {
             servers.add(new TestServer());
             InetSocketAddress bound =
                     servers.get(i).rpc.listen(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
-            members.add(new Member(RaftLog.serverId(folder.resolve("s" + i)), "127.0.0.1:" + bound.getPort()));
+            String address = "127.0.0.1:" + bound.getPort();
+            servers.get(i)
+                    .open(new LogConfig(
+                            folder.resolve("s" + i), address, false, 4 << 20, 1000, 0, LogConfig.ELECTION_TIMEOUT));
+            members.add(new Member(servers.get(i).log.selfId(), address, true));
         }
-        open(0);
-        open(1);
+        enrol(0);
+        enrol(1);
         patiently()
                 .until(() -> leader().append(4, 1_500_000) != null
                         && servers.get(0).log.status().snapshotIndex() > 20
                         && servers.get(1).log.status().snapshotIndex() > 20);
 
-        open(2);
+        enrol(2);
         awaitAgreement();
         assertThat(servers.get(2).restored).isTrue();
 
@@ -60,10 +64,8 @@ class ThreeServersTest {
         patiently().until(() -> !last.leading);
     }
 
-    private void open(int index) throws IOException {
-        List<Member> others = new ArrayList<>(members);
-        Member self = others.remove(index);
-        servers.get(index).open(new LogConfig(folder.resolve("s" + index), self.address(), others, 4 << 20, 1000));
+    private void enrol(int index) throws IOException {
+        servers.get(index).log.enrol(new Enrolment(members.getFirst().id(), members));
     }
 
     private void stopLeader() {

@@ -1,14 +1,20 @@
 package dev.caravan.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.cluster.LogApplier;
 import dev.caravan.cluster.LogConfig;
 import dev.caravan.cluster.LogStatus;
 import dev.caravan.cluster.Member;
 import dev.caravan.cluster.NotLeaderException;
 import dev.caravan.cluster.RaftLog;
-import dev.caravan.cluster.ReplicatedLog;
+import dev.caravan.cluster.membership.Cluster;
+import dev.caravan.cluster.membership.ClusterConfig;
 import dev.caravan.model.Id;
+import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.protocol.Audience;
+import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.job.Jobs;
 import dev.caravan.server.leader.GarbageCollector;
@@ -19,7 +25,6 @@ import dev.caravan.server.variable.Variables;
 import dev.caravan.server.watch.EventLog;
 import dev.caravan.server.watch.Watches;
 import dev.caravan.state.Applied;
-import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.Settings;
 import dev.caravan.state.State;
@@ -28,52 +33,87 @@ import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.Command;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One server: its copy of the state, the log that feeds it and, while it leads, the loop that writes. Safe for any
  * thread. Requests block, and throw a {@link Refusal} when they cannot be granted.
  */
 public final class Server implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    private static final String READ_INDEX = "server.read-index";
 
     /** How long a request waits out an election before it is refused. */
-    private static final Duration LEADER_WAIT = Duration.ofSeconds(10);
+    static final Duration LEADER_WAIT = Duration.ofSeconds(10);
 
     private final ServerSettings settings;
     private final InstantSource clock = InstantSource.system();
     private final Keyring keyring = new Keyring();
     private final NodeSessions sessions = new NodeSessions(this);
     private final Replica replica;
-    private final CompletableFuture<ReplicatedLog> log = new CompletableFuture<>();
+    private final RaftLog log;
+    private final Cluster cluster;
+    private final RpcServer rpc;
+
+    /** The log may give notices before it has finished opening. */
+    private final CompletableFuture<Terms> terms = new CompletableFuture<>();
+
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    /** Complete while this server leads. */
-    private volatile CompletableFuture<LeaderLoop> term = new CompletableFuture<>();
-
-    private Server(ServerSettings settings) {
+    private Server(ServerSettings settings, LogConfig logConfig, ClusterConfig clusterConfig, RpcServer rpc)
+            throws IOException {
         this.settings = settings;
+        this.rpc = rpc;
         replica = new Replica(settings.eventBufferSize(), sessions);
+        RaftLog opened = null;
+        try {
+            log = opened = RaftLog.open(logConfig, rpc, new Applier());
+            cluster = new Cluster(clusterConfig, log, rpc, new Host());
+        } catch (IOException | RuntimeException e) {
+            terms.cancel(false);
+            if (opened != null) opened.close();
+            throw e;
+        }
     }
 
-    /** @throws IOException with a message for the operator, if the log's folder cannot be used */
-    public static Server open(ServerSettings settings, LogConfig config, RpcServer rpc) throws IOException {
-        Server server = new Server(settings);
-        server.log.complete(RaftLog.open(config, rpc, server.new Applier()));
+    /**
+     * The other servers hear of it only after {@link #joinCluster}.
+     *
+     * @throws IOException with a message for the operator, if the log's folder or the gossip port cannot be used
+     */
+    public static Server open(ServerSettings settings, LogConfig log, ClusterConfig cluster, RpcServer rpc)
+            throws IOException {
+        Server server = new Server(settings, log, cluster, rpc);
+        server.terms.complete(new Terms(server.log, server.cluster, server.replica, server::newLeader));
         server.sessions.serveOn(rpc);
+        rpc.register(READ_INDEX, Audience.OWN_SERVERS, (stream, _) -> server.tellReadIndex(stream));
         return server;
+    }
+
+    /** To be called once the RPC port listens. */
+    public void joinCluster() {
+        cluster.start(rpc);
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public Backups backups() {
+        return new Backups(this, terms.join());
+    }
+
+    public AutopilotConfiguration autopilotIn(State state) {
+        return requireNonNullElse(state.settings().autopilot(), settings.autopilot());
     }
 
     public ServerSettings settings() {
@@ -87,9 +127,33 @@ public final class Server implements AutoCloseable {
 
     /** A state that holds every write acknowledged before this call. */
     public State consistentState() {
-        leaderLoop();
-        await(log.join().barrier());
-        return state();
+        Optional<MessageStream> leader = openToLeader(READ_INDEX);
+        if (leader.isEmpty()) {
+            await(log.barrier());
+            return state();
+        }
+        try (MessageStream stream = leader.get()) {
+            byte[] index = stream.receive(LEADER_WAIT);
+            if (index == null) throw noLeader();
+            return replica.awaitIndex(ByteBuffer.wrap(index).getLong(), LEADER_WAIT);
+        } catch (IOException _) {
+            throw noLeader();
+        }
+    }
+
+    private void tellReadIndex(MessageStream stream) throws IOException {
+        try {
+            stream.send(ByteBuffer.allocate(Long.BYTES)
+                    .putLong(consistentState().index())
+                    .array());
+        } catch (Refusal refusal) {
+            throw new IOException(refusal.reason(), refusal);
+        }
+    }
+
+    /** Waits out an election, and is empty if this server leads. The caller must close the stream. */
+    public Optional<MessageStream> openToLeader(String stream) {
+        return terms.join().openToLeader(stream);
     }
 
     /** Returns once the command is on disk. */
@@ -137,11 +201,11 @@ public final class Server implements AutoCloseable {
 
     /** Whether it leads, and has applied all that earlier leaders wrote. */
     public boolean isLeader() {
-        return term.isDone();
+        return terms.join().leads();
     }
 
     public LogStatus logStatus() {
-        return log.join().status();
+        return log.status();
     }
 
     /** The RPC addresses of the region's servers. */
@@ -155,26 +219,25 @@ public final class Server implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        log.join().close();
-    }
-
-    private LeaderLoop leaderLoop() {
-        try {
-            return term.get(LEADER_WAIT.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException | ExecutionException _) {
-            throw Refusal.unavailable("No cluster leader");
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-            throw Refusal.unavailable("the server is shutting down");
+    public void close() throws IOException {
+        try (log) {
+            cluster.close();
         }
     }
 
-    private static <T> T await(CompletableFuture<T> future) {
+    public static Refusal noLeader() {
+        return Refusal.unavailable("No cluster leader");
+    }
+
+    private LeaderLoop leaderLoop() {
+        return terms.join().loop();
+    }
+
+    static <T> T await(CompletableFuture<T> future) {
         try {
             return future.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof NotLeaderException) throw Refusal.unavailable("No cluster leader");
+            if (e.getCause() instanceof NotLeaderException) throw noLeader();
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
@@ -185,7 +248,12 @@ public final class Server implements AutoCloseable {
         Settings.RootKey firstKey = committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant()) : null;
         leader.propose(new ClusterCommand.Initialize(
                 settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
-        leader.propose(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
+        if (committed.settings().autopilot() == null)
+            leader.propose(new ClusterCommand.ConfigureAutopilot(settings.autopilot(), null));
+        // With others, the level waits for their word.
+        if (log.status().members().size() == 1)
+            leader.propose(
+                    new ClusterCommand.RaiseFeatureLevel(cluster.gossip().self().featureLevel()));
         return leader;
     }
 
@@ -212,23 +280,45 @@ public final class Server implements AutoCloseable {
 
         @Override
         public void leaderReady() {
-            LeaderLoop loop = new LeaderLoop(log.join(), replica, Server.this::newLeader);
-            loop.start();
-            term.complete(loop);
-            LOG.info("cluster leadership acquired");
+            opened().ifPresent(Terms::begin);
         }
 
         @Override
         public void leadershipLost() {
-            CompletableFuture<LeaderLoop> ended = term;
-            term = new CompletableFuture<>();
-            if (ended.isDone()) ended.join().close();
+            opened().ifPresent(Terms::end);
             sessions.closeAll();
-            LOG.info("cluster leadership lost");
+        }
+
+        private Optional<Terms> opened() {
+            return terms.thenApply(Optional::of)
+                    .exceptionally(_ -> Optional.empty())
+                    .join();
         }
 
         @Override
         public void failed(Throwable cause) {
+            failure.complete(cause);
+        }
+    }
+
+    private final class Host implements Cluster.Host {
+        @Override
+        public AutopilotConfiguration autopilot() {
+            return autopilotIn(state());
+        }
+
+        @Override
+        public int featureLevel() {
+            return state().settings().featureLevel();
+        }
+
+        @Override
+        public void raiseFeatureLevel(int level) {
+            submit(new ClusterCommand.RaiseFeatureLevel(level));
+        }
+
+        @Override
+        public void giveUp(IOException cause) {
             failure.complete(cause);
         }
     }

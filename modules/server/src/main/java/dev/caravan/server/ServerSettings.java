@@ -1,5 +1,6 @@
 package dev.caravan.server;
 
+import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.time.Duration;
  * @param scheduler for a new cluster; afterwards operators change it through the API
  * @param schedules false leaves every evaluation pending, as {@code num_schedulers = 0} does
  * @param eventBufferSize how many commands back the event stream can resume from
+ * @param autopilot for a new cluster, as the scheduler's settings are
  */
 @RecordBuilder
 public record ServerSettings(
@@ -19,7 +21,8 @@ public record ServerSettings(
         HeartbeatTiming heartbeats,
         Retention retention,
         JobLimits jobs,
-        int eventBufferSize)
+        int eventBufferSize,
+        AutopilotConfiguration autopilot)
         implements ServerSettingsBuilder.With {
 
     public static final ServerSettings DEFAULT = new ServerSettings(
@@ -35,7 +38,8 @@ public record ServerSettings(
                     Duration.ofHours(1),
                     Duration.ofHours(24)),
             new JobLimits(50, 100, 50_000, 6, 1 << 20),
-            1000);
+            1000,
+            AutopilotConfiguration.DEFAULT);
 
     /**
      * @param maxPerSecond a large fleet is given a longer time to live, so as to stay below this rate

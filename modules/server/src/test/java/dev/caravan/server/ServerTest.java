@@ -3,9 +3,11 @@ package dev.caravan.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.cluster.LogConfig;
+import dev.caravan.cluster.membership.ClusterConfig;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.watch.WatchKey;
+import dev.caravan.state.Feature;
 import dev.caravan.state.State;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,8 +33,16 @@ class ServerTest {
     Path folder;
 
     private Server open(long snapshotAfterCommands) throws IOException {
-        var config = new LogConfig(folder, "127.0.0.1:1", List.of(), 1 << 20, snapshotAfterCommands);
-        return Server.open(ServerSettings.DEFAULT, config, new RpcServer());
+        var config = new LogConfig(
+                folder.resolve("raft"),
+                "127.0.0.1:1",
+                true,
+                1 << 20,
+                snapshotAfterCommands,
+                0,
+                LogConfig.ELECTION_TIMEOUT);
+        return Server.open(
+                ServerSettings.DEFAULT, config, ClusterConfig.alone(folder, Feature.LATEST_LEVEL), new RpcServer());
     }
 
     @Test

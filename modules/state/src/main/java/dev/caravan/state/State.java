@@ -16,6 +16,7 @@ import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.volume.DynamicVolume;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,6 +34,7 @@ import org.pcollections.TreePMap;
  * @param index counts the commands that changed something. It is the API's index, not a position in the log.
  * @param summaries derived, as are the services, each job's status and the indexes: see {@link Transaction#commit}
  */
+@RecordBuilder
 public record State(
         long index,
         Settings settings,
@@ -47,7 +49,8 @@ public record State(
         Table<ServiceKey, ServiceRegistration> services,
         Table<VariableKey, StoredVariable> variables,
         Table<Id, DynamicVolume> volumes,
-        Indexes indexes) {
+        Indexes indexes)
+        implements StateBuilder.With {
 
     /** A new cluster: only the built-in namespace and node pools. */
     public static State initial() {

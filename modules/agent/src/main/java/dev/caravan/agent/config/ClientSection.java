@@ -3,6 +3,7 @@ package dev.caravan.agent.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.ByteSizes;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
@@ -71,18 +72,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
     }
 
     private static Stream<String> addresses(Settings block, String key) {
-        var addresses = new ArrayList<String>();
-        for (String text : block.list(key)) {
-            try {
-                if (text.contains("provider="))
-                    throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
-                addresses.add(
-                        HostPort.parse(HostPort.expand(text), DEFAULT_RPC_PORT).toString());
-            } catch (IllegalArgumentException e) {
-                block.reject(key, "is not valid: " + e.getMessage());
-            }
-        }
-        return addresses.stream();
+        return Addresses.listed(block, key, DEFAULT_RPC_PORT).map(HostPort::toString);
     }
 
     private static String poolName(String name) {
@@ -123,7 +113,10 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         client.block("host_network").labelled().forEach((name, network) -> {
             network.parsed("cidr", text -> Optional.of(Cidr.parse(text)), Optional.empty());
             hostNetworks.add(new NodeProfile.HostNetwork(
-                    name, network.text("cidr", ""), network.parsed("interface", HostPort::expand, ""), ports(network)));
+                    name,
+                    network.text("cidr", ""),
+                    network.parsed("interface", Addresses::expand, ""),
+                    ports(network)));
         });
         String family = client.text("preferred_address_family", "");
         if (!Set.of("", "ipv4", "ipv6").contains(family))
@@ -132,7 +125,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         int max = client.number("max_dynamic_port", defaults.maxDynamicPort(), 1, MAX_PORT);
         if (min > max) client.reject("min_dynamic_port", "(" + min + ") is above max_dynamic_port (" + max + ")");
         return new NodeConfig.Networking(
-                client.parsed("network_interface", HostPort::expand, ""),
+                client.parsed("network_interface", Addresses::expand, ""),
                 family,
                 client.number("network_speed", 0),
                 min,

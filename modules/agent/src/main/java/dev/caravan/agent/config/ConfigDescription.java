@@ -59,7 +59,7 @@ final class ConfigDescription {
         ServerSettings settings = server.settings();
         var all = new TreeMap<String, Object>();
         all.put("Enabled", true);
-        all.put("BootstrapExpect", server.bootstrapExpect());
+        all.put("BootstrapExpect", server.cluster().cluster().expect());
         all.put("DataDir", server.folder().toString());
         all.put("NumSchedulers", settings.schedules() ? 1 : 0);
         all.put("DefaultSchedulerConfig", settings.scheduler());

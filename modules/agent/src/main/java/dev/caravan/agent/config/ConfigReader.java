@@ -54,6 +54,7 @@ final class ConfigReader {
         boolean isClient = hasRole("client");
         if (!isServer && !isClient) mistakes.add("Must specify either server, client or dev mode for the agent.");
         if (!isClient) root.block("plugin").acceptAll();
+        if (!isServer) root.block("autopilot").acceptAll();
 
         Path configured = root.absolutePath("data_dir");
         boolean ownFolders = (!isServer || root.block("server").has("data_dir"))
@@ -69,6 +70,8 @@ final class ConfigReader {
         String datacenter = root.text("datacenter", "dc1");
         if (datacenter.contains("*")) root.reject("datacenter", "must not contain \"*\"");
         Listener http = Listener.read(root, "http", 4646);
+        Listener rpc = Listener.read(root, "rpc", 4647);
+        Listener serf = Listener.read(root, "serf", 4648);
         NodeConfig node = NodeConfig.defaults(dataFolder)
                 .with()
                 .name(name)
@@ -89,11 +92,16 @@ final class ConfigReader {
                 dataFolder,
                 configured == null,
                 http,
-                Listener.read(root, "rpc", 4647),
-                Listener.read(root, "serf", 4648),
+                rpc,
+                serf,
                 root.map("http_api_response_headers"),
                 logOptions(),
-                isServer ? ServerSection.read(root.block("server"), dataFolder, region) : null,
+                isServer
+                        ? ServerSection.read(
+                                root,
+                                dataFolder,
+                                new ClusterSection.Self(name, region, datacenter, rpc, serf, flags.isDev()))
+                        : null,
                 isClient ? ClientSection.read(root, node) : null,
                 flags.values("job").stream().map(Path::of).toList(),
                 files,

@@ -1,5 +1,6 @@
 package dev.caravan.agent.config;
 
+import dev.caravan.model.HostPort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
     static Listener read(Settings root, String protocol, int defaultPort) {
         int port = root.block("ports").number(protocol, defaultPort, 0, MAX_PORT);
         Function<String, List<HostPort>> hosts =
-                text -> Arrays.stream(HostPort.expand(text).strip().split("\\s+", -1))
+                text -> Arrays.stream(Addresses.expand(text).strip().split("\\s+", -1))
                         .map(host -> new HostPort(HostPort.parse(host, port).host(), port))
                         .distinct()
                         .toList();
@@ -30,7 +31,7 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
         if (binds.size() > 1 && !protocol.equals("http"))
             root.block("addresses").reject(protocol, "must be a single address");
         Optional<HostPort> advertised = root.block("advertise")
-                .parsed(protocol, text -> Optional.of(HostPort.parse(HostPort.expand(text), port)), Optional.empty());
+                .parsed(protocol, text -> Optional.of(HostPort.parse(Addresses.expand(text), port)), Optional.empty());
         return new Listener(binds, advertised.orElseGet(() -> reachable(binds.getFirst())));
     }
 
@@ -39,7 +40,7 @@ public record Listener(List<HostPort> binds, HostPort advertised) {
         if (!bind.host().equals("0.0.0.0") && !bind.host().equals("::")) return bind;
         for (String template : List.of("{{ GetPrivateIP }}", "{{ GetPublicIP }}")) {
             try {
-                return new HostPort(HostPort.expand(template), bind.port());
+                return new HostPort(Addresses.expand(template), bind.port());
             } catch (IllegalArgumentException _) {
                 // The machine has no such address.
             }

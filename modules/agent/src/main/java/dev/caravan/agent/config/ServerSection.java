@@ -8,12 +8,14 @@ import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
 
 /** The {@code server} block of an agent that is a server. */
-public record ServerSection(Path folder, int bootstrapExpect, ServerSettings settings) {
+public record ServerSection(Path folder, ClusterSection cluster, ServerSettings settings) {
 
-    static ServerSection read(Settings server, Path dataFolder, String region) {
+    static ServerSection read(Settings root, Path dataFolder, ClusterSection.Self self) {
+        Settings server = root.block("server");
         ServerSettings defaults = ServerSettings.DEFAULT;
         ServerSettings settings = defaults.with()
-                .region(region)
+                .region(self.region())
+                .autopilot(ClusterSection.autopilot(root.block("autopilot")))
                 .scheduler(scheduler(server.block("default_scheduler_config"), defaults.scheduler()))
                 .schedules(server.number("num_schedulers", 1) > 0)
                 .heartbeats(heartbeats(server, defaults.heartbeats()))
@@ -21,12 +23,8 @@ public record ServerSection(Path folder, int bootstrapExpect, ServerSettings set
                 .jobs(jobLimits(server, defaults.jobs()))
                 .eventBufferSize(server.number("event_buffer_size", defaults.eventBufferSize()))
                 .build();
-        int expected = server.number("bootstrap_expect", 1);
-        // Each would elect itself, and the user would have several clusters without knowing.
-        if (expected > 1)
-            server.reject("bootstrap_expect", "is " + expected + ", but Caravan runs only one server so far");
-        return new ServerSection(
-                requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server")), expected, settings);
+        Path folder = requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server"));
+        return new ServerSection(folder, ClusterSection.read(root, self, folder), settings);
     }
 
     private static SchedulerConfiguration scheduler(Settings block, SchedulerConfiguration defaults) {

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.caravan.acl.Authenticator;
 import dev.caravan.agent.StopSignals;
-import dev.caravan.agent.config.HostPort;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.ServerMessage;

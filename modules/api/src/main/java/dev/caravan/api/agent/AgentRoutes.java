@@ -4,12 +4,15 @@ import static dev.caravan.api.http.Permission.AGENT_READ;
 import static dev.caravan.api.http.Permission.AGENT_WRITE;
 import static dev.caravan.api.http.Permission.ANYONE;
 
+import dev.caravan.api.cluster.MemberRoutes;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.cluster.LogStatus;
 import dev.caravan.cluster.Member;
+import dev.caravan.cluster.gossip.Gossip;
+import dev.caravan.cluster.gossip.KnownServer;
 import dev.caravan.model.Durations;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.view.ClusterBodies;
@@ -17,6 +20,7 @@ import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -82,7 +86,13 @@ public record AgentRoutes(
         }
         return Reply.json(
                 request,
-                new ClusterBodies.AgentSelf(agent.config(), server == null ? null : agent.asMember(server), stats));
+                new ClusterBodies.AgentSelf(
+                        agent.config(),
+                        server == null
+                                ? null
+                                : MemberRoutes.describe(
+                                        server.cluster().gossip().self(), KnownServer.Status.ALIVE),
+                        stats));
     }
 
     private static void addServerStats(Server server, Map<String, Map<String, String>> stats) {
@@ -96,18 +106,41 @@ public record AgentRoutes(
                         server.isLeader(),
                         "leader_addr",
                         log.leader().map(Member::address).orElse(""),
+                        "bootstrap",
+                        server.cluster().gossip().self().expect() == 1,
                         "known_regions",
-                        1)));
+                        server.cluster().regions().size())));
+        Gossip gossip = server.cluster().gossip();
+        List<KnownServer.Status> members =
+                gossip.servers().stream().map(KnownServer::status).toList();
+        stats.put(
+                "serf",
+                sorted(Map.of(
+                        "members", members.size(),
+                        "failed", Collections.frequency(members, KnownServer.Status.FAILED),
+                        "left", Collections.frequency(members, KnownServer.Status.LEFT),
+                        "encrypted", gossip.isEncrypted())));
         stats.put(
                 "raft",
                 sorted(Map.of(
-                        "state", log.role(),
-                        "term", log.term(),
-                        "last_log_index", log.lastIndex(),
-                        "commit_index", log.commitIndex(),
-                        "applied_index", log.appliedIndex(),
-                        "last_snapshot_index", log.snapshotIndex(),
-                        "num_peers", log.members().size() - 1)));
+                        "state",
+                        log.role(),
+                        "term",
+                        log.term(),
+                        "last_log_index",
+                        log.lastIndex(),
+                        "commit_index",
+                        log.commitIndex(),
+                        "applied_index",
+                        log.appliedIndex(),
+                        "last_snapshot_index",
+                        log.snapshotIndex(),
+                        "last_contact",
+                        log.leads() ? "0" : Durations.format(log.lastContact()),
+                        "protocol_version",
+                        3,
+                        "num_peers",
+                        Math.max(0, log.voters().size() - 1))));
     }
 
     private static Map<String, String> sorted(Map<String, Object> values) {
@@ -122,7 +155,9 @@ public record AgentRoutes(
         if (asked.isEmpty() ? server != null : asked.contains("server")) {
             parts.put(
                     "server",
-                    server == null ? new Health(false, "server not enabled") : health(server.isLeader(), "no leader"));
+                    server == null
+                            ? new Health(false, "server not enabled")
+                            : health(server.logStatus().leader().isPresent(), "No cluster leader"));
         }
         if (asked.isEmpty() ? node != null : asked.contains("client")) {
             parts.put(

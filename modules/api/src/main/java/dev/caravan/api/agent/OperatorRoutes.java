@@ -1,8 +1,6 @@
 package dev.caravan.api.agent;
 
-import static dev.caravan.api.http.Permission.ANYONE;
 import static dev.caravan.api.http.Permission.MANAGEMENT;
-import static dev.caravan.api.http.Permission.NODE_READ;
 import static dev.caravan.api.http.Permission.OPERATOR_READ;
 import static dev.caravan.api.http.Permission.OPERATOR_WRITE;
 
@@ -11,7 +9,6 @@ import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.query.Found;
 import dev.caravan.api.query.Reads;
-import dev.caravan.cluster.LogStatus;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.server.Server;
@@ -20,15 +17,10 @@ import dev.caravan.state.Refusal;
 import dev.caravan.state.command.ClusterCommand;
 import java.util.List;
 
-/** The servers, the scheduler's settings, and housekeeping. */
-public record OperatorRoutes(AgentIdentity agent, Server server, Reads reads) {
+/** The scheduler's settings, and housekeeping. */
+public record OperatorRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/regions", ANYONE, request -> Reply.json(request, List.of(agent.region()))),
-                Route.get("/v1/status/leader", ANYONE, request -> Reply.json(request, leaderAddress())),
-                Route.get("/v1/status/peers", ANYONE, request -> Reply.json(request, server.peers())),
-                Route.get("/v1/agent/members", NODE_READ, this::members),
-                Route.get("/v1/operator/raft/configuration", MANAGEMENT, this::raftConfiguration),
                 Route.get(
                         "/v1/operator/scheduler/configuration",
                         OPERATOR_READ,
@@ -45,25 +37,6 @@ public record OperatorRoutes(AgentIdentity agent, Server server, Reads reads) {
                         "/v1/system/reconcile/summaries",
                         MANAGEMENT,
                         _ -> Reply.empty(200).atIndex(server.consistentState().index())));
-    }
-
-    /** Empty until the leader can answer, so that a client that has seen it may rely on the state. */
-    private String leaderAddress() {
-        return server.isLeader() ? server.logStatus().self().address() : "";
-    }
-
-    private Reply members(Request request) {
-        return Reply.json(
-                request,
-                new ClusterBodies.Members(
-                        agent.name(), agent.region(), agent.datacenter(), List.of(agent.asMember(server))));
-    }
-
-    private Reply raftConfiguration(Request request) {
-        LogStatus log = server.logStatus();
-        var self = new ClusterBodies.RaftServer(
-                log.self().id(), agent.memberName(), log.self().address(), server.isLeader(), true, "3");
-        return Reply.json(request, new ClusterBodies.RaftConfiguration(List.of(self), log.commitIndex()));
     }
 
     private Reply configureScheduler(Request request) {

@@ -3,6 +3,7 @@ package dev.caravan.api.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.acl.Capability;
+import dev.caravan.api.cluster.Forwarding;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
@@ -41,9 +42,11 @@ public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
             return here.handle(request);
         }
         if (server == null)
-            return Tunnel.forward(
-                    request, requireNonNull(node).servers().current().open(Tunnel.TO_SERVER));
-        return Route.guarded(checked -> toNode(checked, server)).handle(request);
+            return Tunnel.forward(request, requireNonNull(node).servers().open(Tunnel.TO_SERVER));
+        // Nodes are connected to the leader.
+        return new Forwarding(server)
+                .atLeader(Route.guarded(checked -> toNode(checked, server)))
+                .handle(request);
     }
 
     private static Reply toNode(Request request, Server server) throws IOException, InterruptedException {

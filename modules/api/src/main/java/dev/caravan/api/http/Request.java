@@ -148,6 +148,13 @@ public record Request(
         return method.equals("GET") && "websocket".equalsIgnoreCase(headers.get("upgrade"));
     }
 
+    /** For sending on. */
+    public Request withParam(String name, String value) {
+        Map<String, List<String>> changed = new TreeMap<>(query);
+        changed.put(name, List.of(value));
+        return new Request(method, path, changed, headers, body, variables);
+    }
+
     public boolean has(String name) {
         return query.containsKey(name);
     }

@@ -5,6 +5,7 @@ import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Request;
+import dev.caravan.cluster.LogStatus;
 import dev.caravan.model.Durations;
 import dev.caravan.model.Id;
 import dev.caravan.server.Server;
@@ -55,20 +56,24 @@ public final class Reads {
             State state = state(request);
             if (seen > 0) {
                 state = server.watches()
-                        .await(
-                                keys.apply(request),
-                                latest -> read.from(request, latest).index() > seen,
-                                wait);
+                        .await(keys.apply(request), latest -> indexOf(read.from(request, latest), latest) > seen, wait);
             }
             // The token, or the row that the request names, may have changed in the meantime.
             request.checkPermission();
             Found found = read.from(request, state);
+            LogStatus follower = server.isLeader() ? null : server.logStatus();
             return found.reply()
                     .apply(request)
                     .withHeaders(Map.of(
-                            "X-Nomad-Index", Long.toString(found.index()),
-                            "X-Nomad-KnownLeader", Boolean.toString(server.isLeader()),
-                            "X-Nomad-LastContact", "0"));
+                            "X-Nomad-Index", Long.toString(indexOf(found, state)),
+                            "X-Nomad-KnownLeader",
+                                    Boolean.toString(follower == null
+                                            || follower.leader().isPresent()),
+                            "X-Nomad-LastContact",
+                                    Long.toString(
+                                            follower == null
+                                                    ? 0
+                                                    : follower.lastContact().toMillis())));
         };
     }
 
@@ -87,6 +92,11 @@ public final class Reads {
 
     public Permission onAllocation(Capability... anyOf) {
         return onRow(State::allocations, allocation -> allocation.job().namespace(), anyOf);
+    }
+
+    /** A restore may have changed anything, whatever index the restored rows have. */
+    private static long indexOf(Found found, State state) {
+        return Math.max(found.index(), state.settings().restoreIndex());
     }
 
     /** For a read that cannot block. */

@@ -40,7 +40,23 @@ public final class ClusterBodies {
 
     public record SchedulerUpdated(boolean updated, long index) {}
 
-    public record ServerMember(String name, String addr, int port, Map<String, String> tags, String status) {}
+    /** The versions are those of Nomad's gossip, which typed clients expect to find. */
+    public record ServerMember(
+            String name,
+            String addr,
+            int port,
+            Map<String, String> tags,
+            String status,
+            int protocolMin,
+            int protocolMax,
+            int protocolCur,
+            int delegateMin,
+            int delegateMax,
+            int delegateCur) {
+        public static ServerMember of(String name, String addr, int port, Map<String, String> tags, String status) {
+            return new ServerMember(name, addr, port, tags, status, 1, 5, 2, 2, 5, 4);
+        }
+    }
 
     public record Members(
             String serverName,

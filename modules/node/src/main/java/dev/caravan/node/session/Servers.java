@@ -1,5 +1,6 @@
 package dev.caravan.node.session;
 
+import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.Peer;
 import dev.caravan.protocol.Transport;
 import java.io.IOException;
@@ -43,6 +44,23 @@ public final class Servers implements AutoCloseable {
             current = dial.apply(all.get(Math.floorMod(turn, all.size())));
         }
         return current;
+    }
+
+    /** A stream to the server in use or, if that cannot be reached, to the first other that can. */
+    public MessageStream open(String stream) throws IOException {
+        for (int left = addresses().size() - 1; ; left--) {
+            Peer peer = current();
+            try {
+                return peer.open(stream);
+            } catch (IOException e) {
+                if (left <= 0) throw e;
+                moveOnFrom(peer);
+            }
+        }
+    }
+
+    private synchronized void moveOnFrom(Peer failed) {
+        if (failed.equals(current)) moveOn();
     }
 
     public synchronized List<String> addresses() {

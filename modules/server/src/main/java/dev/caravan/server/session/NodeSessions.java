@@ -43,8 +43,14 @@ public final class NodeSessions {
     }
 
     public void serveOn(RpcServer rpc) {
-        rpc.register(NodeMessage.STREAM, Audience.ANY_AGENT, (stream, _) -> serve(stream));
-        rpc.register(ServerMessage.OpenTunnel.STREAM, Audience.ANY_AGENT, (stream, _) -> acceptTunnel(stream));
+        rpc.register(
+                NodeMessage.STREAM,
+                Audience.ANY_AGENT,
+                Relay.toLeader(server, NodeMessage.STREAM, (stream, _) -> serve(stream)));
+        rpc.register(
+                ServerMessage.OpenTunnel.STREAM,
+                Audience.ANY_AGENT,
+                Relay.toLeader(server, ServerMessage.OpenTunnel.STREAM, (stream, _) -> acceptTunnel(stream)));
     }
 
     private void serve(MessageStream stream) throws IOException {

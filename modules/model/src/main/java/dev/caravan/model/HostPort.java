@@ -1,7 +1,5 @@
-package dev.caravan.agent.config;
+package dev.caravan.model;
 
-import dev.caravan.template.AddressTemplate;
-import dev.caravan.template.value.TemplateException;
 import java.net.InetSocketAddress;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,18 +17,6 @@ public record HostPort(String host, int port) {
         if (!form.matches() || port > MAX_PORT)
             throw new IllegalArgumentException("\"" + text + "\" is not of the form host or host:port");
         return new HostPort(form.group(1) != null ? form.group(1) : form.group(2), port);
-    }
-
-    /** Fills in a template such as <code>{{ GetPrivateIP }}</code>. Throws as {@link #parse} does if that finds nothing. */
-    static String expand(String text) {
-        if (!text.contains("{{")) return text;
-        try {
-            String found = AddressTemplate.evaluate(text).strip();
-            if (!found.isEmpty()) return found;
-        } catch (TemplateException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
-        }
-        throw new IllegalArgumentException(text + " finds no address on this machine");
     }
 
     /** Resolves the host. */

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.cluster;
+
+import org.jspecify.annotations.NullMarked;

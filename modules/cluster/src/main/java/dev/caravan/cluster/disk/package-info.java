@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cluster.disk;
+
+import org.jspecify.annotations.NullMarked;

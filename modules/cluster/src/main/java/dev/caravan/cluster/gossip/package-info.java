@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cluster.gossip;
+
+import org.jspecify.annotations.NullMarked;

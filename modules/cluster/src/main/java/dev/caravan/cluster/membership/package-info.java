@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cluster.membership;
+
+import org.jspecify.annotations.NullMarked;

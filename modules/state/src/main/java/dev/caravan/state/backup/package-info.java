@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.state.backup;
+
+import org.jspecify.annotations.NullMarked;
