@@ -5,51 +5,47 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Rules by name, where a name may be a glob. Just one applies to a thing: that of its own name, or else the closest. */
-record Grants<R>(Map<String, Grant<R>> byName) {
-    static <R> Grants<R> none() {
-        return new Grants<>(Map.of());
+final class Grants<R> {
+    /** Sorted, so that of two globs that are equally close, the same one wins everywhere. */
+    private final Map<String, Grant<R>> byName = new TreeMap<>();
+
+    /** Only while an {@link Acl} is being put together. */
+    void add(String name, Grant<R> grant) {
+        byName.merge(name, grant, Grant::plus);
     }
 
-    static <R> Grants<R> of(String name, Grant<R> grant) {
-        return new Grants<>(Map.of(name, grant));
-    }
-
-    Grants<R> plus(Grants<R> other) {
-        Map<String, Grant<R>> merged = new TreeMap<>(byName);
-        other.byName.forEach((name, grant) -> merged.merge(name, grant, Grant::plus));
-        return new Grants<>(merged);
-    }
-
-    /** Null if no rule covers the name. */
-    @Nullable
-    Grant<R> closest(String name) {
+    boolean deniesByName(String name) {
         Grant<R> exact = byName.get(name);
-        if (exact != null) return exact;
-        Grant<R> closest = null;
-        int mostMatched = -1;
+        return exact != null && exact.denies();
+    }
+
+    Set<R> on(String name) {
+        Grant<R> exact = byName.get(name);
+        if (exact != null) return exact.rights();
+        Set<R> closest = Set.of();
+        long mostMatched = -1;
         for (Map.Entry<String, Grant<R>> rule : byName.entrySet()) {
             if (!Glob.matches(rule.getKey(), name)) continue;
-            int matched = literalLength(rule.getKey());
+            long matched = rule.getKey().chars().filter(c -> c != '*').count();
             if (matched <= mostMatched) continue;
             mostMatched = matched;
-            closest = rule.getValue();
+            closest = rule.getValue().rights();
         }
         return closest;
     }
 
-    Set<R> on(String name) {
-        Grant<R> grant = closest(name);
-        return grant == null ? Set.of() : grant.rights();
+    boolean anywhere(R right) {
+        for (Grant<R> grant : byName.values()) {
+            if (grant.rights().contains(right)) return true;
+        }
+        return false;
     }
 
-    boolean anywhere(Predicate<Set<R>> test) {
-        return byName.values().stream().anyMatch(grant -> test.test(grant.rights()));
-    }
-
-    private static int literalLength(String glob) {
-        return (int) glob.chars().filter(c -> c != '*').count();
+    /** Whether some rule gives a right, among those whose names pass a test. */
+    boolean anyUnder(Predicate<String> name) {
+        return byName.entrySet().stream()
+                .anyMatch(rule -> !rule.getValue().rights().isEmpty() && name.test(rule.getKey()));
     }
 }

@@ -31,6 +31,7 @@ public record Changes(
         List<Change<DynamicVolume>> volumes,
         List<Change<Namespace>> namespaces,
         List<Change<NodePool>> nodePools,
+        AclChanges acl,
         boolean settings) {
 
     public int rowCount() {
@@ -45,6 +46,7 @@ public record Changes(
                 + volumes.size()
                 + namespaces.size()
                 + nodePools.size()
+                + acl.rowCount()
                 + (settings ? 1 : 0);
     }
 

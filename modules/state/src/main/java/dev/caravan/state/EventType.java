@@ -23,6 +23,8 @@ public enum EventType {
     SERVICE_REGISTRATION("ServiceRegistration"),
     SERVICE_DEREGISTRATION("ServiceDeregistration"),
 
+    /** Its events are named for what happened to each row, as in "ACLTokenDeleted". */
+    ACL_CHANGED(""),
     /** The command causes no events. */
     NONE("");
 

@@ -49,6 +49,7 @@ public record State(
         Table<ServiceKey, ServiceRegistration> services,
         Table<VariableKey, StoredVariable> variables,
         Table<Id, DynamicVolume> volumes,
+        AclTables acl,
         Indexes indexes)
         implements StateBuilder.With {
 
@@ -72,6 +73,7 @@ public record State(
                 Table.empty(),
                 Table.empty(),
                 Table.empty(),
+                AclTables.EMPTY,
                 Indexes.EMPTY);
     }
 

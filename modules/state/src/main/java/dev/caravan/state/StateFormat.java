@@ -36,6 +36,8 @@ public final class StateFormat {
 
     private record TableHeader(int rows, long index, long deleteIndex) {}
 
+    private record AclHeader(long bootstrapIndex) {}
+
     private StateFormat() {}
 
     /** Builds one entry of the log from any number of proposals. */
@@ -93,6 +95,7 @@ public final class StateFormat {
             write(writer, ServiceRegistration.class, state.services());
             write(writer, StoredVariable.class, state.variables());
             write(writer, DynamicVolume.class, state.volumes());
+            writeAcl(writer, state.acl());
         }
     }
 
@@ -125,9 +128,39 @@ public final class StateFormat {
                     services,
                     variables,
                     volumes,
+                    reader.hasNext() ? readAcl(reader) : AclTables.EMPTY,
                     Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
         }
+    }
+
+    private static void writeAcl(BinaryCodec.Writer writer, AclTables acl) {
+        writer.write(AclHeader.class, new AclHeader(acl.bootstrapIndex()));
+        write(writer, AclPolicy.class, acl.policies());
+        write(writer, AclRole.class, acl.roles());
+        write(writer, AclToken.class, acl.tokens());
+        write(writer, OneTimeToken.class, acl.oneTimeTokens());
+        write(writer, AuthMethod.class, acl.authMethods());
+        write(writer, BindingRule.class, acl.bindingRules());
+    }
+
+    private static AclTables readAcl(BinaryCodec.Reader reader) {
+        long bootstrapIndex = reader.read(AclHeader.class).bootstrapIndex();
+        var policies = read(reader, AclPolicy.class, AclPolicy::name, row -> row);
+        var roles = read(reader, AclRole.class, AclRole::id, row -> row);
+        var tokens = read(reader, AclToken.class, AclToken::accessorId, row -> row);
+        var oneTimeTokens = read(reader, OneTimeToken.class, OneTimeToken::oneTimeSecretId, row -> row);
+        var methods = read(reader, AuthMethod.class, AuthMethod::name, row -> row);
+        var rules = read(reader, BindingRule.class, BindingRule::id, row -> row);
+        return new AclTables(
+                policies,
+                roles,
+                tokens,
+                oneTimeTokens,
+                methods,
+                rules,
+                bootstrapIndex,
+                AclTables.indexSecrets(AclTables.EMPTY.accessorBySecret(), created(tokens)));
     }
 
     private static Header readHeader(BinaryCodec.Reader reader, String what) {

@@ -31,6 +31,7 @@ public final class Transaction {
     private final Edits<Id, Deployment> deployments;
     private final Edits<VariableKey, StoredVariable> variables;
     private final Edits<Id, DynamicVolume> volumes;
+    private @Nullable AclEdits acl;
     private Settings settings;
 
     Transaction(State before, Instant now, Id seed) {
@@ -103,6 +104,11 @@ public final class Transaction {
         return volumes;
     }
 
+    public AclEdits acl() {
+        if (acl == null) acl = new AclEdits(before.acl(), index());
+        return acl;
+    }
+
     public Settings settings() {
         return settings;
     }
@@ -161,6 +167,7 @@ public final class Transaction {
                 volumes.changes(),
                 namespaces.changes(),
                 nodePools.changes(),
+                acl == null ? AclChanges.NONE : acl.changes(),
                 !settings.equals(before.settings()));
         if (changes.rowCount() == 0) return new Applied(before, changes);
         State after = new State(
@@ -177,6 +184,7 @@ public final class Transaction {
                 services.commit(index),
                 variables.commit(index),
                 volumes.commit(index),
+                acl == null ? before.acl() : acl.commit(),
                 indexes);
         return new Applied(after, changes);
     }

@@ -87,7 +87,42 @@ record Event(
                     List.of(service.jobId(), service.serviceName()),
                     change::latest);
         }
+        addAcls(changes.acl(), events);
         return events.found;
+    }
+
+    private static void addAcls(AclChanges acl, Builder events) {
+        acl.policies()
+                .forEach(change ->
+                        events.addAcl("ACLPolicy", change, change.latest().name(), List.of(), change.latest()));
+        acl.roles()
+                .forEach(change -> events.addAcl(
+                        "ACLRole",
+                        change,
+                        change.latest().id(),
+                        List.of(change.latest().name()),
+                        change.latest()));
+        acl.tokens()
+                .forEach(change -> events.addAcl(
+                        "ACLToken",
+                        change,
+                        change.latest().accessorId(),
+                        List.of(),
+                        change.latest().withoutSecret()));
+        acl.authMethods()
+                .forEach(change -> events.addAcl(
+                        "ACLAuthMethod",
+                        change,
+                        change.latest().name(),
+                        List.of(),
+                        change.latest().redacted()));
+        acl.bindingRules()
+                .forEach(change -> events.addAcl(
+                        "ACLBindingRule",
+                        change,
+                        change.latest().id(),
+                        List.of(change.latest().authMethod()),
+                        change.latest()));
     }
 
     private static List<String> keys(String job, @Nullable Id deployment) {
@@ -104,6 +139,19 @@ record Event(
             this.wanted = wanted;
             index = changes.index();
             type = changes.eventType();
+        }
+
+        void addAcl(String topic, Change<?> change, String key, List<String> filterKeys, Object shown) {
+            if (!wanted.includes(topic, key, "", filterKeys)) return;
+            String field = shown instanceof AuthMethod ? "AuthMethod" : topic; // as in Nomad
+            found.add(new Event(
+                    topic,
+                    topic + (change.after() == null ? "Deleted" : "Upserted"),
+                    key,
+                    "",
+                    filterKeys,
+                    index,
+                    Map.of(field, shown)));
         }
 
         void add(String topic, Object key, String namespace, List<String> filterKeys, Supplier<Object> row) {

@@ -1,7 +1,5 @@
 package dev.caravan.api.event;
 
-import static dev.caravan.api.http.Permission.MANAGEMENT;
-
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.codec.JsonCodec;
@@ -22,15 +20,16 @@ public record EventRoutes(Server server) {
     private record Frame(long index, List<Event> events) {}
 
     public List<Route> routes() {
-        return List.of(Route.get("/v1/event/stream", MANAGEMENT, request -> {
-            Subscription subscription = Subscription.of(request);
-            long first = request.number("index", 0);
-            // As in Nomad, a stream that asks for more than is kept starts with the oldest.
-            long seen = first > 0
-                    ? Math.max(first - 1, server.events().droppedUpTo())
-                    : server.state().index();
-            return Reply.live(Reply.JSON, out -> stream(subscription, seen, out));
-        }));
+        return List.of(Route.get(
+                "/v1/event/stream", request -> Subscription.of(request).isAllowed(), request -> {
+                    Subscription subscription = Subscription.of(request);
+                    long first = request.number("index", 0);
+                    // As in Nomad, a stream that asks for more than is kept starts with the oldest.
+                    long seen = first > 0
+                            ? Math.max(first - 1, server.events().droppedUpTo())
+                            : server.state().index();
+                    return Reply.live(Reply.JSON, out -> stream(subscription, seen, out));
+                }));
     }
 
     private void stream(Subscription subscription, long start, OutputStream out)
@@ -43,6 +42,8 @@ public record EventRoutes(Server server) {
             List<Changes> commands =
                     server.events().after(seen, Duration.between(Instant.now(), lastLine.plus(HEARTBEAT)));
 
+            // What the token may see can have changed with these very commands.
+            if (!subscription.request().isPermitted()) return;
             for (Changes changes : commands) {
                 seen = changes.index();
                 List<Event> events = Event.of(changes, subscription);

@@ -1,7 +1,5 @@
 package dev.caravan.api.search;
 
-import static dev.caravan.api.http.Permission.MANAGEMENT;
-
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -19,12 +17,10 @@ import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
-import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.state.State;
-import dev.caravan.state.StoredVariable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,8 +52,53 @@ public record SearchRoutes(Reads reads) {
 
     public List<Route> routes() {
         return List.of(
-                Route.put("/v1/search", MANAGEMENT, this::byPrefix),
-                Route.put("/v1/search/fuzzy", MANAGEMENT, this::fuzzy));
+                Route.put("/v1/search", SearchRoutes::maySearch, this::byPrefix),
+                Route.put("/v1/search/fuzzy", SearchRoutes::maySearch, this::fuzzy));
+    }
+
+    private static boolean maySearch(Request request) {
+        return !openContexts(request, request.json(ClusterBodies.Search.class)).isEmpty();
+    }
+
+    /** Those asked for in which the caller could find something. */
+    private static List<String> openContexts(Request request, ClusterBodies.Search search) {
+        Acl acl = request.acl();
+        return contexts(search.context()).stream()
+                .filter(context -> switch (context) {
+                    case "nodes" -> acl.allows(ClusterRight.NODE_READ);
+                    case "node_pools" -> acl.allowsSomePool();
+                    case "plugins" -> acl.allows(ClusterRight.PLUGIN_LIST);
+                    case "vars" -> acl.allowsSomeVariable(request.namespace());
+                    default -> Permission.listing(capabilitiesFor(context)).allows(request);
+                })
+                .toList();
+    }
+
+    private static Capability[] capabilitiesFor(String context) {
+        return switch (context) {
+            case "jobs" -> new Capability[] {Capability.LIST_JOBS, Capability.READ_JOB};
+            case "namespaces" -> Capability.values();
+            case "scaling_policy" -> new Capability[] {Capability.LIST_SCALING_POLICIES, Capability.READ_JOB};
+            case "volumes" -> new Capability[] {Capability.CSI_LIST_VOLUME, Capability.CSI_READ_VOLUME};
+            case "host_volumes" -> new Capability[] {Capability.HOST_VOLUME_READ};
+            default -> new Capability[] {Capability.READ_JOB};
+        };
+    }
+
+    /** The namespaces whose rows a search of the context may show. */
+    private static Predicate<String> scope(String context, Request request) {
+        Permission permission = Permission.listing(capabilitiesFor(context));
+        return namespace -> request.asksFor(namespace) && permission.shows(request.acl(), namespace);
+    }
+
+    private static Stream<VariableKey> variables(String prefix, Request request, State state) {
+        return state.namespaces()
+                .all()
+                .map(Namespace::name)
+                .filter(request::asksFor)
+                .flatMap(namespace -> state.variablesUnder(namespace, prefix))
+                .map(variable -> new VariableKey(variable.namespace(), variable.path()))
+                .filter(key -> request.acl().allowsVariable(key.namespace(), key.path(), VariableRight.LIST));
     }
 
     private static List<String> contexts(String asked) {
@@ -71,7 +112,7 @@ public record SearchRoutes(Reads reads) {
         State state = reads.state(request);
         Map<String, List<String>> matches = new TreeMap<>();
         Map<String, Boolean> truncations = new TreeMap<>();
-        for (String context : contexts(search.context())) {
+        for (String context : openContexts(request, search)) {
             List<String> found = ids(context, search.prefix(), request, state)
                     .limit(MAX_PREFIX_MATCHES + 1)
                     .toList();
@@ -83,36 +124,42 @@ public record SearchRoutes(Reads reads) {
     }
 
     private static Stream<String> ids(String context, String prefix, Request request, State state) {
+        Predicate<String> scope = scope(context, request);
         Stream<String> namespaces =
-                state.namespaces().all().map(Namespace::name).filter(request::covers);
+                state.namespaces().all().map(Namespace::name).filter(scope);
         Stream<?> found = switch (context) {
             case "jobs" ->
                 namespaces
                         .flatMap(namespace -> state.jobsIn(namespace, prefix))
                         .map(stored -> stored.job().id());
-            case "vars" ->
-                namespaces
-                        .flatMap(namespace -> state.variablesUnder(namespace, prefix))
-                        .map(VariableMetadata::path);
+            case "vars" -> variables(prefix, request, state).map(VariableKey::path);
             case "evals" ->
                 Listing.withIdPrefix(state.evaluations(), prefix)
-                        .filter(each -> request.covers(each.namespace()))
+                        .filter(each -> scope.test(each.namespace()))
                         .map(Evaluation::id);
             case "allocs" ->
                 Listing.withIdPrefix(state.allocations(), prefix)
-                        .filter(each -> request.covers(each.job().namespace()))
+                        .filter(each -> scope.test(each.job().namespace()))
                         .map(Allocation::id);
             case "deployment" ->
                 Listing.withIdPrefix(state.deployments(), prefix)
-                        .filter(each -> request.covers(each.namespace()))
+                        .filter(each -> scope.test(each.namespace()))
                         .map(Deployment::id);
             case "host_volumes" ->
                 Listing.withIdPrefix(state.volumes(), prefix)
-                        .filter(each -> request.covers(each.namespace()))
+                        .filter(each -> scope.test(each.namespace()))
                         .map(DynamicVolume::key);
             case "nodes" -> Listing.withIdPrefix(state.nodes(), prefix).map(Node::id);
-            case "node_pools" -> state.nodePools().all().map(NodePool::name).filter(name -> name.startsWith(prefix));
-            case "namespaces" -> state.namespaces().all().map(Namespace::name).filter(name -> name.startsWith(prefix));
+            case "node_pools" ->
+                state.nodePools()
+                        .all()
+                        .map(NodePool::name)
+                        .filter(name -> name.startsWith(prefix) && request.acl().allowsPool(name, PoolRight.READ));
+            case "namespaces" ->
+                state.namespaces()
+                        .all()
+                        .map(Namespace::name)
+                        .filter(name -> name.startsWith(prefix) && request.acl().seesNamespace(name));
             case "scaling_policy" ->
                 ScalingRoutes.policies(namespaces.flatMap(namespace -> state.jobsIn(namespace, "")))
                         .map(Scaling::id)
@@ -130,7 +177,7 @@ public record SearchRoutes(Reads reads) {
         }
         State state = reads.state(request);
         FuzzyMatches matches = new FuzzyMatches(search.text(), MAX_FUZZY_MATCHES);
-        for (String context : contexts(search.context())) {
+        for (String context : openContexts(request, search)) {
             matches.begin(context);
             if (NAMELESS.contains(context)) {
                 ids(context, search.text(), request, state)
@@ -144,17 +191,21 @@ public record SearchRoutes(Reads reads) {
     }
 
     private static void offerNames(String context, Request request, State state, FuzzyMatches matches) {
+        Predicate<String> scope = scope(context, request);
         switch (context) {
             case "jobs" ->
                 state.jobs()
                         .all()
                         .map(StoredJob::job)
-                        .filter(job -> request.covers(job.namespace()))
-                        .forEach(job -> offer(job, matches));
+                        .filter(job -> scope.test(job.namespace()))
+                        .forEach(job -> {
+                            matches.offer(context, job.name(), job.namespace(), job.id());
+                            if (request.acl().allows(job.namespace(), Capability.READ_JOB)) offerContents(job, matches);
+                        });
             case "allocs" ->
                 state.allocations()
                         .all()
-                        .filter(each -> request.covers(each.job().namespace()))
+                        .filter(each -> scope.test(each.job().namespace()))
                         .takeWhile(_ -> !matches.hasEnough())
                         .forEach(each ->
                                 matches.offer(context, each.name(), each.job().namespace(), each.id()));
@@ -163,18 +214,15 @@ public record SearchRoutes(Reads reads) {
                         .all()
                         .forEach(node -> matches.offer(context, node.profile().name(), node.id()));
             case "vars" ->
-                state.variables()
-                        .all()
-                        .map(StoredVariable::key)
-                        .filter(key -> request.covers(key.namespace()))
+                variables("", request, state)
                         .forEach(key -> matches.offer(context, key.path(), key.namespace(), key.path()));
             default -> ids(context, "", request, state).forEach(name -> matches.offer(context, name));
         }
     }
 
-    private static void offer(Job job, FuzzyMatches matches) {
+    private static void offerContents(Job job, FuzzyMatches matches) {
         String namespace = job.namespace();
-        matches.offer("jobs", job.name(), namespace, job.id());
+
         for (TaskGroup group : job.taskGroups()) {
             matches.offer("groups", group.name(), namespace, job.id());
             group.services()

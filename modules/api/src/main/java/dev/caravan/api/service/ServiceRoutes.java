@@ -26,15 +26,17 @@ import java.util.List;
 
 /** Reading the catalog, and taking a service out of it. */
 public record ServiceRoutes(Server server, Reads reads) {
+    private static final Permission ANY_WORKLOAD = request -> request.acl().isOfWorkload();
+
     public List<Route> routes() {
         return List.of(
                 Route.get(
                         "/v1/services",
-                        Permission.listing(READ_JOB),
+                        ANY_WORKLOAD.or(Permission.listing(READ_JOB)),
                         reads.of(WatchKey.Any.SERVICES, ServiceRoutes::names)),
                 Route.get(
                         "/v1/service/:name",
-                        inNamespace(READ_JOB),
+                        ANY_WORKLOAD.or(inNamespace(READ_JOB)),
                         reads.of(
                                 request ->
                                         List.of(new WatchKey.OfService(request.namespace(), request.variable("name"))),
@@ -68,7 +70,9 @@ public record ServiceRoutes(Server server, Reads reads) {
                 state.namespaces()
                         .all()
                         .map(Namespace::name)
-                        .filter(request::covers)
+                        .filter(request::asksFor)
+                        .filter(namespace ->
+                                request.acl().isOfWorkload() || request.acl().allows(namespace, READ_JOB))
                         .map(namespace ->
                                 new ClusterBodies.NamespaceServices(namespace, state.serviceNamesIn(namespace)))
                         .filter(listed -> !listed.services().isEmpty()));

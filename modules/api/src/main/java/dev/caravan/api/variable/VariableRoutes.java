@@ -50,9 +50,12 @@ public record VariableRoutes(Server server, Reads reads) {
                                         key(request),
                                         "variable",
                                         stored -> stored.metadata().modifyIndex(),
-                                        stored -> server.variables()
-                                                .read(state, stored.key())
-                                                .orElseThrow()))),
+                                        stored -> new Variable(
+                                                shown(request, stored.metadata()),
+                                                server.variables()
+                                                        .read(state, stored.key())
+                                                        .orElseThrow()
+                                                        .items())))),
                 Route.put("/v1/var/*path", onVariable(VariableRight.WRITE), this::put),
                 Route.delete("/v1/var/*path", onVariable(VariableRight.DESTROY), request -> {
                     Variables.Written written = server.variables().delete(key(request), request.number("cas"));
@@ -71,6 +74,7 @@ public record VariableRoutes(Server server, Reads reads) {
     }
 
     private static Found list(Request request, State state) {
+        Function<StoredVariable, VariableMetadata> shown = stored -> shown(request, stored.metadata());
         return Listing.byName(
                         request,
                         state.variables(),
@@ -79,7 +83,20 @@ public record VariableRoutes(Server server, Reads reads) {
                         stored -> stored.key().path())
                 .where(stored -> request.acl()
                         .allowsVariable(stored.key().namespace(), stored.key().path(), VariableRight.LIST))
-                .page(state.variables().index(), StoredVariable::metadata, StoredVariable::metadata);
+                .page(state.variables().index(), shown, shown);
+    }
+
+    /** Whoever knows a lock's ID can release it, so only a management token is told. */
+    private static VariableMetadata shown(Request request, VariableMetadata all) {
+        if (all.lock() == null || request.acl().isManagement()) return all;
+        return new VariableMetadata(
+                all.namespace(),
+                all.path(),
+                null,
+                all.createIndex(),
+                all.createTime(),
+                all.modifyIndex(),
+                all.modifyTime());
     }
 
     private Reply put(Request request) {
@@ -116,10 +133,12 @@ public record VariableRoutes(Server server, Reads reads) {
         return given instanceof Number nanos ? nanos.longValue() + "ns" : Objects.toString(given, "");
     }
 
-    /** A conflict shows what is there now, but not the ID of another's lock. */
+    /** A conflict shows what is there now, but not the ID of another's lock. Items are only for those who may read them. */
     private static Reply reply(Request request, Variables.Written written) {
-        if (!written.conflict()) return Reply.json(request, written.variable()).atIndex(written.index());
         Variable current = written.variable();
+        if (current != null && !onVariable(VariableRight.READ).allows(request))
+            current = new Variable(current.metadata(), Map.of());
+        if (!written.conflict()) return Reply.json(request, current).atIndex(written.index());
         if (current == null || current.metadata().lock() != null) {
             current = new Variable(
                     new VariableMetadata(request.namespace(), request.variable("path"), null, 0, null, 0, null),

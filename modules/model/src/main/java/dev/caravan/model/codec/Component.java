@@ -20,6 +20,7 @@ public final class Component {
     private final List<String> aliases;
     final boolean inline;
     final boolean unixNanos;
+    final boolean asText;
     final boolean omitEmpty;
     final boolean nullWhenEmpty;
 
@@ -43,6 +44,7 @@ public final class Component {
         this.aliases = json == null ? List.of() : List.of(json.aliases());
         this.inline = has(Inline.class);
         this.unixNanos = has(UnixNanos.class);
+        this.asText = has(AsText.class);
         this.omitEmpty = has(OmitEmpty.class);
         this.nullWhenEmpty = has(NullWhenEmpty.class) || (nullCollections && type.isCollection());
     }

@@ -27,6 +27,8 @@ final class JsonEncoder extends Encoder {
                 out.writeNull();
             } else if (component.unixNanos) {
                 out.writeNumber(value == null ? 0 : unixNanos((Instant) value));
+            } else if (component.asText && value instanceof Duration duration) {
+                out.writeString(duration.isZero() ? "" : Durations.format(duration));
             } else if (value == null) {
                 writeZero(field.type());
             } else {

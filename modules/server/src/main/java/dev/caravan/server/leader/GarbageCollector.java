@@ -62,6 +62,26 @@ public final class GarbageCollector implements Duty {
         }
         state.nodes().all().forEach(sweep::visit);
         leader.propose(sweep.command());
+        collectTokens(leader, retention.expiredTokens());
+    }
+
+    private static void collectTokens(Leader leader, Duration kept) {
+        AclTables acl = leader.state().acl();
+        Instant now = leader.now();
+        List<String> tokens = acl.tokens()
+                .all()
+                .filter(token -> token.hasExpired(now.minus(kept)))
+                .map(AclToken::accessorId)
+                .limit(ROWS_PER_COMMAND)
+                .toList();
+        if (!tokens.isEmpty()) leader.propose(new AclCommand.DeleteTokens(tokens));
+        List<String> unused = acl.oneTimeTokens()
+                .all()
+                .filter(token -> token.expiresAt().isBefore(now))
+                .map(OneTimeToken::oneTimeSecretId)
+                .limit(ROWS_PER_COMMAND)
+                .toList();
+        if (!unused.isEmpty()) leader.propose(new AclCommand.DeleteOneTimeTokens(unused));
     }
 
     private static final class Sweep {

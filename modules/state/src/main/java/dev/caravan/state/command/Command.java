@@ -6,7 +6,8 @@ import dev.caravan.state.Transaction;
 
 /** A change to the state. It brings all that it needs, and decides every race itself, in the order of the log. */
 public sealed interface Command
-        permits AllocationCommand,
+        permits AclCommand,
+                AllocationCommand,
                 ClusterCommand,
                 DeploymentCommand,
                 EvaluationCommand,

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.acl;
+
+import org.jspecify.annotations.NullMarked;
