@@ -15,11 +15,16 @@ public record AclRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         var policies = new PolicyRoutes(server, reads);
         var tokens = new TokenRoutes(server, reads);
+        var methods = new AuthMethodRoutes(server, reads);
+        var logins = new LoginRoutes(server);
         return Stream.of(
                         policies.reading(),
                         policies.writing(),
                         tokens.local(),
                         tokens.writing(),
+                        methods.reading(),
+                        methods.writing(),
+                        logins.routes(),
                         List.of(tokens.bootstrap(), RemoteTokens.answer()))
                 .flatMap(List::stream)
                 .map(route ->

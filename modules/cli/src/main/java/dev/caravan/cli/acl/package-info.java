@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.acl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.server.login;
+
+import org.jspecify.annotations.NullMarked;
