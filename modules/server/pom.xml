@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.caravan</groupId>
+      <artifactId>caravan-filter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
       <artifactId>caravan-acl</artifactId>
     </dependency>
     <dependency>
@@ -28,6 +32,14 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-jobspec</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
   </dependencies>
 </project>

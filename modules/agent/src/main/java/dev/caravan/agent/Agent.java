@@ -74,7 +74,7 @@ final class Agent implements AutoCloseable {
             server = opensServer == null ? null : result(opensServer);
             LocalNode node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
-            api = Api.of(identity(config), server, node);
+            api = Api.of(identity(config), server, node, config.acl());
             if (node != null) connect(node, api);
             http.serve(api);
             if (server != null) {

@@ -2,7 +2,10 @@ package dev.caravan.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.acl.AclSettings;
 import dev.caravan.acl.Authenticator;
+import dev.caravan.api.acl.AclRoutes;
+import dev.caravan.api.acl.RemoteTokens;
 import dev.caravan.api.agent.AgentIdentity;
 import dev.caravan.api.agent.AgentRoutes;
 import dev.caravan.api.agent.OperatorRoutes;
@@ -61,8 +64,8 @@ public final class Api {
     private Api() {}
 
     /** What the agent answers over HTTP. An agent with no server hands on whatever it cannot answer itself. */
-    public static Router of(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node) {
-        Authenticator authenticator = Authenticator.OPEN;
+    public static Router of(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node, AclSettings acl) {
+        Authenticator authenticator = server != null ? server.acls() : RemoteTokens.cached(requireNonNull(node), acl);
         List<Route> routes = new ArrayList<>(new AgentRoutes(agent, server, node).routes());
         routes.addAll(new NodeFinder(server, node).routes());
         if (server == null) {
@@ -105,6 +108,7 @@ public final class Api {
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),
                         new SearchRoutes(reads).routes(),
+                        new AclRoutes(server, reads).routes(),
                         new RaftRoutes(server, reads).routes(),
                         new OperatorRoutes(server, reads).routes())
                 .flatMap(List::stream);
@@ -115,7 +119,7 @@ public final class Api {
         String area = request.path().size() > 1 && path.startsWith("/v1/")
                 ? request.path().get(1)
                 : "";
-        if (area.equals("acl")) return Reply.text(400, "ACL support disabled");
+
         if (NOT_BUILT.contains(area)) return Reply.text(501, "Caravan does not serve " + path + " yet");
         return Reply.text(404, "no such route: " + path);
     }

@@ -2,9 +2,12 @@ package dev.caravan.cli;
 
 import dev.caravan.agent.AgentCommand;
 import dev.caravan.agent.simulate.SimulateCommand;
+import dev.caravan.cli.acl.AclCommands;
+import dev.caravan.cli.acl.Login;
 import dev.caravan.cli.alloc.AllocCommands;
 import dev.caravan.cli.cluster.AgentInfo;
 import dev.caravan.cli.cluster.ClusterCommands;
+import dev.caravan.cli.cluster.OpenUi;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
@@ -37,6 +40,7 @@ final class Commands {
                         "status",
                         "Show a job, an allocation, a node or anything else with an ID",
                         t -> Status.program(t)),
+                new Entry("acl", "Manage tokens, policies, roles and the ways to log in", t -> AclCommands.all(t)),
                 new Entry("agent", "Run a server, a node, or both", _ -> (_, words) -> AgentCommand.run(words)),
                 new Entry("agent-info", "Show the agent's statistics", t -> new AgentInfo(t)),
                 new Entry("alloc", "Inspect and control allocations", t -> AllocCommands.all(t)),
@@ -46,6 +50,7 @@ final class Commands {
                 new Entry("fmt", "Lay out HCL files in the canonical way", t -> new Format(t)),
                 new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
                 new Entry("volume", "Manage dynamic host volumes", t -> VolumeCommands.all(t)),
+                new Entry("login", "Get a token from an identity provider", t -> new Login(t)),
                 new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
@@ -55,6 +60,7 @@ final class Commands {
                 new Entry(
                         "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),
                 new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
+                new Entry("ui", "Open the web UI", t -> new OpenUi(t)),
                 new Entry("var", "Manage variables and locks", t -> VariableCommands.all(t)),
                 new Entry("version", "Print the version", t -> new Version(t)),
                 alias("-v", t -> new Version(t)),
@@ -69,14 +75,11 @@ final class Commands {
                 shortFor("alloc", "exec"),
                 shortFor("alloc", "fs"),
                 shortFor("alloc", "logs"),
-                Entry.notYet("acl"),
-                Entry.notYet("login"),
                 Entry.notYet("monitor"),
                 Entry.notYet("plugin"),
                 Entry.notYet("quota"),
                 Entry.notYet("setup"),
-                Entry.notYet("tls"),
-                Entry.notYet("ui"));
+                Entry.notYet("tls"));
     }
 
     /** With no summary, it stays out of the help. */

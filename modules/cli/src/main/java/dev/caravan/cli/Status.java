@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Program;
+import dev.caravan.cli.command.SearchMatch;
 import dev.caravan.cli.command.Verbose;
-import dev.caravan.cli.output.CommandException;
-import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.model.view.ClusterBodies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,30 +41,15 @@ final class Status extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        String context = arguments.isEmpty() ? "jobs" : contextOf(arguments.getFirst());
+        String context = arguments.isEmpty()
+                ? "jobs"
+                : SearchMatch.only(api(), arguments.getFirst(), COMMANDS.keySet())
+                        .context();
         List<String> line = new ArrayList<>(requireNonNull(COMMANDS.get(context)));
         boolean terse = context.equals("namespaces") || context.equals("node_pools");
         for (String word : words) {
             if (!word.matches(terse ? "--?(ui|verbose)(=.*)?" : "--?ui(=.*)?")) line.add(word);
         }
         return Commands.all(terminal).run("caravan", line);
-    }
-
-    private String contextOf(String prefix) {
-        Map<String, List<String>> matches = new TreeMap<>(api().at("/v1/search")
-                .put(new ClusterBodies.Search(prefix, "", "all"))
-                .as(ClusterBodies.PrefixMatches.class)
-                .matches());
-        matches.keySet().retainAll(COMMANDS.keySet());
-        matches.values().removeIf(List::isEmpty);
-        if (matches.getOrDefault("jobs", List.of()).contains(prefix)) return "jobs";
-        if (matches.values().stream().anyMatch(ids -> ids.contains(prefix))) {
-            matches.values().removeIf(ids -> !ids.contains(prefix));
-        }
-        if (matches.isEmpty()) throw new CommandException("Unable to locate any matches for \"" + prefix + "\"");
-        if (matches.size() > 1) {
-            throw new CommandException("Multiple matches found for \"" + prefix + "\"\n\n" + Fields.of(matches));
-        }
-        return matches.keySet().iterator().next();
     }
 }

@@ -16,6 +16,7 @@ import dev.caravan.model.codec.CodecException;
 import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.server.acl.Acls;
 import dev.caravan.server.job.Jobs;
 import dev.caravan.server.leader.GarbageCollector;
 import dev.caravan.server.leader.Leader;
@@ -59,6 +60,7 @@ public final class Server implements AutoCloseable {
     private final InstantSource clock = InstantSource.system();
     private final Keyring keyring = new Keyring();
     private final NodeSessions sessions = new NodeSessions(this);
+    private final Acls acls = new Acls(this);
     private final Replica replica;
     private final RaftLog log;
     private final Cluster cluster;
@@ -181,6 +183,10 @@ public final class Server implements AutoCloseable {
 
     public Jobs jobs() {
         return new Jobs(this);
+    }
+
+    public Acls acls() {
+        return acls;
     }
 
     public Variables variables() {

@@ -1,5 +1,6 @@
 package dev.caravan.server;
 
+import dev.caravan.acl.AclSettings;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -21,6 +22,7 @@ public record ServerSettings(
         HeartbeatTiming heartbeats,
         Retention retention,
         JobLimits jobs,
+        AclSettings acl,
         int eventBufferSize,
         AutopilotConfiguration autopilot)
         implements ServerSettingsBuilder.With {
@@ -36,8 +38,10 @@ public record ServerSettings(
                     Duration.ofHours(1),
                     Duration.ofHours(24),
                     Duration.ofHours(1),
-                    Duration.ofHours(24)),
+                    Duration.ofHours(24),
+                    Duration.ofHours(1)),
             new JobLimits(50, 100, 50_000, 6, 1 << 20),
+            AclSettings.DEFAULT,
             1000,
             AutopilotConfiguration.DEFAULT);
 
@@ -54,9 +58,16 @@ public record ServerSettings(
             Duration evaluations,
             Duration batchEvaluations,
             Duration deployments,
-            Duration nodes) {
-        public static final Retention NONE =
-                new Retention(Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
+            Duration nodes,
+            Duration expiredTokens) {
+        public static final Retention NONE = new Retention(
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO);
     }
 
     public record JobLimits(

@@ -1,6 +1,12 @@
 package dev.caravan.state;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.acl.AclPolicy;
+import dev.caravan.model.acl.AclRole;
+import dev.caravan.model.acl.AclToken;
+import dev.caravan.model.acl.AuthMethod;
+import dev.caravan.model.acl.BindingRule;
+import dev.caravan.model.acl.OneTimeToken;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.codec.BinaryCodec;

@@ -13,6 +13,7 @@ import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.volume.DynamicVolume;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One command's work on the state. A command edits only the primary tables, and {@link #commit} derives the rest from

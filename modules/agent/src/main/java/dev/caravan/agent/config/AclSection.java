@@ -7,12 +7,13 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code acl} block, and the one setting of the {@code server} block that belongs with it. */
 final class AclSection {
     private AclSection() {}
 
-    static AclSettings read(Settings root, Path dataFolder) {
+    static AclSettings read(Settings root, @Nullable Path resetFile) {
         Settings acl = root.block("acl");
         AclSettings defaults = AclSettings.DEFAULT;
         // A client asks for a token with its roles and policies at once, so the shortest of the three counts.
@@ -32,7 +33,7 @@ final class AclSection {
                 longest,
                 server.text("authoritative_region", ""),
                 acl.text("replication_token", ""),
-                ServerSection.folder(server, dataFolder).resolve("acl-bootstrap-reset"));
+                resetFile);
     }
 
     static Map<String, Object> describe(AclSettings acl) {

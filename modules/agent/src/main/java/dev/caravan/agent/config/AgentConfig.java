@@ -1,5 +1,6 @@
 package dev.caravan.agent.config;
 
+import dev.caravan.acl.AclSettings;
 import dev.caravan.agent.logging.LogOptions;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +30,7 @@ public record AgentConfig(
         Listener serf,
         Map<String, String> httpResponseHeaders,
         LogOptions log,
+        AclSettings acl,
         @Nullable ServerSection server,
         @Nullable ClientSection client,
         List<Path> jobFiles,

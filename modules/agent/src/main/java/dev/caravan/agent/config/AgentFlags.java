@@ -73,8 +73,12 @@ public final class AgentFlags {
             new Flag("host-volumes-dir", "path", "client.host_volumes_dir", ""),
             new Flag("host-volume-plugin-dir", "path", "client.host_volume_plugin_dir", ""),
             new Flag("client-intro-token", "token", "client.intro_token", ""),
-            new Flag("acl-enabled", "", "acl.enabled", ""),
-            new Flag("acl-replication-token", "token", "acl.replication_token", ""));
+            new Flag("acl-enabled", "", "acl.enabled", "Require a token of every request."),
+            new Flag(
+                    "acl-replication-token",
+                    "token",
+                    "acl.replication_token",
+                    "The management token to read the authoritative region with."));
 
     /** Each key of these blocks has a flag, such as -consul-ca-file. */
     private static final List<String> FLAGGED_BLOCKS = List.of("consul", "vault");
@@ -99,9 +103,7 @@ public final class AgentFlags {
                         .append(flag.help)
                         .append("\n\n");
         }
-        return text
-                + "Nomad's other flags are accepted, and warn that they do nothing yet (-acl-enabled is refused):\n\n"
-                + idle;
+        return text + "Nomad's other flags are accepted, and warn that they do nothing yet :\n\n" + idle;
     }
 
     static AgentFlags parse(List<String> arguments, Schema schema) throws ConfigException {

@@ -34,7 +34,7 @@ final class ConfigDescription {
         all.put("LogJson", config.log().json());
         all.put("LogFile", Objects.toString(config.log().file(), ""));
         all.put("DisableUpdateCheck", true);
-        all.put("ACL", Map.of("Enabled", false));
+        all.put("ACL", AclSection.describe(config.acl()));
         all.put("TLSConfig", new TreeMap<>(Map.of("EnableHTTP", false, "EnableRPC", false)));
         all.put(
                 "Version",

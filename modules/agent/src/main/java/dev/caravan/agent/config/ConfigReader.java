@@ -56,6 +56,8 @@ final class ConfigReader {
         if (!isClient) root.block("plugin").acceptAll();
         if (!isServer) root.block("autopilot").acceptAll();
 
+        if (root.block("acl").flag("enabled", false) && !flags.values("job").isEmpty())
+            mistakes.add("-job cannot be used with ACLs, since the agent has no token to run a job with.");
         Path configured = root.absolutePath("data_dir");
         boolean ownFolders = (!isServer || root.block("server").has("data_dir"))
                 && (!isClient
@@ -96,6 +98,7 @@ final class ConfigReader {
                 serf,
                 root.map("http_api_response_headers"),
                 logOptions(),
+                AclSection.read(root, null),
                 isServer
                         ? ServerSection.read(
                                 root,
@@ -115,10 +118,7 @@ final class ConfigReader {
     }
 
     private void refuseWhatWouldBeUnsafe() {
-        if (root.block("acl").flag("enabled", false)) {
-            root.block("acl")
-                    .reject("enabled", "is on, but Caravan has no ACLs yet, and its API would be open to everyone");
-        }
+
         for (String protocol : List.of("http", "rpc")) {
             if (root.block("tls").flag(protocol, false)) {
                 root.block("tls").reject(protocol, "is on, but Caravan has no TLS yet, and would talk in the clear");

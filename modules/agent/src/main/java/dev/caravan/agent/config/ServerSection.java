@@ -12,6 +12,7 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
 
     static ServerSection read(Settings root, Path dataFolder, ClusterSection.Self self) {
         Settings server = root.block("server");
+        Path folder = requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server"));
         ServerSettings defaults = ServerSettings.DEFAULT;
         ServerSettings settings = defaults.with()
                 .region(self.region())
@@ -21,9 +22,10 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 .heartbeats(heartbeats(server, defaults.heartbeats()))
                 .retention(retention(server, defaults.retention()))
                 .jobs(jobLimits(server, defaults.jobs()))
+                .acl(AclSection.read(root, folder.resolve("acl-bootstrap-reset")))
                 .eventBufferSize(server.number("event_buffer_size", defaults.eventBufferSize()))
                 .build();
-        Path folder = requireNonNullElse(server.absolutePath("data_dir"), dataFolder.resolve("server"));
+
         return new ServerSection(folder, ClusterSection.read(root, self, folder), settings);
     }
 
@@ -68,7 +70,8 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 server.duration("eval_gc_threshold").orElse(defaults.evaluations()),
                 server.duration("batch_eval_gc_threshold").orElse(defaults.batchEvaluations()),
                 server.duration("deployment_gc_threshold").orElse(defaults.deployments()),
-                server.duration("node_gc_threshold").orElse(defaults.nodes()));
+                server.duration("node_gc_threshold").orElse(defaults.nodes()),
+                server.duration("acl_token_gc_threshold").orElse(defaults.expiredTokens()));
     }
 
     private static ServerSettings.JobLimits jobLimits(Settings server, ServerSettings.JobLimits defaults) {

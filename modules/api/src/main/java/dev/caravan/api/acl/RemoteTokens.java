@@ -46,7 +46,7 @@ public record RemoteTokens(LocalNode node) implements CachingAuthenticator.Sourc
         Request request = new Request("GET", PATH, Map.of("stale", List.of("")), Map.of(), Bytes.EMPTY, Map.of())
                 .withToken(secret);
         try {
-            Reply reply = Tunnel.forward(request, node.servers().current().open(Tunnel.TO_SERVER));
+            Reply reply = Tunnel.forward(request, node.servers().open(Tunnel.TO_SERVER));
             if (reply.status() != 403)
                 return Optional.of(BinaryCodec.read(Principal.Described.class, reply.successfulBody()));
             reply.body().writeTo(OutputStream.nullOutputStream());

@@ -1,6 +1,7 @@
 package dev.caravan.api.event;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.acl.AuthMethod;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
@@ -12,6 +13,7 @@ import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.AllocationView;
 import dev.caravan.model.view.JobView;
 import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.state.AclChanges;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.EventType;

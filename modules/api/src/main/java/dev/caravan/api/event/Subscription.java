@@ -1,6 +1,9 @@
 package dev.caravan.api.event;
 
+import dev.caravan.acl.Capability;
+import dev.caravan.acl.ClusterRight;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Request;
 import java.util.HashMap;
 import java.util.HashSet;

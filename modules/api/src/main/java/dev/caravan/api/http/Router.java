@@ -7,6 +7,7 @@ import dev.caravan.filter.FilterException;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.state.Refusal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,7 +47,7 @@ public final class Router {
             return Reply.text(statusOf(e), reasonOf(e));
         } catch (FilterException e) {
             return Reply.text(400, "failed to read filter expression: " + e.getMessage());
-        } catch (IOException e) {
+        } catch (UncheckedIOException | IOException e) {
             return Reply.text(500, reasonOf(e));
         } catch (RuntimeException e) {
             LOG.error("{} /{} failed", request.method(), String.join("/", request.path()), e);

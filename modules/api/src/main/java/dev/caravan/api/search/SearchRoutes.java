@@ -1,6 +1,12 @@
 package dev.caravan.api.search;
 
+import dev.caravan.acl.Acl;
+import dev.caravan.acl.Capability;
+import dev.caravan.acl.ClusterRight;
+import dev.caravan.acl.PoolRight;
+import dev.caravan.acl.VariableRight;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -17,6 +23,7 @@ import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.model.volume.DynamicVolume;
@@ -25,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The two kinds of search. */

@@ -19,8 +19,9 @@ public abstract class ApiCommand extends Command {
             inherited("address", "ADDR", "url", "The agent's HTTP API; " + DEFAULT_ADDRESS + " by default.");
     private final Supplier<String> region =
             inherited("region", "REGION", "name", "The region to ask; the agent's own by default.");
-    private final Supplier<String> namespace =
-            inherited("namespace", "NAMESPACE", "name", "The namespace to work in. Lists take * for all.");
+    private final Option<String> namespaceOption =
+            declare("namespace", "NAMESPACE", "name", "The namespace to work in. Lists take * for all.");
+    private final Supplier<String> namespace = orSetting(namespaceOption, "NAMESPACE");
     private final Supplier<String> token = inherited("token", "TOKEN", "secret", "The ACL token to send.");
     private final Supplier<String> caCert =
             inherited("ca-cert", "CACERT", "file", "The authorities, in PEM, that vouch for the agent.");
@@ -41,8 +42,14 @@ public abstract class ApiCommand extends Command {
     }
 
     private Supplier<String> inherited(String flag, String variable, String placeholder, String help) {
-        Option<String> option =
-                general.text(flag, placeholder, help + " Also CARAVAN_" + variable + " or NOMAD_" + variable + ".");
+        return orSetting(declare(flag, variable, placeholder, help), variable);
+    }
+
+    private Option<String> declare(String flag, String variable, String placeholder, String help) {
+        return general.text(flag, placeholder, help + " Also CARAVAN_" + variable + " or NOMAD_" + variable + ".");
+    }
+
+    private Supplier<String> orSetting(Option<String> option, String variable) {
         return () -> option.get().isEmpty() ? terminal.setting(variable) : option.get();
     }
 
@@ -63,6 +70,11 @@ public abstract class ApiCommand extends Command {
 
     protected final String address() {
         return address.get().isEmpty() ? DEFAULT_ADDRESS : address.get();
+    }
+
+    /** As given by the flag, whatever the environment says. */
+    protected final String namespaceFlag() {
+        return namespaceOption.get();
     }
 
     protected final String token() {

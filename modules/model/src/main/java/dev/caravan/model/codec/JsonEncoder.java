@@ -1,7 +1,9 @@
 package dev.caravan.model.codec;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.Durations;
 import dev.caravan.model.Id;
+import java.time.Duration;
 import java.time.Instant;
 import tools.jackson.core.JsonGenerator;
 

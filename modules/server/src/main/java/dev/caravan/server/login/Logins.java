@@ -34,7 +34,7 @@ public final class Logins {
 
     static ClientAssertions assertionsOf(Server server) {
         return new ClientAssertions(() -> {
-            throw new IllegalArgumentException("CLUSTERKEY");
+            throw new IllegalArgumentException("the cluster has no signing key yet");
         });
     }
 
