@@ -6,6 +6,7 @@ import dev.caravan.drivers.Driver;
 import dev.caravan.linux.Account;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.Id;
+import dev.caravan.model.metrics.Gauges;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.session.Answer;
@@ -14,7 +15,9 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.allocation.Allocations;
 import dev.caravan.node.allocation.Facilities;
 import dev.caravan.node.allocation.LocalAllocation;
+import dev.caravan.node.allocation.NodeGauges;
 import dev.caravan.node.allocation.RemoteDisks;
+import dev.caravan.node.allocation.TaskMetrics;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.FolderChanges;
@@ -113,6 +116,7 @@ public final class LocalNode implements AutoCloseable {
                 new Watches(session),
                 new Prober(),
                 new FolderChanges(),
+                new TaskMetrics(),
                 timers,
                 asRoot);
         meter = new HostMeter(facilities.allocFolder());
@@ -228,6 +232,22 @@ public final class LocalNode implements AutoCloseable {
         } catch (IOException e) {
             throw NodeException.failed("cannot measure the machine", e);
         }
+    }
+
+    public TaskMetrics taskMetrics() {
+        return facilities.metrics();
+    }
+
+    /** The counts of its allocations are always read, and what the machine and its tasks use only if that is asked for. */
+    public void readGauges(boolean ofMachine, boolean ofTasks, Gauges gauges) throws InterruptedException {
+        String status = session().isConnected()
+                ? "ready"
+                : session().awaitRegistered(Duration.ZERO) ? "disconnected" : "initializing";
+        NodeGauges own = new NodeGauges(profile(), status, "eligible", gauges);
+        List<LocalAllocation> all = allocations.list();
+        own.allocations(all);
+        if (ofMachine) own.host(hostStats());
+        if (ofTasks) taskMetrics().read(all, gauges);
     }
 
     public LocalVolumes volumes() {

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** The flags that say which part of a log or a file to print, and the reading of its frames. */
-final class Tail {
+public final class Tail {
     private record Frame(Bytes data) {}
 
     private static final int DEFAULT_LINES = 10;
@@ -61,7 +61,7 @@ final class Tail {
         }
     }
 
-    static void copyFrames(Call stream, Consumer<byte[]> sink) {
+    public static void copyFrames(Call stream, Consumer<byte[]> sink) {
         stream.stream(body -> JsonCodec.readEach(
                 Frame.class, body, frame -> sink.accept(frame.data().toArray())));
     }

@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds nodes, and puts them into words. */
-final class Nodes {
+public final class Nodes {
     private Nodes() {}
 
-    static Id find(ApiClient api, String prefix) {
+    public static Id find(ApiClient api, String prefix) {
         return Prefixes.resolve(
                 "node",
                 prefix,

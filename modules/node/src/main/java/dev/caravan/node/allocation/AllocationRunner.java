@@ -10,6 +10,7 @@ import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.TaskEvent;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
@@ -339,9 +340,12 @@ final class AllocationRunner {
 
     private void advance(GroupProgress next) {
         next.tasks().forEach((name, task) -> {
+            if (task.isDead() && !progress.of(name).isDead())
+                facilities.metrics().died(allocation, name, task.state().failed());
             List<TaskEvent> known = progress.of(name).state().events();
             for (TaskEvent event : task.state().events()) {
                 if (known.contains(event)) continue;
+                facilities.metrics().happened(allocation, name, event);
                 LOG.info(
                         "task event: alloc_id={} task={} type=\"{}\" msg=\"{}\"",
                         id(),
@@ -381,7 +385,10 @@ final class AllocationRunner {
         // Its ports go to an heir as soon as it is known to have ended, so their mappings go first.
         if (progress.hasEnded() && !ended.isDone() && hasOwnNetwork()) network.release();
         AllocReport report = progress.report(services.instances(), network.status());
-        if (!report.equals(reported)) facilities.session().report(id(), report);
+        if (!report.equals(reported)) {
+            LOG.debug("reporting allocation: alloc_id={} status={}", id(), WireNames.of(report.status()));
+            facilities.session().report(id(), report);
+        }
         reported = report;
         if (progress.hasEnded()) {
             ended.complete(progress.tasks().values().stream()

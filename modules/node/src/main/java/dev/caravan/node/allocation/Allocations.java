@@ -76,6 +76,11 @@ public final class Allocations {
     }
 
     public synchronized void assign(ServerMessage.Assignments assignments) {
+        LOG.debug(
+                "received allocations: changed={} removed={} complete={}",
+                assignments.allocations().size(),
+                assignments.removed().size(),
+                assignments.complete());
         var gone = new HashSet<>(assignments.removed());
         if (assignments.complete()) {
             gone.addAll(all.keySet());
@@ -95,6 +100,10 @@ public final class Allocations {
 
     public synchronized Optional<LocalAllocation> find(Id id) {
         return Optional.ofNullable(all.get(id));
+    }
+
+    public synchronized List<LocalAllocation> list() {
+        return List.copyOf(all.values());
     }
 
     public synchronized int count() {

@@ -36,6 +36,7 @@ public record Facilities(
         Watches watches,
         Prober prober,
         FolderChanges changes,
+        TaskMetrics metrics,
         ScheduledExecutorService timers,
         boolean asRoot) {
 

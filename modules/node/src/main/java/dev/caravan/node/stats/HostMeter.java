@@ -86,7 +86,7 @@ public final class HostMeter {
         return ticks;
     }
 
-    private static List<HostStats.Disk> disks() {
+    public static List<HostStats.Disk> disks() {
         var disks = new ArrayList<HostStats.Disk>();
         for (String line : KernelFiles.lines(Path.of("/proc/self/mounts"))) {
             if (!line.startsWith("/dev/")) continue;

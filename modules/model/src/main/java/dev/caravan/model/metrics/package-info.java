@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.metrics;
+
+import org.jspecify.annotations.NullMarked;
