@@ -22,6 +22,7 @@ import org.apache.ratis.server.raftlog.segmented.SegmentedRaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.server.storage.RaftStorageMetadata;
 import org.apache.ratis.util.ProtoUtils;
+import org.apache.ratis.util.SizeInBytes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,6 +92,7 @@ final class QuorumRecovery {
         try (RaftStorage storage = RaftStorage.newBuilder()
                 .setDirectory(folder.ofGroup().toFile())
                 .setOption(RaftStorage.StartupOption.RECOVER)
+                .setStorageFreeSpaceMin(SizeInBytes.ZERO)
                 .build()) {
             storage.initialize();
             try (SegmentedRaftLog log = SegmentedRaftLog.newBuilder()

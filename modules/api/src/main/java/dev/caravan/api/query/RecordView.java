@@ -14,7 +14,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the model to a filter as its JSON would look, without making the JSON. */
-final class RecordView implements View.Struct {
+public final class RecordView implements View.Struct {
     private final Object value;
     private final RecordShape shape;
 
@@ -23,7 +23,7 @@ final class RecordView implements View.Struct {
         shape = RecordShape.of(value.getClass());
     }
 
-    static Object of(Object value) {
+    public static Object of(Object value) {
         return switch (value) {
             case Id id -> id.toString();
             case Enum<?> constant -> WireNames.of(constant);

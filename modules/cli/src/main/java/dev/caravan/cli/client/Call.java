@@ -91,6 +91,10 @@ public final class Call {
         return send("PUT", JsonCodec.write(body));
     }
 
+    public Response putBytes(byte[] body) {
+        return send("PUT", body);
+    }
+
     public Response put() {
         return put(Map.of());
     }

@@ -4,6 +4,7 @@ import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.servers.ServerCommands;
 
 /** The tables of {@code config}, {@code server}, {@code system} and {@code operator}. */
 public final class ClusterCommands {
@@ -15,11 +16,7 @@ public final class ClusterCommands {
     }
 
     public static Program server(Terminal terminal) {
-        return new Group(
-                terminal,
-                new Entry("members", "List the servers", t -> new ServerMembers(t)),
-                Entry.notYet("force-leave"),
-                Entry.notYet("join"));
+        return ServerCommands.server(terminal);
     }
 
     public static Program system(Terminal terminal) {
@@ -50,14 +47,15 @@ public final class ClusterCommands {
                 terminal,
                 new Entry("api", "Send a request to the HTTP API", t -> new OperatorApi(t)),
                 new Entry("scheduler", "Read and change the scheduler's settings", t -> scheduler(t)),
-                Entry.notYet("autopilot"),
+                new Entry(
+                        "autopilot", "Read and change how servers are looked after", t -> ServerCommands.autopilot(t)),
                 Entry.notYet("client-state"),
                 Entry.notYet("debug"),
-                Entry.notYet("gossip"),
+                new Entry("gossip", "Manage the gossip keys", t -> ServerCommands.gossip(t)),
                 Entry.notYet("metrics"),
-                Entry.notYet("raft"),
+                new Entry("raft", "List and change the servers that hold the log", t -> ServerCommands.raft(t)),
                 Entry.notYet("root"),
-                Entry.notYet("snapshot"));
+                new Entry("snapshot", "Save and restore the region's state", t -> ServerCommands.snapshot(t)));
     }
 
     private static Program scheduler(Terminal terminal) {

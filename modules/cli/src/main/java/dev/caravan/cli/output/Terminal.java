@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 
 /** A command's surroundings: its three streams and its environment. Text is UTF-8, and is written at once. */
@@ -107,6 +108,21 @@ public final class Terminal {
 
     public void write(byte[] bytes) {
         write(out, bytes);
+    }
+
+    /** Standard output, for what is too large to hold at once. Closing it does nothing. */
+    public OutputStream out() {
+        return new OutputStream() {
+            @Override
+            public void write(int b) {
+                Terminal.this.write(new byte[] {(byte) b});
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                Terminal.this.write(Arrays.copyOfRange(bytes, offset, offset + length));
+            }
+        };
     }
 
     public void writeToErr(byte[] bytes) {

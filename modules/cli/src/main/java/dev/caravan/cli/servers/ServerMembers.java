@@ -1,4 +1,4 @@
-package dev.caravan.cli.cluster;
+package dev.caravan.cli.servers;
 
 import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.client.Response;

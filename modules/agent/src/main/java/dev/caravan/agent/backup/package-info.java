@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.agent.backup;
+
+import org.jspecify.annotations.NullMarked;

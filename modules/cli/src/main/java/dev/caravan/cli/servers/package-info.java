@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.servers;
+
+import org.jspecify.annotations.NullMarked;
