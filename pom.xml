@@ -26,6 +26,7 @@
     <module>modules/acl</module>
     <module>modules/state</module>
     <module>modules/scheduler</module>
+    <module>modules/tls</module>
     <module>modules/protocol</module>
     <module>modules/cluster</module>
     <module>modules/server</module>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-scheduler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-tls</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

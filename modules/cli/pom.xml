@@ -16,6 +16,10 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-agent</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

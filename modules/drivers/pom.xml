@@ -24,5 +24,9 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-tls</artifactId>
+    </dependency>
   </dependencies>
 </project>

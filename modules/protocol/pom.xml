@@ -20,5 +20,9 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-tls</artifactId>
+    </dependency>
   </dependencies>
 </project>

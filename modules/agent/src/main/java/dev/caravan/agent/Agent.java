@@ -3,6 +3,7 @@ package dev.caravan.agent;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.ClientSection;
 import dev.caravan.agent.config.DataFolder;
+import dev.caravan.agent.config.SecuritySection;
 import dev.caravan.agent.config.ServerSection;
 import dev.caravan.api.Api;
 import dev.caravan.api.agent.AgentIdentity;
@@ -17,6 +18,7 @@ import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.protocol.Transport;
 import dev.caravan.server.Server;
+import dev.caravan.tls.AgentTls;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -44,7 +46,9 @@ final class Agent implements AutoCloseable {
     private Agent(AgentConfig config) throws IOException {
         try {
             parts.push(DataFolder.create(config));
-            RpcServer rpc = new RpcServer(Transport.plain(config.region()));
+            SecuritySection security = config.security();
+            AgentTls tls = security.loadTls();
+            RpcServer rpc = new RpcServer(new Transport(config.region(), tls, security.rpcLimits()));
             parts.push(rpc);
             ServerSection serverConfig = config.server();
             ClientSection clientConfig = config.client();
@@ -65,7 +69,9 @@ final class Agent implements AutoCloseable {
                         config.http().binds().stream()
                                 .map(HostPort::socketAddress)
                                 .toList(),
-                        config.httpResponseHeaders()));
+                        config.httpResponseHeaders(),
+                        security.httpLimits(),
+                        tls));
             }
             // The server closes after the node, so that a node that stops its tasks can still say so.
             Stream.of(opensServer, opensNode, opensHttp)
@@ -75,7 +81,8 @@ final class Agent implements AutoCloseable {
             LocalNode node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
             api = Api.of(identity(config), server, node, config.acl());
-            if (node != null) connect(node, api);
+            if (node != null) connect(node, api, http);
+            reloader.add(next -> reloadTls(next, rpc.transport(), http));
             http.serve(api);
             if (server != null) {
                 listen(config, rpc, api);
@@ -97,9 +104,18 @@ final class Agent implements AutoCloseable {
                 section.settings(), section.cluster().log(), section.cluster().cluster(), rpc);
     }
 
-    private static void connect(LocalNode node, Router api) {
+    private static Runnable reloadTls(AgentConfig next, Transport transport, HttpListener http) throws IOException {
+        AgentTls tls = next.security().loadTls();
+        return () -> {
+            transport.use(tls);
+            http.use(tls);
+        };
+    }
+
+    private static void connect(LocalNode node, Router api, HttpListener http) {
         Router nodeApi = Api.ofNode(node);
-        node.connect(stream -> Tunnel.serve(stream, nodeApi), DiskRoutes.through(api));
+        node.connect(
+                stream -> Tunnel.serve(stream, nodeApi), DiskRoutes.through(api, node.identity()), http::serveTask);
     }
 
     private static void listen(AgentConfig config, RpcServer rpc, Router api) throws IOException {

@@ -49,7 +49,10 @@ public final class AgentCommand {
         AtomicReference<String> signal = new AtomicReference<>("");
         CompletableFuture<Integer> status = StopSignals.await(signal::set);
         try (Agent agent = Agent.start(config)) {
-            log.info("agent started, with its API at http://{}", config.http().advertised());
+            log.info(
+                    "agent started, with its API at {}://{}",
+                    config.security().servesHttps() ? "https" : "http",
+                    config.http().advertised());
             var _ = agent.failure().thenAccept(cause -> {
                 log.error("the server has stopped, and has left its data as it is: {}", cause.getMessage());
                 status.complete(1);

@@ -76,7 +76,8 @@ public final class AgentTraining {
         var _ = StopSignals.await();
         try (Agent agent = Agent.start(config);
                 Servers servers = Servers.at(Transport.plain("global"), List.of("127.0.0.1:" + rpcPort));
-                Session remote = new Session(servers, PretendNode.profile(0, 1, 1, 1), true)) {
+                Session remote = new Session(
+                        servers, PretendNode.profile(0, 1, 1, 1), () -> PretendNode.credentials("sim-0", ""), true)) {
             remote.start(_ -> {});
             remote.awaitRegistered(PATIENCE);
             runJob(new LocalApi(agent.api()));

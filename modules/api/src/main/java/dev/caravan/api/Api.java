@@ -23,11 +23,13 @@ import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
+import dev.caravan.api.identity.IdentityRoutes;
 import dev.caravan.api.job.JobFileRoutes;
 import dev.caravan.api.job.JobReadRoutes;
 import dev.caravan.api.job.JobStatusRoutes;
 import dev.caravan.api.job.JobWriteRoutes;
 import dev.caravan.api.job.ScalingRoutes;
+import dev.caravan.api.keyring.KeyringRoutes;
 import dev.caravan.api.namespace.NamespaceRoutes;
 import dev.caravan.api.node.NodePoolRoutes;
 import dev.caravan.api.node.NodeRoutes;
@@ -108,6 +110,8 @@ public final class Api {
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),
                         new SearchRoutes(reads).routes(),
+                        new KeyringRoutes(server, reads).routes(),
+                        new IdentityRoutes(server, reads).routes(),
                         new AclRoutes(server, reads).routes(),
                         new RaftRoutes(server, reads).routes(),
                         new OperatorRoutes(server, reads).routes())

@@ -22,6 +22,7 @@ import dev.caravan.cli.node.NodeCommands;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.scaling.ScalingCommands;
 import dev.caravan.cli.service.ServiceCommands;
+import dev.caravan.cli.tls.TlsCommands;
 import dev.caravan.cli.variable.VariableCommands;
 import dev.caravan.cli.volume.VolumeCommands;
 import java.util.function.Function;
@@ -61,6 +62,7 @@ final class Commands {
                         "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),
                 new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
                 new Entry("ui", "Open the web UI", t -> new OpenUi(t)),
+                new Entry("tls", "Make certificates for agents and users", t -> TlsCommands.all(t)),
                 new Entry("var", "Manage variables and locks", t -> VariableCommands.all(t)),
                 new Entry("version", "Print the version", t -> new Version(t)),
                 alias("-v", t -> new Version(t)),
@@ -78,8 +80,7 @@ final class Commands {
                 Entry.notYet("monitor"),
                 Entry.notYet("plugin"),
                 Entry.notYet("quota"),
-                Entry.notYet("setup"),
-                Entry.notYet("tls"));
+                Entry.notYet("setup"));
     }
 
     /** With no summary, it stays out of the help. */

@@ -29,6 +29,7 @@ class ArchitectureTest {
             "acl",
             "state",
             "scheduler",
+            "tls",
             "protocol",
             "cluster",
             "server",

@@ -48,6 +48,11 @@ public record Descriptor(int number) implements AutoCloseable {
         return open(AT_FDCWD, path, O_RDWR);
     }
 
+    /** Holds on to whatever has this name, without opening it or following a link. */
+    public static Descriptor entry(Path path) throws SystemCallException {
+        return open(AT_FDCWD, path, O_PATH | Architecture.O_NOFOLLOW);
+    }
+
     public static Descriptor readOnly(Path path) throws SystemCallException {
         return open(path, O_RDONLY);
     }

@@ -24,6 +24,9 @@ import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.files.Staging;
 import dev.caravan.node.fingerprint.NodeMetadata;
 import dev.caravan.node.fingerprint.Profile;
+import dev.caravan.node.identity.Credentials;
+import dev.caravan.node.identity.OwnIdentity;
+import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.network.Networks;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.Servers;
@@ -68,7 +71,8 @@ public final class LocalNode implements AutoCloseable {
     private static final String DEFAULT_ENV_DENYLIST =
             "CARAVAN_TOKEN,NOMAD_TOKEN,NOMAD_LICENSE,CONSUL_TOKEN,CONSUL_HTTP_TOKEN,"
                     + "CONSUL_HTTP_TOKEN_FILE,CONSUL_LICENSE,VAULT_TOKEN,VAULT_LICENSE,AWS_ACCESS_KEY_ID,"
-                    + "AWS_SECRET_ACCESS_KEY,AWS_SESSION_TOKEN,GOOGLE_APPLICATION_CREDENTIALS";
+                    + "AWS_SECRET_ACCESS_KEY,AWS_SESSION_TOKEN,GOOGLE_APPLICATION_CREDENTIALS,"
+                    + "CARAVAN_CLIENT_INTRO_TOKEN,NOMAD_CLIENT_INTRO_TOKEN";
 
     /** Serves an HTTP request that a server passes on to this node. The stream is closed afterwards. */
     public interface TunnelHandler {
@@ -84,6 +88,7 @@ public final class LocalNode implements AutoCloseable {
     private final Allocations allocations;
     private final HostMeter meter;
     private final LocalVolumes volumes;
+    private final OwnIdentity identity;
 
     private LocalNode(NodeConfig config, Servers servers, FileChannel lock, Supervisor supervisor) throws IOException {
         this.config = config;
@@ -96,7 +101,8 @@ public final class LocalNode implements AutoCloseable {
         profile = new Profile(config, networks);
         profile.fingerprint(drivers);
         volumes = LocalVolumes.open(config, profile);
-        var session = new Session(servers, profile.get(), false);
+        var session = new Session(servers, profile.get(), Credentials.load(config), false);
+        identity = new OwnIdentity(session);
         profile.whenChanged(session::register);
 
         var inherited = new HashMap<>(System.getenv());
@@ -112,6 +118,7 @@ public final class LocalNode implements AutoCloseable {
                 profile,
                 inherited,
                 session,
+                new CompletableFuture<>(),
                 new CompletableFuture<>(),
                 new Watches(session),
                 new Prober(),
@@ -150,7 +157,8 @@ public final class LocalNode implements AutoCloseable {
     }
 
     /** Registers with a server in the background, and stays registered. */
-    public void connect(TunnelHandler tunnels, RemoteDisks disks) {
+    public void connect(TunnelHandler tunnels, RemoteDisks disks, TaskSocket.Api taskApi) {
+        facilities.taskApi().complete(taskApi);
         facilities.remoteDisks().complete(disks);
         allocations.disconnected(Instant.now());
         session().start(new SessionListener() {
@@ -190,6 +198,10 @@ public final class LocalNode implements AutoCloseable {
 
     public Id id() {
         return profile.get().id();
+    }
+
+    public OwnIdentity identity() {
+        return identity;
     }
 
     public NodeProfile profile() {

@@ -9,6 +9,8 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.alloc.Intent;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.identity.SignedIdentity;
+import dev.caravan.model.identity.Subject;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.NodeMessage;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** The server's half of the session, with no scheduler: tests say what to assign and what queries answer. */
@@ -35,6 +38,8 @@ final class FakeServer implements AutoCloseable {
     private final Map<Id, AllocReport> reports = new HashMap<>();
     private final Map<Query, Answer> answers = new HashMap<>();
     private final Set<Query> watched = new HashSet<>();
+    final List<Subject> signed = new CopyOnWriteArrayList<>();
+    volatile Duration identityTtl = Duration.ZERO;
     private MessageStream session;
     private NodeProfile profile;
     private int reportsToLose;
@@ -116,6 +121,10 @@ final class FakeServer implements AutoCloseable {
                 answer(query, answers.getOrDefault(query, nothing(query)));
             }
             case NodeMessage.Unwatch(var query) -> watched.remove(query);
+            case NodeMessage.Sign(long number, var subject) -> {
+                signed.add(subject);
+                send(new ServerMessage.Signed(number, new SignedIdentity("jwt-" + signed.size(), identityTtl), ""));
+            }
         }
         notifyAll();
     }

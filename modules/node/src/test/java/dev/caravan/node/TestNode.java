@@ -1,5 +1,8 @@
 package dev.caravan.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.session.Answer;
@@ -51,7 +54,11 @@ final class TestNode implements AutoCloseable {
 
     void start() throws IOException {
         node = LocalNode.open(config, server.servers());
-        node.connect(_ -> {}, (id, out) -> disks.copy(id, out));
+        node.connect(_ -> {}, (id, out) -> disks.copy(id, out), (connection, _) -> {
+            try (connection) {
+                connection.write(UTF_8.encode("hello"));
+            }
+        });
     }
 
     void stop() throws IOException {
@@ -77,7 +84,9 @@ final class TestNode implements AutoCloseable {
 
     void setVariable(String path, Map<String, String> items) {
         var metadata = new VariableMetadata("default", path, null, 1, Instant.EPOCH, 1, Instant.EPOCH);
-        server.answer(new Query.VariableAt("default", path), new Answer.MaybeVariable(new Variable(metadata, items)));
+        server.answer(
+                new Query.VariableAt("default", path, new Query.Reader(new JobKey("default", "j"), "g", "t")),
+                new Answer.MaybeVariable(new Variable(metadata, items)));
     }
 
     static void until(Callable<Boolean> condition) throws Exception {

@@ -2,7 +2,6 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import io.grpc.Grpc;
 import io.grpc.HandlerRegistry;
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -23,6 +22,9 @@ final class GrpcListener {
     /** Every node of a cluster dials at once when its server comes back. */
     private static final int ACCEPT_BACKLOG = 4096;
 
+    /** On one connection. A follower relays the sessions of all its nodes over one. */
+    private static final int MAX_STREAMS = 100_000;
+
     private final Server server;
 
     private GrpcListener(Server server) {
@@ -33,7 +35,11 @@ final class GrpcListener {
         String refusal = "cannot listen for RPC on " + Addresses.format(address) + ": ";
         if (address.isUnresolved()) throw new IOException(refusal + "unknown host");
         Wire.quietGrpc();
+        Doorway doorway = new Doorway(handlers.transport());
         Server server = NettyServerBuilder.forAddress(address)
+                .protocolNegotiator(doorway)
+                .addTransportFilter(doorway)
+                .maxConcurrentCallsPerConnection(MAX_STREAMS)
                 .directExecutor()
                 .fallbackHandlerRegistry(new Registry(handlers))
                 .withOption(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
@@ -79,10 +85,14 @@ final class GrpcListener {
 
         private ServerCall.Listener<Optional<byte[]>> accept(
                 String name, ServerCall<Optional<byte[]>, Optional<byte[]>> call) {
-            var remote = (InetSocketAddress) requireNonNull(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
             Incoming stream = new Incoming(call);
-            call.request(Wire.READ_AHEAD);
-            handlers.serve(name, stream, new Caller(Addresses.format(remote), Audience.OWN_SERVERS));
+            Caller caller = call.getAttributes().get(Doorway.CALLER);
+            if (caller == null) {
+                stream.end(requireNonNull(call.getAttributes().get(Doorway.REFUSAL)));
+            } else {
+                call.request(Wire.READ_AHEAD);
+                handlers.serve(name, stream, caller);
+            }
             return stream.new Listener();
         }
     }

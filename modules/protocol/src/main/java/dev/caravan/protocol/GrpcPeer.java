@@ -2,6 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.tls.AgentTls;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.ConnectivityState;
@@ -21,16 +22,23 @@ import org.jspecify.annotations.Nullable;
 final class GrpcPeer implements Peer {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
 
-    private final String host;
-    private final int port;
+    private final Transport transport;
+    private final String region;
+    private final InetSocketAddress target;
     private final String address;
+    private final Runnable hangUp = this::hangUp;
     private @Nullable ManagedChannel channel;
     private boolean closed;
 
-    GrpcPeer(String host, int port) {
-        this.host = host;
-        this.port = port;
-        this.address = Addresses.format(host, port);
+    /** While a cluster is being moved to TLS, each failure changes the way in which the peer is dialled. */
+    private boolean triesPlainText;
+
+    /** @param region that of the server that is expected; empty for any */
+    GrpcPeer(Transport transport, String region, InetSocketAddress target) {
+        this.transport = transport;
+        this.region = region;
+        this.target = target;
+        this.address = Addresses.format(target);
     }
 
     @Override
@@ -48,7 +56,10 @@ final class GrpcPeer implements Peer {
         String failure = stream.connectFailure;
         if (failure != null) {
             discard(used);
-            throw new IOException("cannot connect to " + address + ": " + failure);
+            throw new IOException("cannot connect to " + address + ": " + failure
+                    + (failure.contains("closed") || failure.contains("reset")
+                            ? ". Check that both ends agree on tls.rpc"
+                            : ""));
         }
         return stream;
     }
@@ -56,7 +67,13 @@ final class GrpcPeer implements Peer {
     @Override
     public synchronized void close() {
         closed = true;
+        hangUp();
+    }
+
+    private synchronized void hangUp() {
         if (channel != null) channel.shutdownNow();
+        channel = null;
+        transport.hangUps().remove(hangUp);
     }
 
     private synchronized ManagedChannel channel() throws IOException {
@@ -69,16 +86,22 @@ final class GrpcPeer implements Peer {
     /** A failed channel would back off, and keep the IP address that it was given. A new one does neither. */
     private synchronized void discard(ManagedChannel failed) {
         failed.shutdown();
-        if (failed.equals(channel)) channel = null;
+        if (!failed.equals(channel)) return;
+        channel = null;
+        triesPlainText = !triesPlainText;
+        transport.hangUps().remove(hangUp);
     }
 
     private ManagedChannel dial() throws IOException {
-        InetSocketAddress resolved = new InetSocketAddress(host, port);
+        InetSocketAddress resolved = new InetSocketAddress(target.getHostString(), target.getPort());
         if (resolved.isUnresolved()) throw new IOException("cannot connect to " + address + ": unknown host");
         Wire.quietGrpc();
-        return NettyChannelBuilder.forAddress(resolved)
-                .overrideAuthority("caravan")
-                .usePlaintext()
+        transport.hangUps().add(hangUp);
+        AgentTls tls = transport.tls();
+        NettyChannelBuilder builder = NettyChannelBuilder.forAddress(resolved);
+        if (tls == null || (triesPlainText && tls.policy().rpcUpgradeMode())) builder.usePlaintext();
+        else builder.sslContext(GrpcTls.dialling(tls, region));
+        return builder.overrideAuthority("caravan")
                 .directExecutor()
                 .disableRetry()
                 .flowControlWindow(Wire.WINDOW_BYTES)

@@ -17,6 +17,9 @@ import org.slf4j.LoggerFactory;
  * Only that method loads gRPC, which is slow to start. Safe for any thread.
  */
 public final class RpcServer implements AutoCloseable {
+    /** Is named in the reason for which a connection over the limit is refused. */
+    public static final String LIMIT_SETTING = "rpc_max_conns_per_client";
+
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
     private static final String STOPPING = "the server is shutting down";
 

@@ -17,7 +17,9 @@ import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.acl.Acls;
+import dev.caravan.server.identity.Identities;
 import dev.caravan.server.job.Jobs;
+import dev.caravan.server.keyring.RootKeys;
 import dev.caravan.server.leader.GarbageCollector;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.server.session.NodeSessions;
@@ -59,6 +61,7 @@ public final class Server implements AutoCloseable {
     private final ServerSettings settings;
     private final InstantSource clock = InstantSource.system();
     private final Keyring keyring = new Keyring();
+    private final Identities identities = new Identities(this);
     private final NodeSessions sessions = new NodeSessions(this);
     private final Acls acls = new Acls(this);
     private final Replica replica;
@@ -74,6 +77,7 @@ public final class Server implements AutoCloseable {
     private Server(ServerSettings settings, LogConfig logConfig, ClusterConfig clusterConfig, RpcServer rpc)
             throws IOException {
         this.settings = settings;
+        acls.verifyWith(identities);
         this.rpc = rpc;
         replica = new Replica(settings.eventBufferSize(), sessions);
         RaftLog opened = null;
@@ -193,6 +197,14 @@ public final class Server implements AutoCloseable {
         return new Variables(this, keyring);
     }
 
+    public RootKeys rootKeys() {
+        return new RootKeys(this, keyring);
+    }
+
+    public Identities identities() {
+        return identities;
+    }
+
     public Watches watches() {
         return replica.watches();
     }
@@ -251,7 +263,8 @@ public final class Server implements AutoCloseable {
     private Leader newLeader(State committed) {
         RandomGenerator random = RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(keyring.newSeed());
         Leader leader = new Leader(committed, settings, clock, random);
-        Settings.RootKey firstKey = committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant()) : null;
+        Settings.RootKey firstKey =
+                committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant(), null) : null;
         leader.propose(new ClusterCommand.Initialize(
                 settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
         if (committed.settings().autopilot() == null)

@@ -3,6 +3,7 @@ package dev.caravan.server;
 import dev.caravan.acl.AclSettings;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.server.identity.IdentitySettings;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 
@@ -22,6 +23,7 @@ public record ServerSettings(
         HeartbeatTiming heartbeats,
         Retention retention,
         JobLimits jobs,
+        IdentitySettings identity,
         AclSettings acl,
         int eventBufferSize,
         AutopilotConfiguration autopilot)
@@ -41,6 +43,7 @@ public record ServerSettings(
                     Duration.ofHours(24),
                     Duration.ofHours(1)),
             new JobLimits(50, 100, 50_000, 6, 1 << 20),
+            IdentitySettings.DEFAULT,
             AclSettings.DEFAULT,
             1000,
             AutopilotConfiguration.DEFAULT);

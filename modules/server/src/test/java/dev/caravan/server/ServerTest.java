@@ -26,13 +26,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A server on its real log. */
-class ServerTest {
+public class ServerTest {
     private static final VariableKey KEY = new VariableKey("default", "app/db");
 
     @TempDir
     Path folder;
 
     private Server open(long snapshotAfterCommands) throws IOException {
+        return open(folder, ServerSettings.DEFAULT, snapshotAfterCommands, new RpcServer());
+    }
+
+    public static Server open(Path folder, ServerSettings settings, long snapshotAfterCommands, RpcServer rpc)
+            throws IOException {
         var config = new LogConfig(
                 folder.resolve("raft"),
                 "127.0.0.1:1",
@@ -41,8 +46,7 @@ class ServerTest {
                 snapshotAfterCommands,
                 0,
                 LogConfig.ELECTION_TIMEOUT);
-        return Server.open(
-                ServerSettings.DEFAULT, config, ClusterConfig.alone(folder, Feature.LATEST_LEVEL), new RpcServer());
+        return Server.open(settings, config, ClusterConfig.alone(folder, Feature.LATEST_LEVEL), rpc);
     }
 
     @Test

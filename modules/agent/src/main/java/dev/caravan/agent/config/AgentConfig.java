@@ -29,6 +29,7 @@ public record AgentConfig(
         Listener rpc,
         Listener serf,
         Map<String, String> httpResponseHeaders,
+        SecuritySection security,
         LogOptions log,
         AclSettings acl,
         @Nullable ServerSection server,

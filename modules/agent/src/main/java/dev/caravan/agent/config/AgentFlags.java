@@ -72,7 +72,11 @@ public final class AgentFlags {
             new Flag("raft-protocol", "version", "server.raft_protocol", ""),
             new Flag("host-volumes-dir", "path", "client.host_volumes_dir", ""),
             new Flag("host-volume-plugin-dir", "path", "client.host_volume_plugin_dir", ""),
-            new Flag("client-intro-token", "token", "client.intro_token", ""),
+            new Flag(
+                    "client-intro-token",
+                    "token",
+                    "client.intro_token",
+                    "Lets a new client join: see node intro create."),
             new Flag("acl-enabled", "", "acl.enabled", "Require a token of every request."),
             new Flag(
                     "acl-replication-token",

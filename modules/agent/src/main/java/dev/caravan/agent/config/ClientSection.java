@@ -45,6 +45,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .volumesFolder(requireNonNullElse(client.absolutePath("host_volumes_dir"), base.volumesFolder()))
                 .volumePluginFolder(
                         requireNonNullElse(client.absolutePath("host_volume_plugin_dir"), base.volumePluginFolder()))
+                .introductionToken(client.text("intro_token", ""))
                 .meta(client.map("meta"))
                 .options(client.map("options"))
                 .plugins(plugins)

@@ -35,7 +35,8 @@ final class ConfigDescription {
         all.put("LogFile", Objects.toString(config.log().file(), ""));
         all.put("DisableUpdateCheck", true);
         all.put("ACL", AclSection.describe(config.acl()));
-        all.put("TLSConfig", new TreeMap<>(Map.of("EnableHTTP", false, "EnableRPC", false)));
+        all.put("TLSConfig", config.security().describeTls());
+        all.put("Limits", config.security().describeLimits());
         all.put(
                 "Version",
                 new TreeMap<>(Map.of(
@@ -64,6 +65,7 @@ final class ConfigDescription {
         all.put("NumSchedulers", settings.schedules() ? 1 : 0);
         all.put("DefaultSchedulerConfig", settings.scheduler());
         all.put("EnableEventBroker", true);
+        all.put("OIDCIssuer", settings.identity().issuer());
         all.put("EventBufferSize", settings.eventBufferSize());
         all.put("HeartbeatGrace", settings.heartbeats().grace());
         all.put("MinHeartbeatTTL", settings.heartbeats().minTtl());

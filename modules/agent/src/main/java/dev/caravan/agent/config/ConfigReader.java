@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class ConfigReader {
     private static final String DEV_SETTINGS = """
             bind_addr = "127.0.0.1"
+            server { client_introduction { enforcement = "none" } }
             server { enabled = true }
             client {
               enabled                  = true
@@ -49,12 +50,13 @@ final class ConfigReader {
     }
 
     private AgentConfig bind(AgentFlags flags, List<Path> files, String version) {
-        refuseWhatWouldBeUnsafe();
+
         boolean isServer = hasRole("server");
         boolean isClient = hasRole("client");
         if (!isServer && !isClient) mistakes.add("Must specify either server, client or dev mode for the agent.");
         if (!isClient) root.block("plugin").acceptAll();
-        if (!isServer) root.block("autopilot").acceptAll();
+        if (!isServer)
+            List.of("autopilot", "keyring").forEach(block -> root.block(block).acceptAll());
 
         if (root.block("acl").flag("enabled", false) && !flags.values("job").isEmpty())
             mistakes.add("-job cannot be used with ACLs, since the agent has no token to run a job with.");
@@ -74,6 +76,7 @@ final class ConfigReader {
         Listener http = Listener.read(root, "http", 4646);
         Listener rpc = Listener.read(root, "rpc", 4647);
         Listener serf = Listener.read(root, "serf", 4648);
+        SecuritySection security = SecuritySection.read(root);
         NodeConfig node = NodeConfig.defaults(dataFolder)
                 .with()
                 .name(name)
@@ -81,6 +84,7 @@ final class ConfigReader {
                 .datacenter(datacenter)
                 .version(version)
                 .httpAddress(http.advertised().toString())
+                .servesHttps(security.servesHttps())
                 .devMode(flags.isDev())
                 .build();
         // Caravan never calls home.
@@ -97,6 +101,7 @@ final class ConfigReader {
                 rpc,
                 serf,
                 root.map("http_api_response_headers"),
+                security,
                 logOptions(),
                 AclSection.read(root, null),
                 isServer
@@ -108,22 +113,13 @@ final class ConfigReader {
                 isClient ? ClientSection.read(root, node) : null,
                 flags.values("job").stream().map(Path::of).toList(),
                 files,
-                warnings(flags));
+                Stream.concat(security.warnings(), warnings(flags).stream()).toList());
     }
 
     private boolean hasRole(String role) {
         boolean enabled = root.block(role).flag("enabled", false);
         if (!enabled) root.block(role).acceptAll();
         return enabled;
-    }
-
-    private void refuseWhatWouldBeUnsafe() {
-
-        for (String protocol : List.of("http", "rpc")) {
-            if (root.block("tls").flag(protocol, false)) {
-                root.block("tls").reject(protocol, "is on, but Caravan has no TLS yet, and would talk in the clear");
-            }
-        }
     }
 
     private LogOptions logOptions() {

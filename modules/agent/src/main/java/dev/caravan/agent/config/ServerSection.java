@@ -21,6 +21,7 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 .schedules(server.number("num_schedulers", 1) > 0)
                 .heartbeats(heartbeats(server, defaults.heartbeats()))
                 .retention(retention(server, defaults.retention()))
+                .identity(IdentitySection.read(root))
                 .jobs(jobLimits(server, defaults.jobs()))
                 .acl(AclSection.read(root, folder.resolve("acl-bootstrap-reset")))
                 .eventBufferSize(server.number("event_buffer_size", defaults.eventBufferSize()))

@@ -7,6 +7,7 @@ import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.NodePool;
@@ -61,6 +62,11 @@ public final class PretendNode {
                 .hostNetworks(Map.of())
                 .hostVolumes(Map.of())
                 .build();
+    }
+
+    /** Anyone can work the secret out, as a second run must. */
+    public static NodeCredentials credentials(String name, String introductionToken) {
+        return new NodeCredentials("the pretend node " + name, introductionToken);
     }
 
     /** What to say about an allocation as it was assigned, if that is news to the servers. */

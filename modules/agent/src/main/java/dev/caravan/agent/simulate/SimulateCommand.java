@@ -15,9 +15,14 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.SessionListener;
+import dev.caravan.protocol.ConnectionLimits;
 import dev.caravan.protocol.MessageStream;
+import dev.caravan.protocol.RpcServer;
 import dev.caravan.protocol.Transport;
+import dev.caravan.tls.AgentTls;
+import dev.caravan.tls.TlsConfig;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The command {@code simulate}: keeps many pretend nodes joined to real servers, until it is told to stop. */
 public final class SimulateCommand {
@@ -51,7 +57,15 @@ public final class SimulateCommand {
               -cpu=<mhz>                Each node's CPU. Default: 8000
               -memory=<mb>              Each node's memory. Default: 16384
               -racks=<n>                Node i has meta.rack = "r" and i mod n. Default: 1
-              -idle                     Only register and send heartbeats""";
+              -idle                     Only register and send heartbeats
+              -region=<name>            The servers' region. Default: global
+              -ca-cert=<file>           With -client-cert and -client-key, speak TLS. The
+              -client-cert=<file>         certificate must be a client's of the region.
+              -client-key=<file>
+              -client-intro-token=<jwt> An introduction token that names no node
+
+            All connect from one address, so more than 100 need servers with
+            limits { rpc_max_conns_per_client = 0 }.""";
 
     private final Map<String, String> options = new HashMap<>(Map.of(
             "servers",
@@ -67,7 +81,11 @@ public final class SimulateCommand {
             "idle",
             "false"));
 
+    private final CompletableFuture<String> refusal = new CompletableFuture<>();
+
     private SimulateCommand(List<String> arguments) {
+        options.put("region", "global");
+        List.of("ca-cert", "client-cert", "client-key", "client-intro-token").forEach(name -> options.put(name, ""));
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             String[] parts = argument.replaceFirst("^--?", "").split("=", 2);
@@ -88,13 +106,14 @@ public final class SimulateCommand {
         }
         try {
             return new SimulateCommand(arguments).simulate();
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | IOException e) {
             System.err.println("==> " + e.getMessage() + "\nSee \"caravan simulate -h\".");
             return 1;
         }
     }
 
-    private int simulate() {
+    private int simulate() throws IOException {
+        Transport transport = new Transport(option("region"), tls(), ConnectionLimits.NONE);
         List<String> servers = Arrays.stream(option("servers").split(",", -1))
                 .map(address ->
                         HostPort.parse(address.strip(), DEFAULT_RPC_PORT).toString())
@@ -106,22 +125,45 @@ public final class SimulateCommand {
                 .mapToObj(number -> PretendNode.profile(number, racks, cpuMhz, memoryMb))
                 .toList();
         CompletableFuture<Integer> status = StopSignals.await();
-        Thread.startVirtualThread(() -> join(servers, nodes, Boolean.parseBoolean(option("idle"))));
+        var _ = refusal.thenAccept(reason -> {
+            System.err.println("==> " + reason);
+            status.complete(1);
+        });
+        Thread.startVirtualThread(() -> join(transport, servers, nodes, Boolean.parseBoolean(option("idle"))));
         return status.join();
     }
 
-    private static void join(List<String> servers, List<NodeProfile> nodes, boolean idle) {
+    private @Nullable AgentTls tls() throws IOException {
+        List<String> files = List.of(option("ca-cert"), option("client-cert"), option("client-key"));
+        if (files.stream().allMatch(String::isEmpty)) return null;
+        if (files.contains(""))
+            throw new IllegalArgumentException("-ca-cert, -client-cert and -client-key go together");
+        return AgentTls.load(new TlsConfig(
+                new TlsConfig.Policy(false, true, false, true, false),
+                Path.of(files.get(0)),
+                Path.of(files.get(1)),
+                Path.of(files.get(2)),
+                TlsConfig.DEFAULT_CIPHER_SUITES,
+                false,
+                false));
+    }
+
+    private void join(Transport transport, List<String> servers, List<NodeProfile> nodes, boolean idle) {
         Semaphore joining = new Semaphore(JOINING_AT_ONCE);
         for (NodeProfile node : nodes) {
             joining.acquireUninterruptibly();
-            Session session = new Session(Servers.at(Transport.plain("global"), servers), node, idle);
+            Session session = new Session(
+                    Servers.at(transport, servers),
+                    node,
+                    () -> PretendNode.credentials(node.name(), option("client-intro-token")),
+                    idle);
             session.start(new Pretence(session, joining));
         }
         joining.acquireUninterruptibly(JOINING_AT_ONCE);
         System.out.printf("==> %d pretend nodes have joined%n", nodes.size());
     }
 
-    private static final class Pretence implements SessionListener {
+    private final class Pretence implements SessionListener {
         private final Session session;
         private final Semaphore joining;
         private boolean hasJoined;
@@ -143,6 +185,14 @@ public final class SimulateCommand {
         public void connectionChanged(boolean connected) {
             if (connected && !hasJoined) joining.release();
             hasJoined |= connected;
+        }
+
+        @Override
+        public void failed(String reason) {
+            if (reason.contains(RpcServer.LIMIT_SETTING))
+                refusal.complete(reason + ".\nEach pretend node has a connection, so give the servers limits { "
+                        + RpcServer.LIMIT_SETTING + " = 0 }.");
+            else if (reason.startsWith("Permission denied")) refusal.complete(reason);
         }
 
         @Override

@@ -9,10 +9,12 @@ import static dev.caravan.api.http.Permission.NODE_WRITE;
 
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
+import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.Id;
+import dev.caravan.model.view.IdentityBodies;
 import dev.caravan.model.view.NodeBodies;
 import dev.caravan.node.LocalNode;
 import dev.caravan.node.allocation.LocalAllocation;
@@ -51,6 +53,17 @@ public record ClientRoutes(Supplier<LocalNode> node, NodeFinder finder) {
                                 node.get()
                                         .applyMetadata(request.json(NodeBodies.MetaChange.class)
                                                 .meta()))),
+                Route.get(
+                        "/v1/client/identity",
+                        Permission.NODE_READ,
+                        request -> Reply.json(
+                                request,
+                                new IdentityBodies.NodeClaims(
+                                        node.get().identity().claims()))),
+                Route.put("/v1/client/identity/renew", Permission.NODE_WRITE, request -> {
+                    node.get().identity().renew();
+                    return Reply.json(request, Map.of());
+                }),
                 Route.get("/v1/allocation/:id/checks", finder.onAllocation(READ_JOB), checks),
                 Route.get("/v1/client/allocation/:id/checks", finder.onAllocation(READ_JOB), checks),
                 Route.get(

@@ -2,19 +2,25 @@ package dev.caravan.api.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.protocol.ConnectionLimits;
+import dev.caravan.tls.AgentTls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +34,11 @@ public final class HttpListener implements AutoCloseable {
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(15);
 
     private final Server jetty;
+    private final ConnectionGate gate;
+    private final List<ServerConnector> connectors = new ArrayList<>();
     private final CompletableFuture<Router> router = new CompletableFuture<>();
 
-    private HttpListener(Map<String, String> responseHeaders) {
+    private HttpListener(Map<String, String> responseHeaders, ConnectionLimits limits, @Nullable AgentTls tls) {
         QueuedThreadPool threads = new QueuedThreadPool(16, 2);
         threads.setName("http");
         threads.setDaemon(true);
@@ -39,6 +47,12 @@ public final class HttpListener implements AutoCloseable {
         jetty = new Server(threads);
         jetty.setStopTimeout(0);
         jetty.setHandler(new JettyExchange(router::join, responseHeaders));
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        http.setRequestHeaderSize(MAX_HEADER_BYTES);
+        // Paths are never mapped to files, and job IDs may hold anything, such as %2F.
+        http.setUriCompliance(UriCompliance.UNSAFE);
+        gate = new ConnectionGate(new HttpConnectionFactory(http), limits, tls);
     }
 
     /**
@@ -46,9 +60,13 @@ public final class HttpListener implements AutoCloseable {
      *
      * @param responseHeaders added to every reply
      */
-    public static HttpListener open(List<InetSocketAddress> addresses, Map<String, String> responseHeaders)
+    public static HttpListener open(
+            List<InetSocketAddress> addresses,
+            Map<String, String> responseHeaders,
+            ConnectionLimits limits,
+            @Nullable AgentTls tls)
             throws IOException {
-        HttpListener listener = new HttpListener(responseHeaders);
+        HttpListener listener = new HttpListener(responseHeaders, limits, tls);
         try {
             for (InetSocketAddress address : addresses) listener.bind(address);
             listener.jetty.start();
@@ -62,12 +80,14 @@ public final class HttpListener implements AutoCloseable {
     }
 
     private void bind(InetSocketAddress address) throws IOException {
-        HttpConfiguration http = new HttpConfiguration();
-        http.setSendServerVersion(false);
-        http.setRequestHeaderSize(MAX_HEADER_BYTES);
-        // Paths are never mapped to files, and job IDs may hold anything, such as %2F.
-        http.setUriCompliance(UriCompliance.UNSAFE);
-        ServerConnector connector = new ServerConnector(jetty, 0, 1, new HttpConnectionFactory(http));
+        ServerConnector connector = new ServerConnector(jetty, 0, 1, gate) {
+            @Override
+            protected void onEndPointClosed(EndPoint endPoint) {
+                gate.closed(endPoint);
+                super.onEndPointClosed(endPoint);
+            }
+        };
+        connectors.add(connector);
         connector.setHost(address.getHostString());
         connector.setPort(address.getPort());
         connector.setAcceptQueueSize(ACCEPT_QUEUE);
@@ -85,6 +105,22 @@ public final class HttpListener implements AutoCloseable {
 
     public void serve(Router routes) {
         router.complete(routes);
+    }
+
+    /** For new connections. Those that exist end only if someone has lost the trust that they were made on. */
+    public void use(@Nullable AgentTls tls) {
+        if (gate.use(tls)) return;
+        connectors.stream()
+                .flatMap(connector -> connector.getConnectedEndPoints().stream())
+                .filter(endPoint -> endPoint.getRemoteSocketAddress() instanceof InetSocketAddress)
+                .forEach(EndPoint::close);
+    }
+
+    /** Takes over a connection that was made to a task's socket. */
+    public void serveTask(SocketChannel channel, String task) throws IOException {
+        channel.configureBlocking(false);
+        gate.expect(channel, task);
+        connectors.getFirst().getSelectorManager().accept(channel);
     }
 
     @Override

@@ -3,8 +3,10 @@ package dev.caravan.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.server.Backups;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.net.UnixDomainSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +38,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
             Reply reply;
             try {
                 Request request = read(incoming);
+                if (incoming.getConnectionMetaData().getLocalSocketAddress() instanceof UnixDomainSocketAddress)
+                    TaskApi.admit(request, router.get());
                 if (request.wantsWebSocket()) {
                     if (!WebSockets.isFromOwnOrigin(incoming))
                         throw new HttpError(403, "a page of another origin may not open a WebSocket");
@@ -62,11 +66,7 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     }
 
     private static Request read(org.eclipse.jetty.server.Request incoming) throws IOException {
-        byte[] body = incoming.getLength() == 0
-                ? new byte[0]
-                : Content.Source.asInputStream(incoming).readNBytes(MAX_BODY_BYTES + 1);
-        if (body.length > MAX_BODY_BYTES)
-            throw new HttpError(413, "a request's body may have %d bytes at most".formatted(MAX_BODY_BYTES));
+        byte[] body = body(incoming);
         try {
             return new Request(
                     incoming.getMethod().equals("POST") ? "PUT" : incoming.getMethod(),
@@ -78,6 +78,16 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         } catch (IllegalArgumentException _) {
             throw HttpError.badRequest("the URL has a % that is not followed by two hex digits");
         }
+    }
+
+    private static byte[] body(org.eclipse.jetty.server.Request incoming) throws IOException {
+        if (incoming.getLength() == 0) return new byte[0];
+        int limit =
+                incoming.getHttpURI().getPath().equals("/v1/operator/snapshot") ? Backups.MAX_BYTES : MAX_BODY_BYTES;
+        byte[] body = Content.Source.asInputStream(incoming).readNBytes(limit + 1);
+        if (body.length > limit)
+            throw new HttpError(413, "a request's body may have %d bytes at most".formatted(limit));
+        return body;
     }
 
     private static List<String> segments(String path) {

@@ -12,6 +12,8 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,15 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an agent is, and what proves who is calling. Safe for any thread. */
 public final class Connection {
+    private static final String UNIX = "unix://";
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
 
     private final String address;
     private final Map<String, String> credentials = new TreeMap<>();
     private final @Nullable Tls tls;
+    private final @Nullable Path socket;
 
     /** @param basicAuth "user:password" for a proxy in front of the agent, or empty */
     public Connection(String address, String token, String basicAuth, TlsSettings tlsSettings) {
-        URI uri = parse(address);
+        socket = address.startsWith(UNIX) ? Path.of(address.substring(UNIX.length())) : null;
+        URI uri = parse(socket == null ? address : "http://localhost");
         String user = requireNonNullElse(uri.getUserInfo(), basicAuth);
         String host = uri.getRawAuthority().substring(uri.getRawAuthority().indexOf('@') + 1);
         String path = uri.getRawPath();
@@ -42,7 +47,7 @@ public final class Connection {
     }
 
     private static URI parse(String address) {
-        if (address.startsWith("unix:")) throw new CommandException("Addresses of unix sockets are not available yet");
+
         String refusal = "Invalid address \"" + address + "\": expected one like http://127.0.0.1:4646";
         try {
             URI uri = new URI(address);
@@ -56,7 +61,7 @@ public final class Connection {
 
     /** With no credentials and no final slash. */
     public String address() {
-        return address;
+        return socket == null ? address : UNIX + socket;
     }
 
     /**
@@ -66,7 +71,10 @@ public final class Connection {
      */
     public HttpURLConnection send(String method, String target, Map<String, String> headers, byte @Nullable [] body) {
         try {
-            var http = (HttpURLConnection) URI.create(address + target).toURL().openConnection(Proxy.NO_PROXY);
+            URL url = URI.create(address + target).toURL();
+            var http = socket == null
+                    ? (HttpURLConnection) url.openConnection(Proxy.NO_PROXY)
+                    : UnixHttpConnection.to(socket, url);
             if (tls != null) tls.secure(http);
             http.setRequestMethod(method);
             http.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
@@ -78,14 +86,17 @@ public final class Connection {
             setHeaders(http, credentials);
             setHeaders(http, headers);
             if (body != null) write(http, body);
-            http.getResponseCode();
+            if (http.getResponseCode() < 0) throw new IOException("Invalid Http response");
             return http;
         } catch (IOException e) {
-            throw new UnreachableException(address, e);
+            throw new UnreachableException(address(), e);
         }
     }
 
     JsonSocket connect(String target) {
+        if (socket != null)
+            throw new CommandException(
+                    "This command needs a WebSocket, which the CLI cannot open over a Unix socket. Use an http:// or https:// address");
         return new JsonSocket(address, target, credentials, tls);
     }
 

@@ -13,6 +13,9 @@ public final class UnreachableException extends CommandException {
 
     /** The JDK's words for a failed handshake do not say what to do. */
     private static String advice(String address, IOException cause) {
+        if (address.startsWith("http:")
+                && String.valueOf(cause.getMessage()).matches("(?i).*(invalid http|unexpected end).*"))
+            return ". If the agent speaks TLS, use https://";
         if (!address.startsWith("https:") || cause instanceof ConnectException || cause instanceof UnknownHostException)
             return "";
         return String.valueOf(cause.getMessage()).contains("PKIX")

@@ -3,6 +3,7 @@ package dev.caravan.cli.cluster;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
+import dev.caravan.cli.keyring.KeyringCommands;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.servers.ServerCommands;
 
@@ -54,7 +55,7 @@ public final class ClusterCommands {
                 new Entry("gossip", "Manage the gossip keys", t -> ServerCommands.gossip(t)),
                 Entry.notYet("metrics"),
                 new Entry("raft", "List and change the servers that hold the log", t -> ServerCommands.raft(t)),
-                Entry.notYet("root"),
+                new Entry("root", "Manage the root keys", t -> KeyringCommands.root(t)),
                 new Entry("snapshot", "Save and restore the region's state", t -> ServerCommands.snapshot(t)));
     }
 

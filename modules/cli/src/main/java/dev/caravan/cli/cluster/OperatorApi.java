@@ -48,13 +48,18 @@ final class OperatorApi extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         URI url = urlOf(arguments.getFirst());
-        Connection connection = connectTo(url.getScheme() + "://" + url.getRawAuthority());
+        Connection connection = connectTo(
+                goesToSocket(arguments.getFirst()) ? address() : url.getScheme() + "://" + url.getRawAuthority());
         String target = url.getRawPath() + query(url);
         boolean bodiless = terminal.attended().in() || method.get().equalsIgnoreCase("GET");
         byte[] body = bodiless ? new byte[0] : terminal.read("-");
         String verb = method.orElse(body.length > 0 ? "POST" : "GET").toUpperCase(Locale.ROOT);
         if (dryRun.get()) {
-            terminal.println(curl(verb, connection.address() + target, body.length > 0));
+            terminal.println(
+                    goesToSocket(arguments.getFirst())
+                            ? curl(verb, "http://localhost" + target, body.length > 0) + " --unix-socket "
+                                    + Text.shellWord(address().substring("unix://".length()))
+                            : curl(verb, connection.address() + target, body.length > 0));
             return 0;
         }
         if (verbose.get()) terminal.note("> " + verb + " " + connection.address() + target);
@@ -63,10 +68,14 @@ final class OperatorApi extends ApiCommand {
         return 0;
     }
 
+    private boolean goesToSocket(String argument) {
+        return argument.startsWith("/") && address().startsWith("unix:");
+    }
+
     private URI urlOf(String argument) {
         String scheme = tls().equals(TlsSettings.NONE) ? "http://" : "https://";
         String whole = argument.startsWith("/")
-                ? address().replaceFirst("/$", "") + argument
+                ? (goesToSocket(argument) ? "http://localhost" : address().replaceFirst("/$", "")) + argument
                 : argument.matches("https?://.*") ? argument : scheme + argument;
         // People type queries as they would for curl, with spaces and quotes.
         String escaped =

@@ -19,8 +19,19 @@ public final class NodeCommands {
                 new Entry("meta", "Read and change a node's metadata", t -> meta(t)),
                 new Entry("pool", "Manage node pools", t -> pool(t)),
                 new Entry("status", "Show a node, or list all", t -> new NodeStatus(t)),
-                Entry.notYet("identity"),
-                Entry.notYet("intro"));
+                new Entry("identity", "Show or renew a node's identity", t -> identity(t)),
+                new Entry("intro", "Introduce new nodes", t -> intro(t)));
+    }
+
+    private static Program identity(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("get", "Show its claims", t -> new NodeIdentityGet(t)),
+                new Entry("renew", "Have it signed anew", t -> new NodeIdentityRenew(t)));
+    }
+
+    private static Program intro(Terminal terminal) {
+        return new Group(terminal, new Entry("create", "Make an introduction token", t -> new NodeIntroCreate(t)));
     }
 
     private static Program meta(Terminal terminal) {

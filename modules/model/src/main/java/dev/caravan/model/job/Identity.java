@@ -30,6 +30,11 @@ public record Identity(
         implements IdentityBuilder.With {
     public static final String DEFAULT_NAME = "default";
 
+    /** Whether its token is handed to the task. */
+    public boolean isExposed() {
+        return env || file;
+    }
+
     /** Whether this is the identity that every task has. */
     public boolean isDefault() {
         return name.isEmpty() || name.equals(DEFAULT_NAME);

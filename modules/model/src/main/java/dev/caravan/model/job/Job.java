@@ -119,4 +119,9 @@ public record Job(
         merged.putAll(task.meta());
         return FrozenMap.copyOf(merged);
     }
+
+    /** The ID by which identities and policies know it: its parent's, if it was dispatched or launched periodically. */
+    public String familyId() {
+        return parentId.isEmpty() ? id : parentId;
+    }
 }

@@ -12,6 +12,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,4 +61,9 @@ public record Task(
         List<Scaling> scalingPolicies,
         @Nullable Schedule schedule,
         String kind)
-        implements TaskBuilder.With {}
+        implements TaskBuilder.With {
+    /** The default identity, and then the named ones. */
+    public Stream<Identity> allIdentities() {
+        return Stream.concat(Stream.of(identity), identities.stream());
+    }
+}

@@ -1,12 +1,18 @@
 package dev.caravan.model.node;
 
+import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.Internal;
 import dev.caravan.model.codec.Json;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a node says about itself: its configuration and its fingerprint. The servers add the rest of a {@link Node}. */
+/**
+ * What a node says about itself: its configuration and its fingerprint. The servers add the rest of a {@link Node}.
+ *
+ * @param secretDigest set by the server, from the secret that the node registers with
+ */
 @RecordBuilder
 public record NodeProfile(
         Id id,
@@ -23,7 +29,8 @@ public record NodeProfile(
         ReservedResources reservedResources,
         Map<String, HostNetwork> hostNetworks,
         Map<String, HostVolume> hostVolumes,
-        int nodeMaxAllocs)
+        int nodeMaxAllocs,
+        @Internal @Nullable Bytes secretDigest)
         implements NodeProfileBuilder.With {
 
     /** A named set of the machine's addresses, as configured. */

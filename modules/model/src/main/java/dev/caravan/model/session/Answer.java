@@ -17,4 +17,7 @@ public sealed interface Answer {
     record MaybeVariable(@Nullable Variable variable) implements Answer {}
 
     record Variables(List<VariableMetadata> variables) implements Answer {}
+
+    /** In place of any of the others. It may change, as when a policy is attached to the job. */
+    record Withheld(String reason) implements Answer {}
 }

@@ -2,6 +2,8 @@ package dev.caravan.model.session;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.identity.NodeCredentials;
+import dev.caravan.model.identity.Subject;
 import dev.caravan.model.node.NodeProfile;
 import java.util.Map;
 
@@ -14,7 +16,7 @@ public sealed interface NodeMessage {
      *
      * @param idle the node is a pretend one that wants no assignments
      */
-    record Register(NodeProfile profile, boolean idle) implements NodeMessage {}
+    record Register(NodeProfile profile, NodeCredentials credentials, boolean idle) implements NodeMessage {}
 
     /** Due at the interval of the latest {@link ServerMessage.Alive}, which also answers it. */
     record Heartbeat() implements NodeMessage {}
@@ -29,4 +31,7 @@ public sealed interface NodeMessage {
     record Watch(Query query) implements NodeMessage {}
 
     record Unwatch(Query query) implements NodeMessage {}
+
+    /** Asks for a {@link ServerMessage.Signed} with the same number. */
+    record Sign(long number, Subject subject) implements NodeMessage {}
 }

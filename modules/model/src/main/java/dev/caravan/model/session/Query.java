@@ -1,8 +1,13 @@
 package dev.caravan.model.session;
 
+import dev.caravan.model.JobKey;
+
 /** Something in the cluster's state that a template or a secret block depends on. */
 public sealed interface Query {
     String namespace();
+
+    /** The task whose rights a variable is read with. It is the same for all copies of a group, which so share a watch. */
+    record Reader(JobKey job, String group, String task) {}
 
     /** Answered by {@link Answer.Instances}. */
     record ServiceInstances(String namespace, String name) implements Query {}
@@ -11,8 +16,8 @@ public sealed interface Query {
     record ServiceNames(String namespace) implements Query {}
 
     /** Answered by {@link Answer.MaybeVariable}. */
-    record VariableAt(String namespace, String path) implements Query {}
+    record VariableAt(String namespace, String path, Reader reader) implements Query {}
 
     /** Answered by {@link Answer.Variables}. */
-    record VariablesUnder(String namespace, String prefix) implements Query {}
+    record VariablesUnder(String namespace, String prefix, Reader reader) implements Query {}
 }

@@ -2,8 +2,10 @@ package dev.caravan.model.session;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.identity.SignedIdentity;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** From a server to a node. */
 public sealed interface ServerMessage {
@@ -42,4 +44,7 @@ public sealed interface ServerMessage {
 
     /** The session ends. The node logs the reason, and tries again or tries another server. */
     record Refused(String reason) implements ServerMessage {}
+
+    /** Has either an identity or the reason why there is none. */
+    record Signed(long number, @Nullable SignedIdentity identity, String refusal) implements ServerMessage {}
 }

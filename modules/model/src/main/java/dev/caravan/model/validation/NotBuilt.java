@@ -19,11 +19,6 @@ final class NotBuilt {
                     "Consul Connect",
                     group -> group.services().stream().anyMatch(service -> service.connect() != null)),
             inTask("Vault", task -> task.vault() != null),
-            inTask(
-                    "workload identity",
-                    task -> task.identity().env()
-                            || task.identity().file()
-                            || !task.identities().isEmpty()),
             inTask("devices", task -> !task.resources().devices().isEmpty()),
             inTask("NUMA scheduling", task -> task.resources().numa() != null),
             inTask("task schedules", task -> task.schedule() != null),

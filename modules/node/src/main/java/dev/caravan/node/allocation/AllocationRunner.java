@@ -15,6 +15,7 @@ import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
 import dev.caravan.node.environment.Environment;
+import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
 import dev.caravan.node.lifecycle.GroupProgress;
@@ -58,6 +59,7 @@ final class AllocationRunner {
     private final AllocationServices services;
     private final AllocationNetwork network;
     private final AllocationDisk disk;
+    private final Wallet wallet;
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
     private final List<Journal.Entry> unstored = new ArrayList<>();
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
@@ -79,6 +81,13 @@ final class AllocationRunner {
         this.facilities = facilities;
         network = facilities.networks().of(allocation.id());
         disk = new AllocationDisk(facilities, this::noteOnAll);
+        wallet = new Wallet(
+                allocation.id(),
+                facilities.session(),
+                journal.latest(Journal.Entry.Identified.class)
+                        .flatMap(saved -> saved.tokens().stream())
+                        .toList(),
+                tokens -> post(() -> unstored.add(new Journal.Entry.Identified(tokens))));
         services = new AllocationServices(this, facilities);
         for (Task task : allocation.group().tasks())
             tasks.put(task.name(), new TaskRunner(task.name(), this, facilities));
@@ -113,6 +122,10 @@ final class AllocationRunner {
         return Objects.equals(status, latest.report().networkStatus())
                 ? latest
                 : latest.withReport(latest.report().withNetworkStatus(status));
+    }
+
+    Wallet wallet() {
+        return wallet;
     }
 
     AllocationNetwork network() {

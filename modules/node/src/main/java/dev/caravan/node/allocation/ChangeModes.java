@@ -4,6 +4,7 @@ import dev.caravan.drivers.DriverException;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.job.ChangeMode;
+import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Template;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
@@ -18,13 +19,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Does to a task what its templates' {@code change_mode}s ask for.
+ * Does to a task what its templates' and identities' {@code change_mode}s ask for.
  *
  * <p>A run that was launched after a file changed has the new file, and is left alone. One that was being launched
  * meanwhile gets the change once it runs.
  */
 final class ChangeModes implements TaskTemplates.Listener {
-    private record Change(List<Template> templates, Instant writtenAt) {}
+    private record Change(List<Template> templates, List<Identity> identities, Instant writtenAt) {}
 
     private final String task;
     private final AllocationRunner owner;
@@ -56,7 +57,13 @@ final class ChangeModes implements TaskTemplates.Listener {
 
     @Override
     public void changed(List<Template> templates, Instant writtenAt) {
-        owner.post(() -> pending.add(new Change(templates, writtenAt)));
+        owner.post(() -> pending.add(new Change(templates, List.of(), writtenAt)));
+    }
+
+    /** The task has been given a new token. */
+    void renewed(Identity identity) {
+        var change = new Change(List.of(), List.of(identity), Instant.now());
+        owner.post(() -> pending.add(change));
     }
 
     @Override
@@ -72,13 +79,26 @@ final class ChangeModes implements TaskTemplates.Listener {
     /** Acts on the changes that the present run has not seen. Called in the allocation's mailbox. */
     void apply(TaskProgress progress) {
         if (pending.isEmpty() || progress.stage() == TaskProgress.Stage.LAUNCHING) return;
-        List<Template> changed = pending.stream()
+        List<Change> unseen = pending.stream()
                 .filter(change -> change.writtenAt().isAfter(launchedAt))
-                .flatMap(change -> change.templates().stream())
-                .distinct()
                 .toList();
         pending.clear();
         if (progress.stage() != TaskProgress.Stage.RUNNING) return;
+        for (Identity identity : unseen.stream()
+                .flatMap(change -> change.identities().stream())
+                .distinct()
+                .toList()) {
+            String reason = "Identity[" + identity.name() + "]: new token acquired";
+            if (identity.changeMode().equals("signal")) signal(identity.changeSignal(), "Identity", reason);
+            if (identity.changeMode().equals("restart")) {
+                owner.feed(task, new TaskInput.Restart(TaskEvents.restartSignaled(reason), false));
+                return;
+            }
+        }
+        List<Template> changed = unseen.stream()
+                .flatMap(change -> change.templates().stream())
+                .distinct()
+                .toList();
         if (changed.stream().anyMatch(template -> template.changeModeKind() == ChangeMode.RESTART)) {
             owner.feed(
                     task,
@@ -90,7 +110,7 @@ final class ChangeModes implements TaskTemplates.Listener {
                 .filter(template -> template.changeModeKind() == ChangeMode.SIGNAL)
                 .map(Template::changeSignal)
                 .distinct()
-                .forEach(this::signal);
+                .forEach(name -> signal(name, "Template", "Template re-rendered"));
         for (Template template : changed) {
             Template.ChangeScript script = template.changeScript();
             if (template.changeModeKind() == ChangeMode.SCRIPT && script != null) {
@@ -99,16 +119,16 @@ final class ChangeModes implements TaskTemplates.Listener {
         }
     }
 
-    private void signal(String name) {
+    private void signal(String name, String sender, String reason) {
         try {
             Signal signal = Signal.named(name).orElseThrow(() -> DriverException.permanent("there is no such signal"));
             runner.signal(signal);
-            owner.feed(task, new TaskInput.Note(TaskEvents.signaling(signal, "Template re-rendered")));
+            owner.feed(task, new TaskInput.Note(TaskEvents.signaling(signal, reason)));
         } catch (DriverException e) {
             owner.feed(
                     task,
                     new TaskInput.Stop(
-                            TaskEvents.fatal("Template failed to send " + name + ": " + e.getMessage()), true));
+                            TaskEvents.fatal(sender + " failed to send " + name + ": " + e.getMessage()), true));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.caravan.model.node.NodeProfile;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.files.FolderChanges;
+import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.network.Networks;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.Session;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
  *
  * @param allocFolder has no links in it
  * @param inherited the agent's environment, less the operator's deny list
- * @param remoteDisks known once the node connects
+ * @param remoteDisks known once the node connects, as is {@code taskApi}
  * @param asRoot whether the agent may mount
  */
 public record Facilities(
@@ -33,6 +34,7 @@ public record Facilities(
         Map<String, String> inherited,
         Session session,
         CompletableFuture<RemoteDisks> remoteDisks,
+        CompletableFuture<TaskSocket.Api> taskApi,
         Watches watches,
         Prober prober,
         FolderChanges changes,

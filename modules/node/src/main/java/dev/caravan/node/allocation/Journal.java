@@ -3,6 +3,8 @@ package dev.caravan.node.allocation;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.node.files.StateFiles;
+import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupProgress;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -44,6 +46,8 @@ final class Journal {
 
         /** The task's artifacts are in place, and are not fetched again when it restarts. */
         record Fetched(String task) implements Entry {}
+
+        record Identified(List<Wallet.Entry> tokens) implements Entry {}
     }
 
     private final Path file;
@@ -109,6 +113,8 @@ final class Journal {
 
     private void rewrite() throws IOException {
         Path next = file.resolveSibling(file.getFileName() + ".next");
+        Files.deleteIfExists(next);
+        Files.createFile(next, StateFiles.OWNER_ONLY);
         try (var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(next.toFile())))) {
             out.writeInt(VERSION);
             for (Entry entry : latest.values()) frame(out, entry);
@@ -121,7 +127,7 @@ final class Journal {
         String task = switch (entry) {
             case Entry.Rendered rendered -> rendered.task();
             case Entry.Fetched fetched -> fetched.task();
-            case Entry.Assigned _, Entry.Progressed _ -> "";
+            case Entry.Assigned _, Entry.Progressed _, Entry.Identified _ -> "";
         };
         latest.put(entry.getClass().getName() + " " + task, entry);
     }

@@ -13,6 +13,9 @@ import dev.caravan.drivers.TaskUsage;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.node.artifact.ArtifactException;
+import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.identity.TaskIdentities;
+import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.lifecycle.TaskEffect;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
@@ -45,6 +48,8 @@ final class TaskRunner {
     private final Facilities facilities;
     private final TaskSetup setup;
     private final ChangeModes changeModes;
+    private final TaskIdentities identities;
+    private final TaskSocket socket;
     private volatile @Nullable RunningTask running;
 
     /** The launch that is still waiting for secrets, artifacts or templates, and so may be interrupted. */
@@ -54,8 +59,12 @@ final class TaskRunner {
         this.name = name;
         this.owner = owner;
         this.facilities = facilities;
-        setup = new TaskSetup(name, owner::allocation, owner.network(), facilities);
         changeModes = new ChangeModes(name, owner, this);
+        AllocFolder folder = facilities.folderOf(owner.id());
+        identities = new TaskIdentities(
+                owner.allocation().group().task(name).orElseThrow(), folder, owner.wallet(), changeModes::renewed);
+        socket = new TaskSocket(folder.secrets(name), facilities.taskApi());
+        setup = new TaskSetup(name, owner::allocation, owner.network(), identities, facilities);
     }
 
     TaskSetup setup() {
@@ -81,6 +90,8 @@ final class TaskRunner {
             case FINISH -> {
                 abortPreparation();
                 setup.stopTemplates();
+                identities.stop();
+                socket.close();
             }
         }
     }
@@ -101,6 +112,8 @@ final class TaskRunner {
             return Optional.empty();
         }
         adopt(found.get());
+        identities.resume();
+        socket.open();
         Map<String, String> digests = owner.digests(name);
         prepareInBackground(() -> resumeTemplates(digests));
         return launching ? Optional.of(new TaskInput.Started()) : Optional.empty();
@@ -150,6 +163,8 @@ final class TaskRunner {
     void close() {
         abortPreparation();
         setup.close();
+        identities.stop();
+        socket.close();
     }
 
     private Optional<RunningTask> find(int run) throws InterruptedException {
@@ -187,6 +202,8 @@ final class TaskRunner {
             owner.prepareFolder();
             prepareNetwork();
             if (run == 1) setup.writePayload();
+            socket.open();
+            awaitIdentities();
             awaitSecrets();
             if (download) fetchArtifacts();
             setup.awaitTemplates(digests, changeModes);
@@ -214,6 +231,15 @@ final class TaskRunner {
             owner.prepareNetwork(setup.origin());
         } catch (IOException e) {
             throw new LaunchFailure(TaskEvents.setupFailure("failed to set up the network: " + e.getMessage()), false);
+        }
+    }
+
+    private void awaitIdentities() throws LaunchFailure, InterruptedException {
+        try {
+            identities.await();
+        } catch (IOException e) {
+            throw new LaunchFailure(
+                    TaskEvents.setupFailure("cannot give the task its identity: " + e.getMessage()), true);
         }
     }
 

@@ -20,10 +20,12 @@ import dev.caravan.model.job.LogConfig;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeResources;
+import dev.caravan.model.session.Query;
 import dev.caravan.node.artifact.ArtifactException;
 import dev.caravan.node.artifact.Artifacts;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.identity.TaskIdentities;
 import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.template.Secrets;
 import dev.caravan.node.template.TaskTemplates;
@@ -50,13 +52,20 @@ final class TaskSetup {
     private final String name;
     private final Supplier<Allocation> allocation;
     private final AllocationNetwork network;
+    private final TaskIdentities identities;
     private final Facilities facilities;
     private final AllocFolder folder;
     private volatile @Nullable Map<String, String> secrets;
     private @Nullable TaskTemplates templates;
     private boolean closed;
 
-    TaskSetup(String name, Supplier<Allocation> allocation, AllocationNetwork network, Facilities facilities) {
+    TaskSetup(
+            String name,
+            Supplier<Allocation> allocation,
+            AllocationNetwork network,
+            TaskIdentities identities,
+            Facilities facilities) {
+        this.identities = identities;
         this.network = network;
         this.name = name;
         this.allocation = allocation;
@@ -86,9 +95,8 @@ final class TaskSetup {
     /** Fetches the secrets, once for all runs. */
     void awaitSecrets(Consumer<String> waitingFor) throws TemplateFailure, InterruptedException {
         if (secrets != null || task().secrets().isEmpty()) return;
-        String namespace = allocation.get().job().namespace();
         secrets =
-                Secrets.await(task().secrets(), namespace, environmentWith(Map.of()), facilities.watches(), waitingFor);
+                Secrets.await(task().secrets(), reader(), environmentWith(Map.of()), facilities.watches(), waitingFor);
     }
 
     void fetchArtifacts() throws ArtifactException, InterruptedException {
@@ -206,10 +214,13 @@ final class TaskSetup {
                 hardMb * MB, oversubscribed ? share.memoryMb() * MB : 0, (int) share.cpuMhz(), share.cores());
     }
 
+    private Query.Reader reader() {
+        return new Query.Reader(allocation.get().jobKey(), allocation.get().taskGroup(), name);
+    }
+
     private TemplateSite site() {
         return new TemplateSite(
-                allocation.get().job().namespace(),
-                name,
+                reader(),
                 folder,
                 environmentWith(Map.of()),
                 facilities.config().templating(),
@@ -219,7 +230,7 @@ final class TaskSetup {
 
     private Environment environmentWith(Map<String, String> fromTemplates) {
         var base = new Environment(
-                Map.of(),
+                identities.variables(),
                 facilities.inherited(),
                 requireNonNullElse(secrets, Map.of()),
                 facilities.profile().get(),

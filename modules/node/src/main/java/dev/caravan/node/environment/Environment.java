@@ -7,6 +7,7 @@ import dev.caravan.model.job.ParameterizedJob;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.node.files.AllocFolder;
+import dev.caravan.node.identity.TaskSocket;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -49,7 +50,7 @@ public record Environment(
      * A task's environment. Where names clash, its templates beat its env block, which beats {@code NOMAD_*}.
      *
      * @param isolated whether the task has a root of its own, and so other paths to its folders
-     * @param base brings the inherited variables, the secrets and the node
+     * @param base brings the identities' variables, the inherited ones, the secrets and the node
      */
     public static Environment ofTask(
             Allocation allocation,
@@ -62,6 +63,8 @@ public record Environment(
         nomad.describe(task, allocation.resources(), folder);
         if (isolated) nomad.useIsolatedFolders();
         Map<String, String> variables = nomad.toMap();
+        variables.put("NOMAD_UNIX_ADDR", "unix://" + variables.get("NOMAD_SECRETS_DIR") + "/" + TaskSocket.FILE);
+        variables.putAll(base.variables);
         Environment environment = base.with(variables);
         var meta = new TreeMap<>(allocation.job().metaOf(allocation.group(), task));
         ParameterizedJob parameters = allocation.job().parameterizedJob();

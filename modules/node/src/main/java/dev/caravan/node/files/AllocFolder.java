@@ -9,7 +9,10 @@ import dev.caravan.linux.SystemCallException;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -37,6 +40,9 @@ public record AllocFolder(Path root) {
     private static final int MODE_OPEN = 0777;
     private static final int MODE_TMP = 01777;
     private static final int MODE_PRIVATE = 0700;
+    private static final int MODE_SOCKET = 0666;
+    private static final int KIND_BITS = 0170000;
+    private static final int KIND_SOCKET = 0140000;
 
     /** The mode and owner of a file to write. A null owner is the agent's. */
     public record Ownership(
@@ -170,6 +176,24 @@ public record AllocFolder(Path root) {
             } finally {
                 Files.deleteIfExists(temporary);
             }
+        }
+    }
+
+    /** Makes a socket that any user may connect to, in place of whatever has that name. Its path may have any length. */
+    public static ServerSocketChannel listen(Path real) throws IOException {
+        ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        try (var folder = new PinnedFolder(parent(real))) {
+            Files.deleteIfExists(folder.child(real));
+            listener.bind(UnixDomainSocketAddress.of(folder.child(real)));
+            try (Descriptor made = Descriptor.entry(folder.child(real))) {
+                int kind = (int) Files.getAttribute(made.path(), "unix:mode") & KIND_BITS;
+                if (kind != KIND_SOCKET) throw new IOException(real.getFileName() + " was replaced");
+                Files.setAttribute(made.path(), "unix:mode", MODE_SOCKET);
+            }
+            return listener;
+        } catch (IOException e) {
+            listener.close();
+            throw e;
         }
     }
 

@@ -9,10 +9,16 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.ToIntFunction;
 
 /** The node's small records on disk: JSON with a format version, replaced whole or not at all. */
 public final class StateFiles {
+    /** For whatever the node stores, since it may hold secrets. */
+    public static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
     private StateFiles() {}
 
     /** @throws IOException with a message for the operator if the file is damaged, or of another version */
@@ -31,7 +37,8 @@ public final class StateFiles {
     /** @param durably wait until it is on disk */
     public static void write(Path file, Object value, boolean durably) throws IOException {
         Path next = file.resolveSibling(file.getFileName() + ".next");
-        Files.write(next, JsonCodec.write(value));
+        Files.deleteIfExists(next);
+        Files.write(Files.createFile(next, OWNER_ONLY), JsonCodec.write(value));
         if (durably) sync(next);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
         if (durably) sync(requireNonNull(file.getParent()));

@@ -75,7 +75,7 @@ public final class MachineFingerprint {
                 config.nodeClass(),
                 config.nodePool(),
                 config.httpAddress(),
-                false,
+                config.servesHttps(),
                 attributes,
                 Map.of(),
                 Map.of(),
@@ -83,7 +83,8 @@ public final class MachineFingerprint {
                 reserved(capacity.reserved(), cpu),
                 hostNetworks,
                 config.hostVolumes(),
-                capacity.maxAllocations());
+                capacity.maxAllocations(),
+                null);
     }
 
     public static String hostname() {

@@ -2,6 +2,7 @@ package dev.caravan.node.session;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.Query;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +27,12 @@ final class Outbox {
 
     private static final int MAX_BATCH = 2000;
 
+    private final Supplier<NodeCredentials> credentials;
     private final boolean idle;
     private final Map<Id, AllocReport> unsent = new LinkedHashMap<>();
     private final Set<Query> watched = new LinkedHashSet<>();
-    private final Deque<NodeMessage> watchChanges = new ArrayDeque<>();
+    private final Set<NodeMessage.Sign> unanswered = new LinkedHashSet<>();
+    private final Deque<NodeMessage> requests = new ArrayDeque<>();
     private NodeProfile profile;
     private boolean registrationDue;
     private Map<Id, AllocReport> inFlight = Map.of();
@@ -41,7 +45,8 @@ final class Outbox {
 
     private long heartbeatDueNanos;
 
-    Outbox(NodeProfile profile, boolean idle) {
+    Outbox(NodeProfile profile, Supplier<NodeCredentials> credentials, boolean idle) {
+        this.credentials = credentials;
         this.profile = profile;
         this.idle = idle;
     }
@@ -65,13 +70,24 @@ final class Outbox {
     }
 
     synchronized void watch(Query query) {
-        if (watched.add(query)) watchChanges.add(new NodeMessage.Watch(query));
+        if (watched.add(query)) requests.add(new NodeMessage.Watch(query));
         notifyAll();
     }
 
     synchronized void unwatch(Query query) {
-        if (watched.remove(query)) watchChanges.add(new NodeMessage.Unwatch(query));
+        if (watched.remove(query)) requests.add(new NodeMessage.Unwatch(query));
         notifyAll();
+    }
+
+    /** Sends this in every session, until {@link #stopAsking}. */
+    synchronized void keepAsking(NodeMessage.Sign request) {
+        unanswered.add(request);
+        requests.add(request);
+        notifyAll();
+    }
+
+    synchronized void stopAsking(NodeMessage.Sign request) {
+        unanswered.remove(request);
     }
 
     synchronized void acknowledge(long acknowledged) {
@@ -90,8 +106,9 @@ final class Outbox {
     synchronized long reset() {
         inFlight.forEach(unsent::putIfAbsent);
         inFlight = Map.of();
-        watchChanges.clear();
-        watched.forEach(query -> watchChanges.add(new NodeMessage.Watch(query)));
+        requests.clear();
+        requests.addAll(unanswered);
+        watched.forEach(query -> requests.add(new NodeMessage.Watch(query)));
         registrationDue = true;
         heartbeatInterval = null;
         notifyAll();
@@ -103,7 +120,7 @@ final class Outbox {
         while (connection == ofConnection) {
             if (registrationDue) {
                 registrationDue = false;
-                return new NodeMessage.Register(profile, idle);
+                return new NodeMessage.Register(profile, credentials.get(), idle);
             }
             if (heartbeatInterval == null) {
                 wait();
@@ -115,7 +132,7 @@ final class Outbox {
                 heartbeatDueNanos = now + heartbeatInterval.toNanos();
                 return new NodeMessage.Heartbeat();
             }
-            if (!watchChanges.isEmpty()) return watchChanges.remove();
+            if (!requests.isEmpty()) return requests.remove();
             if (inFlight.isEmpty() && !unsent.isEmpty()) {
                 if (reportsDueNanos - now <= 0) return nextBatch();
                 waitNanos = Math.min(waitNanos, reportsDueNanos - now);

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.identity.NodeCredentials;
+import dev.caravan.model.identity.SignedIdentity;
+import dev.caravan.model.identity.Subject;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.Query;
@@ -14,9 +17,11 @@ import dev.caravan.protocol.Peer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +42,7 @@ public final class Session implements AutoCloseable {
 
     private final Servers servers;
     private final Outbox outbox;
+    private final Signings signings;
     private final CountDownLatch registered = new CountDownLatch(1);
     private volatile @Nullable Thread reader;
     private volatile boolean closed;
@@ -45,9 +51,10 @@ public final class Session implements AutoCloseable {
     private volatile Instant lastContact = Instant.now();
 
     /** @param idle the node is a pretend one that wants no assignments */
-    public Session(Servers servers, NodeProfile profile, boolean idle) {
+    public Session(Servers servers, NodeProfile profile, Supplier<NodeCredentials> credentials, boolean idle) {
         this.servers = servers;
-        outbox = new Outbox(profile, idle);
+        outbox = new Outbox(profile, credentials, idle);
+        signings = new Signings(outbox);
     }
 
     /** Starts connecting, and returns at once. */
@@ -76,6 +83,19 @@ public final class Session implements AutoCloseable {
 
     public void unwatch(Query query) {
         outbox.unwatch(query);
+    }
+
+    /**
+     * Has a server sign an identity, waiting for one for as long as it takes.
+     *
+     * @throws IOException if it refuses
+     */
+    public SignedIdentity sign(Subject subject) throws IOException, InterruptedException {
+        return sign(subject, ChronoUnit.FOREVER.getDuration());
+    }
+
+    public SignedIdentity sign(Subject subject, Duration patience) throws IOException, InterruptedException {
+        return signings.ask(subject, patience);
     }
 
     /** Waits until a server has accepted the node for the first time. */
@@ -110,6 +130,7 @@ public final class Session implements AutoCloseable {
             String problem = converse(listener);
             if (closed) return;
             servers.moveOn();
+            listener.failed(problem);
             if (connected) {
                 connected = false;
                 pauseMillis = FIRST_PAUSE_MILLIS;
@@ -161,6 +182,7 @@ public final class Session implements AutoCloseable {
             case ServerMessage.Acknowledged(long sequence) -> outbox.acknowledge(sequence);
             case ServerMessage.Answered(var query, var answer) -> listener.answered(query, answer);
             case ServerMessage.OpenTunnel(var token) -> Thread.startVirtualThread(() -> tunnel(peer, token, listener));
+            case ServerMessage.Signed signed -> signings.answered(signed);
             case ServerMessage.Refused(var reason) -> throw new IOException(reason);
         }
     }

@@ -13,6 +13,9 @@ public interface SessionListener {
     /** A server has accepted the node, or has been lost. */
     default void connectionChanged(boolean connected) {}
 
+    /** An attempt or a session has ended for this reason. Another attempt follows. */
+    default void failed(String reason) {}
+
     default void answered(Query query, Answer answer) {}
 
     /** Serves an HTTP request that a server passes on. It has a thread of its own; the stream is closed afterwards. */

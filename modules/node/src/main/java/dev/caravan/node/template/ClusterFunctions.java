@@ -25,11 +25,13 @@ final class ClusterFunctions {
     /** {@code PATH[@NAMESPACE[.REGION]]} */
     private static final Pattern VARIABLE = Pattern.compile("/*([\\w~/-]*?)/*(?:@([\\w*-]+)(?:\\.[\\w-]+)?)?");
 
+    private final Query.Reader reader;
     private final String namespace;
     private final Dependencies dependencies;
 
-    ClusterFunctions(String namespace, Dependencies dependencies) {
-        this.namespace = namespace;
+    ClusterFunctions(Query.Reader reader, Dependencies dependencies) {
+        this.reader = reader;
+        this.namespace = reader.job().namespace();
         this.dependencies = dependencies;
     }
 
@@ -90,7 +92,7 @@ final class ClusterFunctions {
     /** The safe form holds the template back while there are none. */
     private List<Object> variables(Arguments arguments, boolean safe) {
         Matcher wanted = match(VARIABLE, arguments.size() == 0 ? "" : arguments.string(0));
-        var query = new Query.VariablesUnder(requireNonNullElse(wanted.group(2), namespace), wanted.group(1));
+        var query = new Query.VariablesUnder(requireNonNullElse(wanted.group(2), namespace), wanted.group(1), reader);
         Answer.Variables answer = dependencies.ask(query, Answer.Variables.class);
         if (answer == null) return List.of();
         if (safe && answer.variables().isEmpty())
@@ -101,7 +103,7 @@ final class ClusterFunctions {
     private Query.VariableAt variableAt(String reference) {
         Matcher wanted = match(VARIABLE, reference);
         if (wanted.group(1).isEmpty()) throw new TemplateException("the variable's path is empty");
-        return new Query.VariableAt(requireNonNullElse(wanted.group(2), namespace), wanted.group(1));
+        return new Query.VariableAt(requireNonNullElse(wanted.group(2), namespace), wanted.group(1), reader);
     }
 
     private static Matcher match(Pattern form, String text) {

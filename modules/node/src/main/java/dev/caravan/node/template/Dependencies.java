@@ -44,6 +44,13 @@ final class Dependencies {
         used.add(query);
         subscribed.add(query);
         Answer answer = site.watches().subscribe(query, onChange);
+        if (answer instanceof Answer.Withheld(String reason)) {
+            lack((query instanceof Query.VariableAt at
+                            ? "nomad.var.block(" + at.path() + "@" + at.namespace() + ")"
+                            : "services")
+                    + ": " + reason);
+            return null;
+        }
         unanswered |= answer == null;
         return type.cast(answer);
     }

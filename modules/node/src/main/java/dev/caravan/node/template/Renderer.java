@@ -55,7 +55,7 @@ final class Renderer {
                 .delimiters(syntax.left, syntax.right)
                 .missingKey(syntax.strictKeys ? MissingKey.ERROR : MissingKey.ZERO);
         environmentFunctions(site.environment()).forEach(builder::function);
-        new ClusterFunctions(site.namespace(), dependencies).all().forEach(builder::function);
+        new ClusterFunctions(site.reader(), dependencies).all().forEach(builder::function);
         builder.function("file", TemplateFunction.ofText(name -> file(name, dependencies)));
         UNSUPPORTED.forEach((why, names) -> names.forEach(name -> builder.function(name, refusal("it " + why))));
         site.settings().deniedFunctions().forEach(name -> builder.function(name, refusal("function is disabled")));

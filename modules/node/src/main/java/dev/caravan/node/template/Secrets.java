@@ -23,7 +23,7 @@ public final class Secrets {
      */
     public static Map<String, String> await(
             List<Secret> secrets,
-            String namespace,
+            Query.Reader reader,
             Environment environment,
             Watches watches,
             Consumer<String> waitingFor)
@@ -35,8 +35,9 @@ public final class Secrets {
                         "secret \"%s\" has provider \"%s\", but Caravan supports only \"nomad\" so far"
                                 .formatted(secret.name(), secret.provider()));
             }
-            String from = String.valueOf(secret.config().getOrDefault("namespace", namespace));
-            var query = new Query.VariableAt(from, environment.fill(secret.path()));
+            String from = String.valueOf(
+                    secret.config().getOrDefault("namespace", reader.job().namespace()));
+            var query = new Query.VariableAt(from, environment.fill(secret.path()), reader);
             await(query, watches, waitingFor)
                     .items()
                     .forEach((key, value) -> items.put("secret." + secret.name() + "." + key, value));
@@ -50,7 +51,9 @@ public final class Secrets {
         Runnable subscriber = changed::release;
         try {
             while (true) {
-                if (watches.subscribe(query, subscriber) instanceof Answer.MaybeVariable(var variable)) {
+                Answer answer = watches.subscribe(query, subscriber);
+                if (answer instanceof Answer.Withheld(String reason)) waitingFor.accept(query.path() + ": " + reason);
+                if (answer instanceof Answer.MaybeVariable(var variable)) {
                     if (variable != null) return variable;
                     waitingFor.accept(query.path());
                 }

@@ -1,5 +1,6 @@
 package dev.caravan.node.template;
 
+import dev.caravan.model.session.Query;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
@@ -16,24 +17,26 @@ import java.nio.file.Path;
  * @param environment what {@code env} and the paths see; it lacks what templates themselves define
  */
 public record TemplateSite(
-        String namespace,
-        String task,
+        Query.Reader reader,
         AllocFolder folder,
         Environment environment,
         NodeConfig.Templating settings,
         Watches watches,
         FolderChanges changes) {
+    String task() {
+        return reader.task();
+    }
 
     /** Where a template's {@code destination} is. An absolute one outside the allocation is rooted in the task. */
     Path destination(String written) throws IOException {
         String filled = environment.fill(written);
-        Path path = folder.onHost(task, filled);
-        return confine(path.startsWith(folder.root()) ? path : Path.of(folder.task(task) + "/" + filled));
+        Path path = folder.onHost(task(), filled);
+        return confine(path.startsWith(folder.root()) ? path : Path.of(folder.task(task()) + "/" + filled));
     }
 
     /** Where a template's {@code source}, or the argument of {@code file}, is. */
     Path source(String name) throws IOException {
-        return confine(folder.onHost(task, name));
+        return confine(folder.onHost(task(), name));
     }
 
     static byte[] read(Path real) throws IOException {

@@ -75,6 +75,7 @@ public final class Leader {
                 new DeploymentWatcher(committed),
                 new Drainer(committed),
                 new PeriodicLauncher(committed),
+                new KeyKeeper(settings.identity().rotation(), now),
                 new GarbageCollector(settings.retention(), now));
     }
 

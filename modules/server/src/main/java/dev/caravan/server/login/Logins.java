@@ -33,9 +33,7 @@ public final class Logins {
     }
 
     static ClientAssertions assertionsOf(Server server) {
-        return new ClientAssertions(() -> {
-            throw new IllegalArgumentException("the cluster has no signing key yet");
-        });
+        return new ClientAssertions(() -> server.identities().activeSigningKey());
     }
 
     public AclToken withJwt(AclBodies.Login request) throws LoginFailure, IOException {

@@ -6,6 +6,7 @@ import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.NodeMessage;
@@ -13,13 +14,15 @@ import dev.caravan.model.session.Query;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.server.Server;
+import dev.caravan.server.identity.NodeAdmission;
+import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.command.AllocationCommand;
-import dev.caravan.state.command.NodeCommand;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,18 +39,24 @@ final class NodeSession {
     private final MessageStream stream;
     private final @Nullable AssignmentFeed feed;
     private final Map<Query, Thread> watches = new HashMap<>();
+    private final NodeAdmission admission;
     private NodeProfile profile;
+    private NodeCredentials credentials;
 
-    NodeSession(Server server, MessageStream stream, NodeMessage.Register registration) {
+    NodeSession(Server server, NodeAdmission admission, MessageStream stream, NodeMessage.Register registration) {
         this.server = server;
         this.stream = stream;
+        this.admission = admission;
         profile = registration.profile();
+        credentials = registration.credentials();
         feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, this::sendOrClose);
     }
 
-    void run() throws IOException {
+    void run(Runnable whenAdmitted) throws IOException {
         try {
             register();
+            whenAdmitted.run();
+            confirmAlive();
             if (feed != null) feed.start();
             for (byte[] message = stream.receive(); message != null; message = stream.receive()) {
                 handle(BinaryCodec.read(NodeMessage.class, message));
@@ -65,32 +74,49 @@ final class NodeSession {
             case NodeMessage.Register again -> {
                 if (!again.profile().id().equals(profile.id())) throw Refusal.invalid("a node cannot change its ID");
                 profile = again.profile();
+                credentials = again.credentials();
                 register();
+                confirmAlive();
             }
             case NodeMessage.Heartbeat() -> {
                 Node known = server.state().nodes().get(profile.id());
-                if (known != null && known.status() == Node.Status.READY) {
-                    confirmAlive();
-                } else {
-                    register();
-                }
+                if (known == null || known.status() != Node.Status.READY) register();
+                confirmAlive();
             }
             case NodeMessage.Reports reports -> store(reports);
             case NodeMessage.Watch(Query query) -> {
                 unwatch(query);
-                watches.put(query, Thread.ofVirtual().start(new QueryWatch(server, query, this::sendOrClose)));
+                watches.put(
+                        query,
+                        Thread.ofVirtual().start(new QueryWatch(server, profile.id(), query, this::sendOrClose)));
             }
             case NodeMessage.Unwatch(Query query) -> unwatch(query);
+            case NodeMessage.Sign request -> {
+                Id node = profile.id();
+                Thread.startVirtualThread(() -> sign(node, request));
+            }
         }
     }
 
-    private void register() throws IOException {
-        NodeProfile current = profile;
+    private void register() {
+        Id node = profile.id();
+        Consumer<Leader> registration = admission.prepare(profile, credentials);
         server.asLeader(leader -> {
-            leader.propose(new NodeCommand.RegisterNode(current));
-            return leader.heartbeats().beat(current.id(), leader.now());
+            registration.accept(leader);
+            return leader.heartbeats().beat(node, leader.now());
         });
-        confirmAlive();
+    }
+
+    /** One at a time, so that a node that starts many tasks leaves processors for the others. */
+    private synchronized void sign(Id node, NodeMessage.Sign request) {
+        try {
+            sendOrClose(new ServerMessage.Signed(
+                    request.number(), server.identities().sign(node, request.subject()), ""));
+        } catch (Refusal refusal) {
+            // The node asks again in its next session.
+            if (refusal.kind() == Refusal.Kind.UNAVAILABLE) close();
+            else sendOrClose(new ServerMessage.Signed(request.number(), null, refusal.reason()));
+        }
     }
 
     private void confirmAlive() throws IOException {

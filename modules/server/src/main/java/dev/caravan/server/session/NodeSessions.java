@@ -11,6 +11,7 @@ import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.Server;
+import dev.caravan.server.identity.NodeAdmission;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.Refusal;
@@ -34,12 +35,14 @@ public final class NodeSessions {
     private static final Duration TUNNEL_TIMEOUT = Duration.ofSeconds(15);
 
     private final Server server;
+    private final NodeAdmission admission;
     private final Map<Id, NodeSession> sessions = new ConcurrentHashMap<>();
     private final Map<Id, CompletableFuture<MessageStream>> awaitedTunnels = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
 
     public NodeSessions(Server server) {
         this.server = server;
+        admission = new NodeAdmission(server);
     }
 
     public void serveOn(RpcServer rpc) {
@@ -60,11 +63,13 @@ public final class NodeSessions {
             throw new IOException("a node must register before it sends anything else");
         }
         Id node = registration.profile().id();
-        NodeSession session = new NodeSession(server, stream, registration);
-        NodeSession earlier = sessions.put(node, session);
-        if (earlier != null) earlier.close();
+        NodeSession session = new NodeSession(server, admission, stream, registration);
         try {
-            session.run();
+            // Only a node that has proved itself takes the place of an earlier session.
+            session.run(() -> {
+                NodeSession earlier = sessions.put(node, session);
+                if (earlier != null) earlier.close();
+            });
         } finally {
             sessions.remove(node, session);
         }

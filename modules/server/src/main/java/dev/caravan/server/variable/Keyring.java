@@ -18,6 +18,7 @@ import java.util.Map;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /** Encrypts variables with AES-256-GCM. The path is authenticated too, so a value cannot be moved to another. */
 public final class Keyring {
@@ -29,8 +30,11 @@ public final class Keyring {
 
     private final SecureRandom random = new SecureRandom();
 
-    public Settings.RootKey newKey(Instant now) {
-        return new Settings.RootKey(newSecretId(), randomBytes(KEY_BYTES), now);
+    /** @param publishTime when it is to take over; null for at once */
+    public Settings.RootKey newKey(Instant now, @Nullable Instant publishTime) {
+        return new Settings.RootKey(newSecretId(), randomBytes(KEY_BYTES), now)
+                .withPrepublished(publishTime != null)
+                .withPublishTime(publishTime);
     }
 
     /** A seed for the generator of a leader's IDs. */
@@ -43,8 +47,8 @@ public final class Keyring {
         return Id.random(random);
     }
 
-    StoredVariable.Ciphertext seal(State state, VariableKey variable, Map<String, String> items) {
-        Settings.RootKey key = state.settings().rootKeys().getLast();
+    public StoredVariable.Ciphertext seal(State state, VariableKey variable, Map<String, String> items) {
+        Settings.RootKey key = state.settings().activeKey();
         Bytes nonce = randomBytes(NONCE_BYTES);
         byte[] plain = BinaryCodec.write(Items.class, new Items(items));
         return new StoredVariable.Ciphertext(
@@ -54,9 +58,8 @@ public final class Keyring {
     public Variable open(State state, StoredVariable stored) {
         StoredVariable.Ciphertext sealed = stored.items();
         if (sealed == null) return new Variable(stored.metadata(), Map.of());
-        Settings.RootKey key = state.settings().rootKeys().stream()
-                .filter(candidate -> candidate.id().equals(sealed.keyId()))
-                .findFirst()
+        Settings.RootKey key = state.settings()
+                .rootKey(sealed.keyId())
                 .orElseThrow(() -> Refusal.unavailable("the root key " + sealed.keyId() + " is not in the keyring"));
         byte[] plain = crypt(
                 Cipher.DECRYPT_MODE,
@@ -66,6 +69,12 @@ public final class Keyring {
                 sealed.data().toArray());
         return new Variable(
                 stored.metadata(), BinaryCodec.read(Items.class, plain).items());
+    }
+
+    /** The same variable under the active key. */
+    public StoredVariable resealed(State state, StoredVariable stored) {
+        return new StoredVariable(
+                stored.metadata(), seal(state, stored.key(), open(state, stored).items()));
     }
 
     private static byte[] crypt(int mode, Settings.RootKey key, Bytes nonce, VariableKey variable, byte[] input) {

@@ -12,6 +12,7 @@ public sealed interface Command
                 DeploymentCommand,
                 EvaluationCommand,
                 JobCommand,
+                KeyCommand,
                 NodeCommand,
                 Plan,
                 VariableCommand,

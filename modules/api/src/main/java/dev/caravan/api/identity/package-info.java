@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.identity;
+
+import org.jspecify.annotations.NullMarked;

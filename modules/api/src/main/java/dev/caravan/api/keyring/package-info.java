@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.keyring;
+
+import org.jspecify.annotations.NullMarked;

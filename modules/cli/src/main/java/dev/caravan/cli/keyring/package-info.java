@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.keyring;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.tls;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.identity;
+
+import org.jspecify.annotations.NullMarked;

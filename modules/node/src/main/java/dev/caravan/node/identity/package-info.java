@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.node.identity;
+
+import org.jspecify.annotations.NullMarked;

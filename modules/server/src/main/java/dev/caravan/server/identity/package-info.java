@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.server.identity;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.server.keyring;
+
+import org.jspecify.annotations.NullMarked;
