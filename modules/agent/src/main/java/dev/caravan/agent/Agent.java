@@ -11,6 +11,7 @@ import dev.caravan.api.client.DiskRoutes;
 import dev.caravan.api.http.HttpListener;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
+import dev.caravan.api.monitor.Inspection;
 import dev.caravan.model.HostPort;
 import dev.caravan.node.LocalNode;
 import dev.caravan.node.session.Servers;
@@ -80,8 +81,10 @@ final class Agent implements AutoCloseable {
             server = opensServer == null ? null : result(opensServer);
             LocalNode node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
-            api = Api.of(identity(config), server, node, config.acl());
-            if (node != null) connect(node, api, http);
+            Monitoring monitoring = new Monitoring(config, server, node, reloader);
+            parts.push(monitoring);
+            api = Api.of(identity(config, monitoring), monitoring.inspection(), server, node, config.acl());
+            if (node != null) connect(node, api, http, monitoring.inspection());
             reloader.add(next -> reloadTls(next, rpc.transport(), http));
             http.serve(api);
             if (server != null) {
@@ -112,8 +115,8 @@ final class Agent implements AutoCloseable {
         };
     }
 
-    private static void connect(LocalNode node, Router api, HttpListener http) {
-        Router nodeApi = Api.ofNode(node);
+    private static void connect(LocalNode node, Router api, HttpListener http, Inspection inspection) {
+        Router nodeApi = Api.ofNode(node, inspection);
         node.connect(
                 stream -> Tunnel.serve(stream, nodeApi), DiskRoutes.through(api, node.identity()), http::serveTask);
     }
@@ -123,8 +126,8 @@ final class Agent implements AutoCloseable {
         rpc.listen(config.rpc().bind().socketAddress());
     }
 
-    private static AgentIdentity identity(AgentConfig config) {
-        return new AgentIdentity(config.name(), config.region(), config.datacenter(), config.describe());
+    private static AgentIdentity identity(AgentConfig config, Monitoring monitoring) {
+        return new AgentIdentity(config.name(), config.region(), config.datacenter(), monitoring::describeConfig);
     }
 
     private static <T> T result(Future<T> finished) throws IOException {

@@ -57,8 +57,7 @@ public final class AgentCommand {
                 log.error("the server has stopped, and has left its data as it is: {}", cause.getMessage());
                 status.complete(1);
             });
-            agent.reloader()
-                    .add(next -> () -> Logging.current().setLevel(next.log().level()));
+
             StopSignals.onHangUp(() -> reload(arguments, agent, log));
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();

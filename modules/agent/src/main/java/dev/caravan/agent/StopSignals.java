@@ -39,6 +39,11 @@ public final class StopSignals {
         handle("HUP", action);
     }
 
+    /** Likewise for SIGUSR1. */
+    static void onUserSignal(Runnable action) {
+        handle("USR1", action);
+    }
+
     /** The JDK offers only sun.misc.Signal for this, and javac gives a warning on it that cannot be turned off. */
     private static void handle(String name, Runnable action) {
         try {

@@ -30,6 +30,10 @@ import dev.caravan.api.job.JobStatusRoutes;
 import dev.caravan.api.job.JobWriteRoutes;
 import dev.caravan.api.job.ScalingRoutes;
 import dev.caravan.api.keyring.KeyringRoutes;
+import dev.caravan.api.monitor.AgentFinder;
+import dev.caravan.api.monitor.Inspection;
+import dev.caravan.api.monitor.RequestTimes;
+import dev.caravan.api.monitor.SchedulerRoutes;
 import dev.caravan.api.namespace.NamespaceRoutes;
 import dev.caravan.api.node.NodePoolRoutes;
 import dev.caravan.api.node.NodeRoutes;
@@ -41,6 +45,7 @@ import dev.caravan.api.volume.NodeVolumeCalls;
 import dev.caravan.api.volume.VolumeRoutes;
 import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -51,25 +56,23 @@ import org.jspecify.annotations.Nullable;
 public final class Api {
     /** The first segments after /v1 of Nomad's routes that Caravan does not serve yet. */
     private static final Set<String> NOT_BUILT = Set.of(
-            "metrics",
-            "operator",
-            "plugin",
-            "plugins",
-            "quota",
-            "quotas",
-            "quota-usages",
-            "volume",
-            "volumes",
-            "agent",
-            "client");
+            "operator", "plugin", "plugins", "quota", "quotas", "quota-usages", "volume", "volumes", "agent", "client");
 
     private Api() {}
 
     /** What the agent answers over HTTP. An agent with no server hands on whatever it cannot answer itself. */
-    public static Router of(AgentIdentity agent, @Nullable Server server, @Nullable LocalNode node, AclSettings acl) {
+    public static Router of(
+            AgentIdentity agent,
+            Inspection inspection,
+            @Nullable Server server,
+            @Nullable LocalNode node,
+            AclSettings acl) {
         Authenticator authenticator = server != null ? server.acls() : RemoteTokens.cached(requireNonNull(node), acl);
         List<Route> routes = new ArrayList<>(new AgentRoutes(agent, server, node).routes());
         routes.addAll(new NodeFinder(server, node).routes());
+        routes.addAll(new AgentFinder(server, node).routes(inspection));
+        routes.add(inspection.metricsRoute());
+        routes.addAll(new SchedulerRoutes(agent.name() + "." + agent.region(), server, Instant.now()).routes());
         if (server == null) {
             LocalNode client = requireNonNull(node);
             return new Router(
@@ -80,14 +83,17 @@ public final class Api {
         Forwarding forwarding = new Forwarding(server);
         routes.addAll(new MemberRoutes(agent, server).routes());
         new EventRoutes(server).routes().forEach(route -> routes.add(route.around(forwarding::inRegion)));
-        serverRoutes(server).forEach(route -> routes.add(route.around(forwarding::atLeaderUnlessStale)));
+        serverRoutes(server)
+                .forEach(route -> routes.add(
+                        RequestTimes.timed(route, server.controls().meters()).around(forwarding::atLeaderUnlessStale)));
         return new Router(routes, authenticator, Api::unknown);
     }
 
     /** What a node answers when its server asks. It never hands anything on, so no request can go round in circles. */
-    public static Router ofNode(LocalNode node) {
+    public static Router ofNode(LocalNode node, Inspection inspection) {
         List<Route> routes = new ArrayList<>(new ClientRoutes(() -> node, new NodeFinder(null, node)).routes());
         routes.addAll(NodeVolumeCalls.answeredBy(node));
+        routes.addAll(inspection.addressedRoutes());
         // The server has checked the token, and goes on checking it while a stream lasts.
         return new Router(routes, Authenticator.OPEN, Api::unknown);
     }

@@ -17,6 +17,7 @@ import dev.caravan.cli.job.Format;
 import dev.caravan.cli.job.JobCommands;
 import dev.caravan.cli.job.JobRun;
 import dev.caravan.cli.job.JobStop;
+import dev.caravan.cli.monitor.Monitor;
 import dev.caravan.cli.namespace.NamespaceCommands;
 import dev.caravan.cli.node.NodeCommands;
 import dev.caravan.cli.output.Terminal;
@@ -52,6 +53,7 @@ final class Commands {
                 new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
                 new Entry("volume", "Manage dynamic host volumes", t -> VolumeCommands.all(t)),
                 new Entry("login", "Get a token from an identity provider", t -> new Login(t)),
+                new Entry("monitor", "Follow the log of an agent", t -> Monitor.program(t)),
                 new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
@@ -77,7 +79,6 @@ final class Commands {
                 shortFor("alloc", "exec"),
                 shortFor("alloc", "fs"),
                 shortFor("alloc", "logs"),
-                Entry.notYet("monitor"),
                 Entry.notYet("plugin"),
                 Entry.notYet("quota"),
                 Entry.notYet("setup"));

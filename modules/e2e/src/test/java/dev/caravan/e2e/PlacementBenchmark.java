@@ -8,8 +8,10 @@ import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
 import dev.caravan.model.admission.Admission;
+import dev.caravan.model.eval.Schedulers;
 import dev.caravan.model.job.Job;
 import dev.caravan.server.ServerSettings;
+import dev.caravan.server.leader.Controls;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
@@ -32,8 +34,12 @@ class PlacementBenchmark {
     @Test
     void placesAHundredThousand() {
 
-        Leader leader =
-                new Leader(State.initial(), ServerSettings.DEFAULT, InstantSource.system(), new SplittableRandom(1));
+        Leader leader = new Leader(
+                State.initial(),
+                ServerSettings.DEFAULT,
+                new Controls(Schedulers.DEFAULT, InstantSource.system()),
+                InstantSource.system(),
+                new SplittableRandom(1));
         for (int i = 0; i < NODES; i++)
             leader.propose(new NodeCommand.RegisterNode(PretendNode.profile(i, 5, 8000, 16_384)));
         List<Job> jobs =

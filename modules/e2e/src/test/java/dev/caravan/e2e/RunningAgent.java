@@ -3,6 +3,7 @@ package dev.caravan.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.node.Node;
@@ -92,6 +93,10 @@ final class RunningAgent {
         machine.rememberDescendants(process);
         process.destroy();
         return exitStatus();
+    }
+
+    void hangUp() {
+        Signal.SIGHUP.sendTo((int) process.pid());
     }
 
     int exitStatus() throws InterruptedException {

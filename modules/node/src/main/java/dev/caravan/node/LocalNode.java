@@ -6,6 +6,7 @@ import dev.caravan.drivers.Driver;
 import dev.caravan.linux.Account;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.metrics.Gauges;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
@@ -255,7 +256,8 @@ public final class LocalNode implements AutoCloseable {
         String status = session().isConnected()
                 ? "ready"
                 : session().awaitRegistered(Duration.ZERO) ? "disconnected" : "initializing";
-        NodeGauges own = new NodeGauges(profile(), status, "eligible", gauges);
+        NodeGauges own =
+                new NodeGauges(profile(), status, WireNames.of(session().eligibility()), gauges);
         List<LocalAllocation> all = allocations.list();
         own.allocations(all);
         if (ofMachine) own.host(hostStats());

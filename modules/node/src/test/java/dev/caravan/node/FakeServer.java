@@ -139,7 +139,7 @@ final class FakeServer implements AutoCloseable {
     }
 
     private static ServerMessage alive() {
-        return new ServerMessage.Alive(Duration.ofSeconds(1), List.of());
+        return new ServerMessage.Alive(Duration.ofSeconds(1), List.of(), false);
     }
 
     private static Answer nothing(Query query) {

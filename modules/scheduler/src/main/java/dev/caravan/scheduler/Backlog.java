@@ -6,6 +6,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.placement.Ledger;
 import dev.caravan.scheduler.placement.Shortage;
@@ -25,6 +26,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,17 +128,24 @@ public final class Backlog {
                     .add(evaluation);
     }
 
-    Optional<Due> next(State state, Instant now) {
+    Optional<Due> next(State state, Instant now, Predicate<JobType> wanted) {
         while (nextDeadline().filter(deadline -> !deadline.isAfter(now)).isPresent()) enqueue(delayed.removeFirst());
         offerRoom(state);
-        if (ready.isEmpty()) return Optional.empty();
-        JobKey job = ready.first().jobKey();
+        JobKey job = firstReady(wanted);
+        if (job == null) return Optional.empty();
         List<Evaluation> evaluations = requireNonNull(readyByJob.remove(job));
         evaluations.forEach(ready::remove);
         evaluations.sort(Comparator.comparingLong(Evaluation::createIndex).reversed());
         Evaluation waiting = blockedByJob.get(job);
         return Optional.of(
                 new Due(job, evaluations.stream().map(Evaluation::id).toList(), waiting == null ? null : waiting.id()));
+    }
+
+    private @Nullable JobKey firstReady(Predicate<JobType> wanted) {
+        for (Evaluation evaluation : ready) {
+            if (wanted.test(evaluation.type())) return evaluation.jobKey();
+        }
+        return null;
     }
 
     /**

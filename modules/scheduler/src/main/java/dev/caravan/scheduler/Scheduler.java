@@ -4,6 +4,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.placement.Ledger;
 import dev.caravan.scheduler.placement.Planning;
@@ -15,6 +16,7 @@ import dev.caravan.state.command.Plan;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /**
@@ -37,9 +39,9 @@ public final class Scheduler {
         backlog.follow(state, changes, ledger.follow(state, changes));
     }
 
-    /** Takes the evaluations of the most important job that has any due. */
-    public Optional<Backlog.Due> next(State state, Instant now) {
-        return backlog.next(state, now);
+    /** Takes the evaluations of the most important job that has any due, and is of a type that is wanted. */
+    public Optional<Backlog.Due> next(State state, Instant now, Predicate<JobType> wanted) {
+        return backlog.next(state, now, wanted);
     }
 
     /** When an evaluation that waits for its time is due. */

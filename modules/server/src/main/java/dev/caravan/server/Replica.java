@@ -2,6 +2,8 @@ package dev.caravan.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.model.metrics.Meters;
+import dev.caravan.model.metrics.Series;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.server.session.NodeSessions;
 import dev.caravan.server.watch.EventLog;
@@ -23,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The committed state: what readers see, and what nodes are told. The log's applying thread changes it. */
 final class Replica {
+    private static final Series APPLIED = Series.named("raft.apply");
+    private static final Series COMMIT_TIME = Series.named("raft.commitTime");
+    private static final Series APPLY_TIME = Series.named("raft.fsm.apply");
+
+    private final Meters meters;
     private final Watches watches = new Watches(this::state);
     private final EventLog events;
     private final NodeSessions sessions;
@@ -31,7 +38,10 @@ final class Replica {
     /** The batch that this server's leader has in the log. */
     private volatile Leader.@Nullable Batch expected;
 
-    Replica(int eventBufferSize, NodeSessions sessions) {
+    private volatile long expectedSinceNanos;
+
+    Replica(int eventBufferSize, NodeSessions sessions, Meters meters) {
+        this.meters = meters;
         this.events = new EventLog(eventBufferSize);
         this.sessions = sessions;
     }
@@ -50,6 +60,7 @@ final class Replica {
 
     /** The leader has applied this batch already, so when it commits there is nothing to decode or work out again. */
     void expect(Leader.Batch batch) {
+        expectedSinceNanos = System.nanoTime();
         expected = batch;
     }
 
@@ -58,7 +69,12 @@ final class Replica {
         if (Backup.isArchive(entry)) return applyBackup(entry);
         Leader.Batch own = expected;
         boolean isOwn = own != null && own.base().index() == state.index() && Arrays.equals(own.entry(), entry);
-        if (isOwn) expected = null;
+        long start = System.nanoTime();
+        if (isOwn) {
+            meters.count(APPLIED);
+            meters.time(COMMIT_TIME, Duration.ofNanos(start - expectedSinceNanos));
+            expected = null;
+        }
         List<Applied> steps = isOwn ? requireNonNull(own).steps() : StateFormat.applyEntry(state, entry);
         if (steps.isEmpty()) return false;
         advance(steps.getLast().state());
@@ -66,6 +82,7 @@ final class Replica {
         sessions.follow(commands);
         watches.wake(commands);
         events.add(commands);
+        meters.time(APPLY_TIME, Duration.ofNanos(System.nanoTime() - start));
         return true;
     }
 

@@ -13,6 +13,7 @@ import dev.caravan.cluster.membership.ClusterConfig;
 import dev.caravan.model.Id;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.metrics.Series;
 import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
@@ -20,6 +21,7 @@ import dev.caravan.server.acl.Acls;
 import dev.caravan.server.identity.Identities;
 import dev.caravan.server.job.Jobs;
 import dev.caravan.server.keyring.RootKeys;
+import dev.caravan.server.leader.Controls;
 import dev.caravan.server.leader.GarbageCollector;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.server.session.NodeSessions;
@@ -64,6 +66,7 @@ public final class Server implements AutoCloseable {
     private final Identities identities = new Identities(this);
     private final NodeSessions sessions = new NodeSessions(this);
     private final Acls acls = new Acls(this);
+    private final Controls controls;
     private final Replica replica;
     private final RaftLog log;
     private final Cluster cluster;
@@ -79,7 +82,8 @@ public final class Server implements AutoCloseable {
         this.settings = settings;
         acls.verifyWith(identities);
         this.rpc = rpc;
-        replica = new Replica(settings.eventBufferSize(), sessions);
+        controls = new Controls(settings.schedulers(), clock);
+        replica = new Replica(settings.eventBufferSize(), sessions, controls.meters());
         RaftLog opened = null;
         try {
             log = opened = RaftLog.open(logConfig, rpc, new Applier());
@@ -112,6 +116,10 @@ public final class Server implements AutoCloseable {
 
     public Cluster cluster() {
         return cluster;
+    }
+
+    public Controls controls() {
+        return controls;
     }
 
     public Backups backups() {
@@ -262,7 +270,7 @@ public final class Server implements AutoCloseable {
 
     private Leader newLeader(State committed) {
         RandomGenerator random = RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(keyring.newSeed());
-        Leader leader = new Leader(committed, settings, clock, random);
+        Leader leader = new Leader(committed, settings, controls, clock, random);
         Settings.RootKey firstKey =
                 committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant(), null) : null;
         leader.propose(new ClusterCommand.Initialize(
@@ -299,11 +307,13 @@ public final class Server implements AutoCloseable {
 
         @Override
         public void leaderReady() {
+            controls.meters().count(Series.named("raft.state.leader"));
             opened().ifPresent(Terms::begin);
         }
 
         @Override
         public void leadershipLost() {
+            controls.meters().count(Series.named("raft.state.follower"));
             opened().ifPresent(Terms::end);
             sessions.closeAll();
         }

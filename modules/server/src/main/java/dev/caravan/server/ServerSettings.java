@@ -3,6 +3,7 @@ package dev.caravan.server;
 import dev.caravan.acl.AclSettings;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.eval.Schedulers;
 import dev.caravan.server.identity.IdentitySettings;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import java.time.Duration;
  * What a server's configuration decides.
  *
  * @param scheduler for a new cluster; afterwards operators change it through the API
- * @param schedules false leaves every evaluation pending, as {@code num_schedulers = 0} does
+ * @param schedulers at the start; a reload or the API may change them
  * @param eventBufferSize how many commands back the event stream can resume from
  * @param autopilot for a new cluster, as the scheduler's settings are
  */
@@ -19,7 +20,7 @@ import java.time.Duration;
 public record ServerSettings(
         String region,
         SchedulerConfiguration scheduler,
-        boolean schedules,
+        Schedulers schedulers,
         HeartbeatTiming heartbeats,
         Retention retention,
         JobLimits jobs,
@@ -32,7 +33,7 @@ public record ServerSettings(
     public static final ServerSettings DEFAULT = new ServerSettings(
             "global",
             SchedulerConfiguration.DEFAULT,
-            true,
+            Schedulers.DEFAULT,
             new HeartbeatTiming(Duration.ofSeconds(10), Duration.ofSeconds(10), 50, Duration.ofMinutes(5)),
             new Retention(
                     Duration.ofMinutes(5),

@@ -31,6 +31,8 @@ public record AgentConfig(
         Map<String, String> httpResponseHeaders,
         SecuritySection security,
         LogOptions log,
+        TelemetrySection telemetry,
+        boolean enableDebug,
         AclSettings acl,
         @Nullable ServerSection server,
         @Nullable ClientSection client,

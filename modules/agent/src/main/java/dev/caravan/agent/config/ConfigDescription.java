@@ -33,6 +33,9 @@ final class ConfigDescription {
         all.put("LogLevel", config.log().level().name());
         all.put("LogJson", config.log().json());
         all.put("LogFile", Objects.toString(config.log().file(), ""));
+        all.put("LogIncludeLocation", config.log().withLocation());
+        all.put("EnableDebug", config.enableDebug());
+        all.put("Telemetry", config.telemetry().describe());
         all.put("DisableUpdateCheck", true);
         all.put("ACL", AclSection.describe(config.acl()));
         all.put("TLSConfig", config.security().describeTls());
@@ -62,7 +65,8 @@ final class ConfigDescription {
         all.put("Enabled", true);
         all.put("BootstrapExpect", server.cluster().cluster().expect());
         all.put("DataDir", server.folder().toString());
-        all.put("NumSchedulers", settings.schedules() ? 1 : 0);
+        all.put("NumSchedulers", settings.schedulers().count());
+        all.put("EnabledSchedulers", settings.schedulers().enabled());
         all.put("DefaultSchedulerConfig", settings.scheduler());
         all.put("EnableEventBroker", true);
         all.put("OIDCIssuer", settings.identity().issuer());

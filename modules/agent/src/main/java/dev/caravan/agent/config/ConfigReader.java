@@ -20,6 +20,12 @@ final class ConfigReader {
     private static final String DEV_SETTINGS = """
             bind_addr = "127.0.0.1"
             server { client_introduction { enforcement = "none" } }
+            enable_debug = true
+            telemetry {
+              prometheus_metrics         = true
+              publish_allocation_metrics = true
+              publish_node_metrics       = true
+            }
             server { enabled = true }
             client {
               enabled                  = true
@@ -103,6 +109,8 @@ final class ConfigReader {
                 root.map("http_api_response_headers"),
                 security,
                 logOptions(),
+                TelemetrySection.read(root.block("telemetry"), name),
+                root.flag("enable_debug", false),
                 AclSection.read(root, null),
                 isServer
                         ? ServerSection.read(
@@ -133,6 +141,7 @@ final class ConfigReader {
         return new LogOptions(
                 level,
                 root.flag("log_json", false),
+                root.flag("log_include_location", false),
                 file.isEmpty() ? null : Path.of(file.endsWith("/") ? file + "nomad.log" : file),
                 root.number("log_rotate_bytes", 0),
                 root.duration("log_rotate_duration", Duration.ofHours(24)),

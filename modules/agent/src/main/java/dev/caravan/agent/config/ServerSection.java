@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.ByteSizes;
 import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.eval.Schedulers;
 import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The {@code server} block of an agent that is a server. */
 public record ServerSection(Path folder, ClusterSection cluster, ServerSettings settings) {
@@ -18,7 +20,7 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 .region(self.region())
                 .autopilot(ClusterSection.autopilot(root.block("autopilot")))
                 .scheduler(scheduler(server.block("default_scheduler_config"), defaults.scheduler()))
-                .schedules(server.number("num_schedulers", 1) > 0)
+                .schedulers(schedulers(server))
                 .heartbeats(heartbeats(server, defaults.heartbeats()))
                 .retention(retention(server, defaults.retention()))
                 .identity(IdentitySection.read(root))
@@ -28,6 +30,15 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 .build();
 
         return new ServerSection(folder, ClusterSection.read(root, self, folder), settings);
+    }
+
+    private static Schedulers schedulers(Settings server) {
+        List<String> enabled = server.list("enabled_schedulers");
+        Schedulers schedulers = new Schedulers(
+                server.number("num_schedulers", Schedulers.DEFAULT.count()),
+                enabled.isEmpty() ? Schedulers.KINDS : enabled);
+        schedulers.mistake().ifPresent(mistake -> server.reject("enabled_schedulers", mistake));
+        return schedulers;
     }
 
     private static SchedulerConfiguration scheduler(Settings block, SchedulerConfiguration defaults) {

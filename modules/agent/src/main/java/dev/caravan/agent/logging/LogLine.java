@@ -9,11 +9,17 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of the log. {@code module} is the part of Caravan or the library that it comes from. */
+/**
+ * One entry of the log.
+ *
+ * @param module the part of Caravan or the library that it comes from
+ * @param location the source file and line; empty if no one asked for that
+ */
 record LogLine(
         OffsetDateTime time,
         LogLevel level,
         String module,
+        String location,
         String message,
         @Nullable Throwable failure) {
     private static final DateTimeFormatter TEXT_TIME =
@@ -21,16 +27,21 @@ record LogLine(
     private static final DateTimeFormatter JSON_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX", Locale.ROOT);
 
+    String format(boolean asJson, boolean withLocation) {
+        return asJson ? json(withLocation && !location.isEmpty()) : text(withLocation && !location.isEmpty());
+    }
+
     /** Further lines of a message are indented, so that a job's text cannot pass for an entry. */
-    String text() {
+    private String text(boolean located) {
         String tag = "[" + level + "]" + (level.name().length() < "DEBUG".length() ? "  " : " ");
         String body = failure == null ? message : message + "\n" + stackTrace(failure);
-        return TEXT_TIME.format(time) + " " + tag + module + ": "
+        return TEXT_TIME.format(time) + " " + tag + (located ? location + ": " : "") + module + ": "
                 + body.replace("\r", "").replace("\n", "\n    ") + "\n";
     }
 
-    String json() {
+    private String json(boolean located) {
         var fields = new LinkedHashMap<String, String>();
+        if (located) fields.put("@caller", location);
         fields.put("@level", level.name().toLowerCase(Locale.ROOT));
         fields.put("@message", message);
         fields.put("@module", module);

@@ -11,4 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param keptFiles how many rotated files stay; 0 for all
  */
 public record LogOptions(
-        LogLevel level, boolean json, @Nullable Path file, long rotateBytes, Duration rotateAfter, int keptFiles) {}
+        LogLevel level,
+        boolean json,
+        boolean withLocation,
+        @Nullable Path file,
+        long rotateBytes,
+        Duration rotateAfter,
+        int keptFiles) {}

@@ -2,20 +2,34 @@ package dev.caravan.agent.logging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.caravan.api.monitor.AgentLog;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The log of this process. Until it is configured, only warnings and errors show, on standard error. */
-public final class Logging implements ILoggerFactory {
+public final class Logging implements ILoggerFactory, AgentLog {
     private final Map<String, Logger> loggers = new ConcurrentHashMap<>();
-    private volatile LogLevel level = LogLevel.WARN;
+    private final List<LogTail> tails = new ArrayList<>();
+    private LogLevel level = LogLevel.WARN;
+
+    /** The finest level that the agent or any monitor wants. */
+    private volatile LogLevel threshold = level;
+
+    private volatile boolean locates;
+    private boolean showsLocation;
+    private @Nullable Path path;
     private PrintStream console = System.err;
     private boolean json;
     private @Nullable LogFile file;
@@ -29,7 +43,7 @@ public final class Logging implements ILoggerFactory {
 
     public synchronized void configure(LogOptions options, PrintStream out) throws IOException {
         if (file != null) file.close();
-        Path path = options.file();
+        path = options.file();
         try {
             file = path == null ? null : new LogFile(path, options);
         } catch (IOException e) {
@@ -37,16 +51,50 @@ public final class Logging implements ILoggerFactory {
         }
         console = out;
         json = options.json();
-        level = options.level();
+        showsLocation = options.withLocation();
+        setLevel(options.level());
         JdkLogBridge.install();
     }
 
-    public LogLevel level() {
-        return level;
+    public synchronized void setLevel(LogLevel newLevel) {
+        level = newLevel;
+        reconsider();
     }
 
-    public void setLevel(LogLevel newLevel) {
-        level = newLevel;
+    @Override
+    public synchronized Optional<Tail> follow(String levelName, boolean asJson, boolean withLocation) {
+        return LogLevel.named(levelName).map(wanted -> {
+            LogTail tail = new LogTail(wanted, asJson, withLocation, this::forget);
+            tails.add(tail);
+            reconsider();
+            return tail;
+        });
+    }
+
+    @Override
+    public synchronized Optional<Path> file() {
+        return Optional.ofNullable(path);
+    }
+
+    private synchronized void forget(LogTail tail) {
+        tails.remove(tail);
+        reconsider();
+    }
+
+    private void reconsider() {
+        threshold = tails.stream()
+                .map(tail -> tail.level)
+                .reduce(level, BinaryOperator.minBy(Comparator.<LogLevel>naturalOrder()));
+        locates = showsLocation || tails.stream().anyMatch(tail -> tail.withLocation);
+    }
+
+    LogLevel threshold() {
+        return threshold;
+    }
+
+    /** Whether anyone wants to know where a line comes from, which takes a walk up the stack. */
+    boolean locates() {
+        return locates;
     }
 
     @Override
@@ -55,7 +103,9 @@ public final class Logging implements ILoggerFactory {
     }
 
     synchronized void write(LogLine line) {
-        byte[] bytes = (json ? line.json() : line.text()).getBytes(UTF_8);
+        tails.forEach(tail -> tail.offer(line));
+        if (line.level().compareTo(level) < 0) return;
+        byte[] bytes = line.format(json, showsLocation).getBytes(UTF_8);
         console.write(bytes, 0, bytes.length);
         console.flush();
         try {

@@ -65,12 +65,27 @@ final class NamedLogger extends LegacyAbstractLogger {
             Object @Nullable [] arguments,
             @Nullable Throwable failure) {
         String message = String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments));
-        logging.write(new LogLine(OffsetDateTime.now(ZoneId.systemDefault()), weigh(level), module, message, failure));
+        logging.write(new LogLine(
+                OffsetDateTime.now(ZoneId.systemDefault()),
+                weigh(level),
+                module,
+                logging.locates() ? location() : "",
+                message,
+                failure));
+    }
+
+    private static String location() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.dropWhile(frame -> frame.getClassName().equals(NamedLogger.class.getName())
+                                || frame.getClassName().startsWith("org.slf4j."))
+                        .findFirst()
+                        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                        .orElse(""));
     }
 
     private boolean shows(Level level) {
         LogLevel weight = weigh(level);
-        return weight != LogLevel.OFF && weight.compareTo(logging.level()) >= 0;
+        return weight != LogLevel.OFF && weight.compareTo(logging.threshold()) >= 0;
     }
 
     private LogLevel weigh(Level level) {

@@ -87,7 +87,7 @@ public record AgentRoutes(
         return Reply.json(
                 request,
                 new ClusterBodies.AgentSelf(
-                        agent.config(),
+                        agent.config().get(),
                         server == null
                                 ? null
                                 : MemberRoutes.describe(

@@ -33,7 +33,8 @@ public record NodeFinder(@Nullable Server server, @Nullable LocalNode node) {
                         .toList();
     }
 
-    private Reply handle(Request request, Handler here) throws IOException, InterruptedException {
+    /** Has the node that the request names answer it; {@code here} does if that is this agent's own. */
+    public Reply handle(Request request, Handler here) throws IOException, InterruptedException {
         boolean byAllocation = ClientRoutes.isAboutAllocation(request);
         if (node != null
                 && (byAllocation

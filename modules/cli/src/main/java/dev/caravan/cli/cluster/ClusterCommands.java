@@ -3,7 +3,9 @@ package dev.caravan.cli.cluster;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
+import dev.caravan.cli.debug.OperatorDebug;
 import dev.caravan.cli.keyring.KeyringCommands;
+import dev.caravan.cli.monitor.OperatorMetrics;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.servers.ServerCommands;
 
@@ -47,13 +49,13 @@ public final class ClusterCommands {
         return new Group(
                 terminal,
                 new Entry("api", "Send a request to the HTTP API", t -> new OperatorApi(t)),
+                new Entry("debug", "Capture an archive for debugging the cluster", t -> new OperatorDebug(t)),
+                new Entry("metrics", "Print the agent's metrics", t -> new OperatorMetrics(t)),
                 new Entry("scheduler", "Read and change the scheduler's settings", t -> scheduler(t)),
                 new Entry(
                         "autopilot", "Read and change how servers are looked after", t -> ServerCommands.autopilot(t)),
                 Entry.notYet("client-state"),
-                Entry.notYet("debug"),
                 new Entry("gossip", "Manage the gossip keys", t -> ServerCommands.gossip(t)),
-                Entry.notYet("metrics"),
                 new Entry("raft", "List and change the servers that hold the log", t -> ServerCommands.raft(t)),
                 new Entry("root", "Manage the root keys", t -> KeyringCommands.root(t)),
                 new Entry("snapshot", "Save and restore the region's state", t -> ServerCommands.snapshot(t)));

@@ -154,6 +154,11 @@ public final class Cluster implements AutoCloseable {
         steward.wakeUp();
     }
 
+    /** As this server last judged it, with no wait. */
+    public Optional<AutopilotHealth> latestHealth() {
+        return steward.latestHealth();
+    }
+
     /** @throws IOException unless this server leads */
     public AutopilotHealth health() throws IOException, InterruptedException {
         try {

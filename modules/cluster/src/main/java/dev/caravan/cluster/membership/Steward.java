@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +45,7 @@ final class Steward implements AutoCloseable {
     private final Thread thread = Thread.ofVirtual().name("steward").unstarted(this::run);
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile CompletableFuture<AutopilotHealth> health = new CompletableFuture<>();
+    private volatile @Nullable AutopilotHealth latest;
     private @Nullable Thread change;
     private Autopilot autopilot;
     private long term = -1;
@@ -73,6 +75,10 @@ final class Steward implements AutoCloseable {
         CompletableFuture<AutopilotHealth> next = health;
         wakeUp();
         return next;
+    }
+
+    Optional<AutopilotHealth> latestHealth() {
+        return Optional.ofNullable(latest);
     }
 
     void wakeUp() {
@@ -146,7 +152,8 @@ final class Steward implements AutoCloseable {
                 Instant.now());
         CompletableFuture<AutopilotHealth> awaited = health;
         health = new CompletableFuture<>();
-        awaited.complete(autopilot.judge(picture));
+        latest = autopilot.judge(picture);
+        awaited.complete(latest);
 
         // A server that is being added is not among the members yet, so the level waits for it.
         if (change != null && change.isAlive()) return;

@@ -14,7 +14,7 @@ public sealed interface ServerMessage {
      *
      * @param servers the RPC addresses of the region's servers
      */
-    record Alive(Duration heartbeatInterval, List<String> servers) implements ServerMessage {}
+    record Alive(Duration heartbeatInterval, List<String> servers, boolean ineligible) implements ServerMessage {}
 
     /**
      * What the node is to run, stop or keep the files of. An allocation is sent whenever its {@code allocModifyIndex}

@@ -8,6 +8,7 @@ import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.identity.SignedIdentity;
 import dev.caravan.model.identity.Subject;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.Query;
@@ -47,6 +48,7 @@ public final class Session implements AutoCloseable {
     private volatile @Nullable Thread reader;
     private volatile boolean closed;
     private volatile boolean connected;
+    private volatile boolean ineligible;
     private volatile Duration heartbeatInterval = Duration.ZERO;
     private volatile Instant lastContact = Instant.now();
 
@@ -105,6 +107,11 @@ public final class Session implements AutoCloseable {
 
     public boolean isConnected() {
         return connected;
+    }
+
+    /** Whether the servers placed new work on the node, as of the last heartbeat. */
+    public Node.Eligibility eligibility() {
+        return ineligible ? Node.Eligibility.INELIGIBLE : Node.Eligibility.ELIGIBLE;
     }
 
     public Duration heartbeatInterval() {
@@ -189,6 +196,7 @@ public final class Session implements AutoCloseable {
 
     private void noteAlive(ServerMessage.Alive alive, SessionListener listener) {
         heartbeatInterval = alive.heartbeatInterval();
+        ineligible = alive.ineligible();
         lastContact = Instant.now();
         servers.learn(alive.servers());
         outbox.alive(alive.heartbeatInterval());

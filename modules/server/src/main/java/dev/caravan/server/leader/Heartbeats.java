@@ -44,11 +44,6 @@ public final class Heartbeats implements Duty {
         });
     }
 
-    /** How many nodes are expected to send a heartbeat. Safe for any thread. */
-    public int awaited() {
-        return deadlines.size();
-    }
-
     /** Notes that a node is alive, and returns how soon it should say so again. Safe for any thread. */
     public Duration beat(Id node, Instant now) {
         Duration spaced = Duration.ofMillis((long) (1000 * deadlines.size() / timing.maxPerSecond()));

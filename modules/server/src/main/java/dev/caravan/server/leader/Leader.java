@@ -12,6 +12,7 @@ import dev.caravan.state.command.Command;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.Plan;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -44,7 +45,8 @@ public final class Leader {
      */
     public record Batch(State base, byte[] entry, List<Applied> steps) {}
 
-    private final ServerSettings settings;
+    private final Controls controls;
+    private final LeaderMeters meters;
     private final InstantSource clock;
     private final RandomGenerator random;
     private final Scheduler scheduler;
@@ -59,8 +61,10 @@ public final class Leader {
     private int rows;
 
     /** @param random the source of IDs, so it should have at least 128 bits of state */
-    public Leader(State committed, ServerSettings settings, InstantSource clock, RandomGenerator random) {
-        this.settings = settings;
+    public Leader(
+            State committed, ServerSettings settings, Controls controls, InstantSource clock, RandomGenerator random) {
+        this.controls = controls;
+        meters = new LeaderMeters(controls.meters());
         this.clock = clock;
         this.random = random;
         state = committed;
@@ -106,6 +110,7 @@ public final class Leader {
         command.feature().requireIn(state);
         Proposal proposal = new Proposal(command, now(), newId());
         Applied applied = state.apply(proposal);
+        meters.applied(command, Duration.between(proposal.time(), now()));
         if (!applied.changedAnything()) return applied;
         if (entry == null) entry = new StateFormat.EntryWriter(base);
         entry.add(proposal);
@@ -127,19 +132,38 @@ public final class Leader {
 
     /** Works off the evaluations of one job, and returns false if none were due. */
     public boolean scheduleOne() {
-        if (!settings.schedules() || state.settings().scheduler().pauseEvalBroker()) return false;
-        Backlog.Due due = scheduler.next(state, now()).orElse(null);
+        if (!schedules()) return false;
+        Instant started = now();
+        Backlog.Due due =
+                scheduler.next(state, started, controls.schedulers()::takes).orElse(null);
         if (due == null) return false;
         LOG.debug("evaluating job {}: evaluations {}", due.job(), due.evaluations());
         State before = state;
         try {
-            scheduler.plan(state, due, now()).ifPresent(this::propose);
+            scheduler.plan(state, due, now()).ifPresent(this::submit);
         } catch (RuntimeException e) {
             if (state.index() != before.index()) throw e;
             LOG.error("could not evaluate job {}", due.job(), e);
             propose(new EvaluationCommand.FailEvaluations(due.evaluations(), "the scheduler failed: " + e));
         }
+        meters.evaluated(
+                before.evaluations().at(due.evaluations().getLast()),
+                before.jobs().get(due.job()),
+                started,
+                now());
         return true;
+    }
+
+    private boolean schedules() {
+        return controls.schedulers().count() > 0
+                && !state.settings().scheduler().pauseEvalBroker();
+    }
+
+    private void submit(Plan plan) {
+        Instant started = now();
+        Applied applied = propose(plan);
+        meters.submitted(Duration.between(started, now()));
+        PlanLog.write(plan, applied);
     }
 
     /** Does whatever is due apart from scheduling, and returns when something next will be. */
@@ -149,9 +173,7 @@ public final class Leader {
         Instant next = Instant.MAX;
         for (Duty duty : duties) next = Duty.earlier(next, duty.run(this, now));
         if (state.index() != index) return now;
-        boolean schedules =
-                settings.schedules() && !state.settings().scheduler().pauseEvalBroker();
-        return schedules ? Duty.earlier(next, scheduler.nextDeadline().orElse(Instant.MAX)) : next;
+        return schedules() ? Duty.earlier(next, scheduler.nextDeadline().orElse(Instant.MAX)) : next;
     }
 
     /** Whether a batch has reached its size, so that the log should take it before more work is done. */

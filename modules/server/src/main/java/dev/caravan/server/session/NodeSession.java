@@ -120,7 +120,12 @@ final class NodeSession {
     }
 
     private void confirmAlive() throws IOException {
-        send(new ServerMessage.Alive(server.heartbeat(profile.id()), server.peers()));
+        boolean ineligible = server.state()
+                .nodes()
+                .find(profile.id())
+                .filter(node -> node.schedulingEligibility() == Node.Eligibility.INELIGIBLE)
+                .isPresent();
+        send(new ServerMessage.Alive(server.heartbeat(profile.id()), server.peers(), ineligible));
     }
 
     private void store(NodeMessage.Reports reports) throws IOException {

@@ -8,10 +8,12 @@ import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Schedulers;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.server.ServerSettings;
+import dev.caravan.server.leader.Controls;
 import dev.caravan.server.leader.GarbageCollector;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Applied;
@@ -46,6 +48,7 @@ final class SimulatedCluster {
     private final SplittableRandom random;
     private final Map<Id, Instant> lastHeard = new HashMap<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    final Controls controls = new Controls(Schedulers.DEFAULT, () -> now);
     private State committed = State.initial();
     private Leader leader;
     private Instant elected = now;
@@ -126,7 +129,7 @@ final class SimulatedCluster {
     }
 
     private void lead(State state) {
-        leader = new Leader(state, ServerSettings.DEFAULT, () -> now, random.split());
+        leader = new Leader(state, ServerSettings.DEFAULT, controls, () -> now, random.split());
         elected = now;
     }
 

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.agent.telemetry;
+
+import org.jspecify.annotations.NullMarked;

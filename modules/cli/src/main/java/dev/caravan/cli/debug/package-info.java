@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.debug;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.server.metrics;
+
+import org.jspecify.annotations.NullMarked;
