@@ -39,27 +39,28 @@ public final class AclEdits {
     }
 
     public void save(AclPolicy policy) {
-        policies.put(policy.withCreateIndex(created(policies.get(policy.name()), AclPolicy::createIndex))
+        policies.put(policy.withCreateIndex(created(before.policies().get(policy.name()), AclPolicy::createIndex))
                 .withModifyIndex(index));
     }
 
     public void save(AclRole role) {
-        roles.put(role.withCreateIndex(created(roles.get(role.id()), AclRole::createIndex))
+        roles.put(role.withCreateIndex(created(before.roles().get(role.id()), AclRole::createIndex))
                 .withModifyIndex(index));
     }
 
     public void save(AclToken token) {
-        tokens.put(token.withCreateIndex(created(tokens.get(token.accessorId()), AclToken::createIndex))
+        tokens.put(token.withCreateIndex(created(before.tokens().get(token.accessorId()), AclToken::createIndex))
                 .withModifyIndex(index));
     }
 
     public void save(AuthMethod method) {
-        authMethods.put(method.withCreateIndex(created(authMethods.get(method.name()), AuthMethod::createIndex))
-                .withModifyIndex(index));
+        authMethods.put(
+                method.withCreateIndex(created(before.authMethods().get(method.name()), AuthMethod::createIndex))
+                        .withModifyIndex(index));
     }
 
     public void save(BindingRule rule) {
-        bindingRules.put(rule.withCreateIndex(created(bindingRules.get(rule.id()), BindingRule::createIndex))
+        bindingRules.put(rule.withCreateIndex(created(before.bindingRules().get(rule.id()), BindingRule::createIndex))
                 .withModifyIndex(index));
     }
 

@@ -17,16 +17,16 @@ public record AclRoutes(Server server, Reads reads) {
         var tokens = new TokenRoutes(server, reads);
         var methods = new AuthMethodRoutes(server, reads);
         var logins = new LoginRoutes(server);
+        Authority authority = new Authority(server);
         return Stream.of(
-                        policies.reading(),
-                        policies.writing(),
-                        tokens.local(),
-                        tokens.writing(),
-                        methods.reading(),
-                        methods.writing(),
-                        logins.routes(),
-                        List.of(tokens.bootstrap(), RemoteTokens.answer()))
-                .flatMap(List::stream)
+                        Stream.of(policies.reading(), tokens.local(), methods.reading(), List.of(RemoteTokens.answer()))
+                                .flatMap(List::stream),
+                        Stream.of(policies.writing(), methods.writing(), List.of(tokens.bootstrap()))
+                                .flatMap(List::stream)
+                                .map(authority::over),
+                        tokens.writing().stream().map(route -> authority.over(route, tokens::isAboutGlobalToken)),
+                        logins.routes().stream().map(route -> authority.over(route, logins::makesGlobalToken)))
+                .flatMap(routes -> routes)
                 .map(route ->
                         server.acls().areOn() ? route : route.around(_ -> _ -> Reply.text(400, "ACL support disabled")))
                 .toList();

@@ -36,6 +36,12 @@ public final class Router {
                         .put(route.method(), route));
     }
 
+    public List<Route> routes() {
+        return byPattern.values().stream()
+                .flatMap(methods -> methods.values().stream())
+                .toList();
+    }
+
     public Reply handle(Request request) throws InterruptedException {
         try {
             return dispatch(request);

@@ -3,6 +3,7 @@ package dev.caravan.api.namespace;
 import static dev.caravan.api.http.Permission.ANY_CALLER;
 import static dev.caravan.api.http.Permission.MANAGEMENT;
 
+import dev.caravan.api.acl.Authority;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
@@ -18,6 +19,7 @@ import java.util.List;
 /** Managing namespaces. */
 public record NamespaceRoutes(Server server, Reads reads) {
     public List<Route> routes() {
+        Authority authority = new Authority(server);
         return List.of(
                 Route.get(
                         "/v1/namespaces",
@@ -27,7 +29,7 @@ public record NamespaceRoutes(Server server, Reads reads) {
                                 (request, state) -> Listing.byName(request, state.namespaces(), Namespace::name)
                                         .where(each -> request.acl().seesNamespace(each.name()))
                                         .page(state.namespaces().index(), each -> each, each -> each))),
-                Route.put("/v1/namespace", MANAGEMENT, this::put),
+                authority.over(Route.put("/v1/namespace", MANAGEMENT, this::put)),
                 Route.get(
                         "/v1/namespace/:name",
                         request -> request.acl().seesNamespace(request.variable("name")),
@@ -39,11 +41,11 @@ public record NamespaceRoutes(Server server, Reads reads) {
                                         "Namespace",
                                         Namespace::modifyIndex,
                                         each -> each))),
-                Route.put("/v1/namespace/:name", MANAGEMENT, this::put),
-                Route.delete(
+                authority.over(Route.put("/v1/namespace/:name", MANAGEMENT, this::put)),
+                authority.over(Route.delete(
                         "/v1/namespace/:name",
                         MANAGEMENT,
-                        request -> change(new ClusterCommand.DeleteNamespace(request.variable("name")))));
+                        request -> change(new ClusterCommand.DeleteNamespace(request.variable("name"))))));
     }
 
     private Reply put(Request request) {

@@ -6,6 +6,7 @@ import static dev.caravan.api.http.Permission.NODE_READ;
 import static dev.caravan.api.http.Permission.showing;
 
 import dev.caravan.acl.PoolRight;
+import dev.caravan.api.acl.Authority;
 import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
@@ -28,6 +29,7 @@ public record NodePoolRoutes(Server server, Reads reads) {
 
     public List<Route> routes() {
         Permission read = onPool(PoolRight.READ);
+        Authority authority = new Authority(server);
         return List.of(
                 Route.get(
                         "/v1/node/pools",
@@ -37,7 +39,7 @@ public record NodePoolRoutes(Server server, Reads reads) {
                                 (request, state) -> Listing.byName(request, state.nodePools(), NodePool::name)
                                         .where(pool -> request.acl().allowsPool(pool.name(), PoolRight.READ))
                                         .page(state.nodePools().index(), pool -> pool, pool -> pool))),
-                Route.put("/v1/node/pools", NodePoolRoutes::mayWrite, this::put),
+                authority.over(Route.put("/v1/node/pools", NodePoolRoutes::mayWrite, this::put)),
                 Route.get(
                         "/v1/node/pool/:name",
                         read,
@@ -49,11 +51,11 @@ public record NodePoolRoutes(Server server, Reads reads) {
                                         WHAT,
                                         NodePool::modifyIndex,
                                         pool -> pool))),
-                Route.put("/v1/node/pool/:name", NodePoolRoutes::mayWrite, this::put),
-                Route.delete(
+                authority.over(Route.put("/v1/node/pool/:name", NodePoolRoutes::mayWrite, this::put)),
+                authority.over(Route.delete(
                         "/v1/node/pool/:name",
                         onPool(PoolRight.DELETE),
-                        request -> change(new ClusterCommand.DeleteNodePool(request.variable("name")))),
+                        request -> change(new ClusterCommand.DeleteNodePool(request.variable("name"))))),
                 Route.get(
                         "/v1/node/pool/:name/nodes",
                         read.and(NODE_READ),

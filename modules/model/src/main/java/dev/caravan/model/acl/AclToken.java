@@ -1,5 +1,7 @@
 package dev.caravan.model.acl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.Bytes;
 import dev.caravan.model.codec.AsText;
 import dev.caravan.model.codec.Computed;
@@ -44,6 +46,10 @@ public record AclToken(
 
     /** A request may give either. */
     public record RoleLink(String id, String name) {}
+
+    public AclToken {
+        expirationTtl = requireNonNullElse(expirationTtl, Duration.ZERO);
+    }
 
     public static AclToken named(String name, String type) {
         return new AclToken("", "", name, type, List.of(), List.of(), false, null, null, Duration.ZERO, 0, 0);

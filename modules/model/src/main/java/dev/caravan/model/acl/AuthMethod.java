@@ -1,5 +1,7 @@
 package dev.caravan.model.acl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.Bytes;
 import dev.caravan.model.codec.AsText;
 import dev.caravan.model.codec.Computed;
@@ -32,6 +34,10 @@ public record AuthMethod(
         implements AuthMethodBuilder.With {
     public static final String OIDC = "OIDC";
     public static final String JWT = "JWT";
+
+    public AuthMethod {
+        maxTokenTtl = requireNonNullElse(maxTokenTtl, Duration.ZERO);
+    }
 
     public boolean makesGlobalTokens() {
         return tokenLocality.equals("global");

@@ -1,5 +1,7 @@
 package dev.caravan.model.acl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.codec.AsText;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.JsonCodec;
@@ -68,6 +70,12 @@ public record AuthMethodConfig(
     /** The files are on the servers. */
     public record PrivateKey(
             String pemKey, String pemKeyFile, String keyIdHeader, String keyId, String pemCert, String pemCertFile) {}
+
+    public AuthMethodConfig {
+        expirationLeeway = requireNonNullElse(expirationLeeway, Duration.ZERO);
+        notBeforeLeeway = requireNonNullElse(notBeforeLeeway, Duration.ZERO);
+        clockSkewLeeway = requireNonNullElse(clockSkewLeeway, Duration.ZERO);
+    }
 
     AuthMethodConfig redacted() {
         UnaryOperator<String> hide = secret -> secret.isEmpty() ? "" : REDACTED;

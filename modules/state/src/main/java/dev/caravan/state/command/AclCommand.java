@@ -6,10 +6,12 @@ import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.acl.AuthMethod;
 import dev.caravan.model.acl.BindingRule;
 import dev.caravan.model.acl.OneTimeToken;
+import dev.caravan.state.AclEdits;
 import dev.caravan.state.AclTables;
 import dev.caravan.state.EventType;
 import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
+import dev.caravan.state.SharedAcls;
 import dev.caravan.state.Transaction;
 import java.time.Duration;
 import java.util.List;
@@ -202,6 +204,27 @@ public sealed interface AclCommand extends Command {
         public void apply(Transaction transaction) {
             transaction.acl().bindingRules.require(id, "ACL binding rule");
             transaction.acl().bindingRules.remove(id);
+        }
+    }
+
+    /** Takes over rows that the authoritative region has checked. One that has changed is in both. */
+    record ReplicateAcls(SharedAcls added, SharedAcls removed) implements AclCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            AclEdits acl = transaction.acl();
+            removed.policies().forEach(row -> acl.policies.remove(row.name()));
+            removed.roles().forEach(row -> acl.roles.remove(row.id()));
+            removed.tokens().forEach(row -> acl.tokens.remove(row.accessorId()));
+            removed.authMethods().forEach(row -> acl.authMethods.remove(row.name()));
+            removed.bindingRules().forEach(row -> acl.bindingRules.remove(row.id()));
+            added.policies().forEach(acl::save);
+            added.roles().forEach(acl::save);
+            // This region may have collected an expired token that the other still has.
+            added.tokens().stream()
+                    .filter(token -> !token.hasExpired(transaction.now()))
+                    .forEach(acl::save);
+            added.authMethods().forEach(acl::save);
+            added.bindingRules().forEach(acl::save);
         }
     }
 
