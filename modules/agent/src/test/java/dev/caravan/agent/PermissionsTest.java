@@ -60,6 +60,7 @@ class PermissionsTest {
             "GET /v1/acl/roles",
             "GET /v1/acl/token/self",
             "GET /v1/acl/token/self/principal",
+            "GET /v1/acl/identity/check",
             "GET /v1/namespaces",
             "GET /v1/node/pools",
             "GET /v1/vars",

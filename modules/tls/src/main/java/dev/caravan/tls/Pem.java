@@ -39,17 +39,22 @@ public final class Pem {
 
     /** At least one. Whatever else the file holds, such as comments or a key, is passed over. */
     public static List<X509Certificate> certificates(Path file) throws IOException {
+        return certificates("\"" + file + "\"", read(file));
+    }
+
+    /** @param source what a message calls the text */
+    public static List<X509Certificate> certificates(String source, String text) throws IOException {
         List<X509Certificate> found = new ArrayList<>();
         try {
             CertificateFactory factory = CertificateFactory.getInstance("X.509");
-            for (Matcher block = CERTIFICATE.matcher(read(file)); block.find(); ) {
+            for (Matcher block = CERTIFICATE.matcher(text); block.find(); ) {
                 byte[] der = Base64.getMimeDecoder().decode(block.group(1));
                 found.add((X509Certificate) factory.generateCertificate(new ByteArrayInputStream(der)));
             }
         } catch (CertificateException | IllegalArgumentException e) {
-            throw new IOException("\"" + file + "\" holds no valid certificate: " + e.getMessage(), e);
+            throw new IOException(source + " holds no valid certificate: " + e.getMessage(), e);
         }
-        if (found.isEmpty()) throw new IOException("\"" + file + "\" holds no certificate");
+        if (found.isEmpty()) throw new IOException(source + " holds no certificate");
         return List.copyOf(found);
     }
 

@@ -70,8 +70,7 @@ class AgentConfigTest {
             data_dir = "here"                              | data_dir          | absolute
             ports { http = 70000 }                         | ports.http        | 65535
             log_level = "loud"                             | log_level         | DEBUG
-            acl { enabled = true } acl { enabled = false } | acl.enabled       | no ACLs
-            tls { rpc = true }                             | tls.rpc           | no TLS
+            acl { token_min_expiration_ttl = "48h" }       | acl.token_min_expiration_ttl | token_max_expiration_ttl
             bind_addr = "{{ GetWeather }}"                 | bind_addr         | GetWeather
             client { enabled = true, bridge_network_subnet = "fd00::/64" } | client.bridge_network_subnet | IPv4
             client { enabled = true, artifact { http_max_size = "huge" } } | client.artifact.http_max_size | not a size

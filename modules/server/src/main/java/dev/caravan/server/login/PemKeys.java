@@ -1,14 +1,10 @@
 package dev.caravan.server.login;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
+import dev.caravan.tls.Pem;
 import java.io.IOException;
 import java.io.StringReader;
 import java.security.PrivateKey;
 import java.security.PublicKey;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -53,15 +49,9 @@ final class PemKeys {
 
     static List<X509Certificate> certificates(String pem) {
         try {
-            List<X509Certificate> found = CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(pem.strip().getBytes(UTF_8)))
-                    .stream()
-                    .map(X509Certificate.class::cast)
-                    .toList();
-            if (found.isEmpty()) throw new CertificateException();
-            return found;
-        } catch (CertificateException e) {
-            throw new IllegalArgumentException("it is not a certificate in PEM", e);
+            return Pem.certificates("it", pem);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 }

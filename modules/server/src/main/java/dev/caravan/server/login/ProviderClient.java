@@ -4,23 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.tls.Contexts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches JSON from an identity provider. It follows no redirect, so a secret goes only where it is sent. */
@@ -37,18 +34,11 @@ final class ProviderClient {
 
     private static SSLSocketFactory trusting(List<String> authorities) {
         try {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (String pem : authorities) {
-                for (X509Certificate authority : PemKeys.certificates(pem))
-                    store.setCertificateEntry("ca-" + store.size(), authority);
-            }
-            var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(store);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context.getSocketFactory();
-        } catch (GeneralSecurityException | IOException e) {
+            List<X509Certificate> trusted = authorities.stream()
+                    .flatMap(pem -> PemKeys.certificates(pem).stream())
+                    .toList();
+            return Contexts.of(null, Contexts.trusting(trusted)).getSocketFactory();
+        } catch (IOException e) {
             throw new IllegalStateException("cannot set up TLS", e);
         }
     }
