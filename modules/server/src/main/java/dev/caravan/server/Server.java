@@ -18,6 +18,7 @@ import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.acl.Acls;
+import dev.caravan.server.acl.Replication;
 import dev.caravan.server.identity.Identities;
 import dev.caravan.server.job.Jobs;
 import dev.caravan.server.keyring.RootKeys;
@@ -67,6 +68,7 @@ public final class Server implements AutoCloseable {
     private final NodeSessions sessions = new NodeSessions(this);
     private final Acls acls = new Acls(this);
     private final Controls controls;
+    private final Replication replication = new Replication(this);
     private final Replica replica;
     private final RaftLog log;
     private final Cluster cluster;
@@ -111,6 +113,7 @@ public final class Server implements AutoCloseable {
 
     /** To be called once the RPC port listens. */
     public void joinCluster() {
+        replication.start(rpc);
         cluster.start(rpc);
     }
 
@@ -246,6 +249,7 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        replication.close();
         try (log) {
             cluster.close();
         }
