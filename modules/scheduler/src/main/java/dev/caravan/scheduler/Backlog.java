@@ -130,7 +130,7 @@ public final class Backlog {
 
     Optional<Due> next(State state, Instant now, Predicate<JobType> wanted) {
         while (nextDeadline().filter(deadline -> !deadline.isAfter(now)).isPresent()) enqueue(delayed.removeFirst());
-        offerRoom(state);
+        offerRoom(state, wanted);
         JobKey job = firstReady(wanted);
         if (job == null) return Optional.empty();
         List<Evaluation> evaluations = requireNonNull(readyByJob.remove(job));
@@ -152,13 +152,15 @@ public final class Backlog {
      * Wakes the next blocked evaluation that could use the new room. They are woken one at a time, so that once the room
      * is taken the rest cost a glance each, not a plan.
      */
-    private void offerRoom(State state) {
+    private void offerRoom(State state, Predicate<JobType> wanted) {
         if (roomier.isEmpty() || (offeredUpTo != null && ready.contains(offeredUpTo))) return;
         for (var entry : (offeredUpTo == null ? blocked : blocked.tailMap(offeredUpTo, false)).entrySet()) {
             Evaluation evaluation = entry.getKey();
             if (!entry.getValue().mayEndOn(roomier, ledger, onlyAdds(state, evaluation))) continue;
-            offeredUpTo = evaluation;
             enqueue(evaluation);
+            // One that no scheduler takes for now must not keep the room from the others.
+            if (!wanted.test(evaluation.type())) continue;
+            offeredUpTo = evaluation;
             return;
         }
         roomier.clear();

@@ -14,6 +14,8 @@ public record PlanAnnotations(@Json("DesiredTGUpdates") Map<String, GroupUpdates
             int destructiveUpdate,
             int canary,
             int preemptions,
+            int disconnect,
+            int reconnect,
             int rescheduleNow,
             int rescheduleLater) {}
 }

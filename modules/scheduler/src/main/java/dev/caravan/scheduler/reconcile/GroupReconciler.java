@@ -128,6 +128,7 @@ final class GroupReconciler {
                 .filter(each -> each.index() == original.index())
                 .findFirst()
                 .orElse(null);
+        if (!original.isUnknown()) work.reconnected++;
         if (original.intent().migrate()) {
             work.stop(original, GroupWork.NOT_NEEDED);
         } else if (original.isUnknown()) {
@@ -209,6 +210,7 @@ final class GroupReconciler {
 
     /** Moves an allocation that is leaving, and reschedules one that has failed or is out of reach. */
     private void keepGoing(Allocation allocation, boolean heldBack) {
+        if (allocation.isUnknown()) work.disconnected++;
         if (isLeaving(allocation)) {
             work.stop(allocation, GroupWork.MIGRATING);
             if (allocation.intent().migrateDisablePlacement()) return;

@@ -46,6 +46,11 @@ public final class GroupWork {
     int canaries;
     int rescheduled;
 
+    /** Those that are unknown and not replaced, and those that are back and contend with their replacements. */
+    int disconnected;
+
+    int reconnected;
+
     void stop(Allocation allocation, String reason) {
         if (allocation.desiredStatus() == DesiredStatus.RUN) stops.add(new Stop(allocation, reason));
     }
@@ -89,6 +94,8 @@ public final class GroupWork {
                 replaced,
                 canaries,
                 preemptions,
+                disconnected,
+                reconnected,
                 rescheduled,
                 postponed.size());
     }

@@ -68,6 +68,7 @@ final class SystemGroupReconciler {
         // A node that is out of reach holds up no other.
         List<Allocation> known =
                 seated.values().stream().filter(each -> !each.isUnknown()).toList();
+        work.disconnected = seated.size() - known.size();
         update(outdated, known, canaryPercent > 0, canaries);
 
         work.homeless = group.count() > 0 && open.isEmpty() && latest.isEmpty();
