@@ -27,9 +27,16 @@ public record AclRoutes(Server server, Reads reads) {
                         tokens.writing().stream().map(route -> authority.over(route, tokens::isAboutGlobalToken)),
                         logins.routes().stream().map(route -> authority.over(route, logins::makesGlobalToken)))
                 .flatMap(routes -> routes)
-                .map(route ->
-                        server.acls().areOn() ? route : route.around(_ -> _ -> Reply.text(400, "ACL support disabled")))
+                .map(route -> server.acls().areOn() ? route : route.around(_ -> AclRoutes::disabled))
                 .toList();
+    }
+
+    /** Clients ask for their own token to find out whether ACLs are on. */
+    private static Reply disabled(Request request) {
+        if (!request.path().equals(List.of("v1", "acl", "token", "self")))
+            return Reply.text(400, "ACL support disabled");
+        return Reply.json(
+                request, AclToken.named("ACLs disabled token", AclToken.CLIENT).withAccessorId("acls-disabled"));
     }
 
     static Reply done(Applied applied) {

@@ -5,6 +5,7 @@ import dev.caravan.acl.Capability;
 import dev.caravan.acl.ClusterRight;
 import dev.caravan.model.namespace.Namespace;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -33,11 +34,15 @@ public interface Permission {
     }
 
     default Permission or(Permission other) {
-        return request -> allows(request) || other.allows(request);
+        return of(
+                request -> allows(request) || other.allows(request),
+                (acl, namespace) -> shows(acl, namespace) || other.shows(acl, namespace));
     }
 
     default Permission and(Permission other) {
-        return request -> allows(request) && other.allows(request);
+        return of(
+                request -> allows(request) && other.allows(request),
+                (acl, namespace) -> shows(acl, namespace) && other.shows(acl, namespace));
     }
 
     static Permission of(ClusterRight right) {
@@ -75,6 +80,10 @@ public interface Permission {
 
     /** For a list that one permission opens, and whose rows each need one of the capabilities in their namespace. */
     static Permission showing(Permission toAsk, Capability... anyOf) {
+        return of(toAsk, (acl, namespace) -> allowsAny(acl, namespace, anyOf));
+    }
+
+    private static Permission of(Permission toAsk, BiPredicate<Acl, String> toShow) {
         return new Permission() {
             @Override
             public boolean allows(Request request) {
@@ -83,7 +92,7 @@ public interface Permission {
 
             @Override
             public boolean shows(Acl acl, String namespace) {
-                return allowsAny(acl, namespace, anyOf);
+                return toShow.test(acl, namespace);
             }
         };
     }

@@ -10,6 +10,8 @@ import static dev.caravan.api.http.Permission.inNamespace;
 import static dev.caravan.api.http.Permission.inNamespaceOf;
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.acl.Acl;
+import dev.caravan.acl.Capability;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
@@ -37,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that take a whole job: parsing, validating, planning and registering it. */
@@ -45,33 +48,39 @@ public record JobFileRoutes(Server server) {
     private record Submitted(@Nullable Job job, boolean policyOverride) {}
 
     public List<Route> routes() {
-        Permission register = inNamespaceOf(JobFileRoutes::namespace, SUBMIT_JOB, REGISTER_JOB)
-                .and(JobFileRoutes::mayUseWhatItNames);
-        Permission plan =
-                inNamespaceOf(JobFileRoutes::namespace, SUBMIT_JOB, PLAN_JOB).and(JobFileRoutes::mayOverride);
+        Permission register = toSubmit(REGISTER_JOB, JobPermissions::mayUseWhatItNames);
+        Permission plan = toSubmit(PLAN_JOB, (_, _) -> true);
         return List.of(
                 Route.put("/v1/jobs/parse", inNamespace(PARSE_JOB, SUBMIT_JOB), JobFileRoutes::parse),
-                Route.put("/v1/validate/job", inNamespaceOf(JobFileRoutes::namespace, READ_JOB), this::validate),
+                Route.put(
+                        "/v1/validate/job",
+                        inNamespaceOf(
+                                request -> jobIn(request, request.json(Submitted.class))
+                                        .map(JobPermissions::namespaceOf),
+                                READ_JOB),
+                        this::validate),
                 Route.put("/v1/job/*job/plan", plan, this::plan),
                 Route.put("/v1/jobs", register, this::register),
                 Route.put("/v1/job/*job", register, this::register));
     }
 
-    private static Optional<String> namespace(Request request) {
-        if (!request.param("namespace").isEmpty()) return Optional.of(request.namespace());
-        return Optional.ofNullable(request.json(Submitted.class).job()).map(JobPermissions::namespaceOf);
+    private static Optional<Job> jobIn(Request request, Submitted body) {
+        return Optional.ofNullable(body.job()).map(job -> withNamespace(request, job));
     }
 
-    private static boolean mayUseWhatItNames(Request request) {
-        if (request.acl().isManagement()) return true;
-        Submitted body = request.json(Submitted.class);
-        return body.job() == null
-                || JobPermissions.maySubmit(request.acl(), withNamespace(request, body.job()), body.policyOverride());
-    }
-
-    private static boolean mayOverride(Request request) {
-        return !request.json(Submitted.class).policyOverride()
-                || inNamespaceOf(JobFileRoutes::namespace, SENTINEL_OVERRIDE).allows(request);
+    /** @param narrow the capability that will do in place of submit-job */
+    private static Permission toSubmit(Capability narrow, BiPredicate<Acl, Job> mayUseWhatItNames) {
+        return request -> {
+            Acl acl = request.acl();
+            if (acl.isManagement()) return true;
+            if (!acl.allowsInSomeNamespace(SUBMIT_JOB) && !acl.allowsInSomeNamespace(narrow)) return false;
+            Submitted body = request.json(Submitted.class);
+            Job job = jobIn(request, body).orElseThrow(() -> HttpError.badRequest("Job must be specified"));
+            String namespace = JobPermissions.namespaceOf(job);
+            return (acl.allows(namespace, SUBMIT_JOB) || acl.allows(namespace, narrow))
+                    && (!body.policyOverride() || acl.allows(namespace, SENTINEL_OVERRIDE))
+                    && mayUseWhatItNames.test(acl, job);
+        };
     }
 
     private static Reply parse(Request request) {
@@ -109,7 +118,8 @@ public record JobFileRoutes(Server server) {
                 body.evalPriority(),
                 body.preserveCounts(),
                 body.preserveResources());
-        Jobs.Registered done = server.jobs().register(submitted(request, body.job()), body.submission(), options);
+        Jobs.Registered done = JobPermissions.jobsFor(request, server)
+                .register(submitted(request, body.job()), body.submission(), options);
         return Reply.json(
                         request,
                         new JobBodies.Registered(

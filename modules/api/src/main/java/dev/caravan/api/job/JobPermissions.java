@@ -3,18 +3,21 @@ package dev.caravan.api.job;
 import dev.caravan.acl.Acl;
 import dev.caravan.acl.Capability;
 import dev.caravan.acl.ClusterRight;
+import dev.caravan.api.http.Request;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.Volume;
 import dev.caravan.model.namespace.Namespace;
+import dev.caravan.server.Server;
+import dev.caravan.server.job.Jobs;
 
 /** What a job's contents ask of whoever submits it, beyond the right to submit in its namespace. */
 final class JobPermissions {
     private JobPermissions() {}
 
-    static boolean maySubmit(Acl acl, Job job, boolean overridesPolicy) {
+    static boolean mayUseWhatItNames(Acl acl, Job job) {
         String namespace = namespaceOf(job);
-        if (overridesPolicy && !acl.allows(namespace, Capability.SENTINEL_OVERRIDE)) return false;
+
         for (TaskGroup group : job.taskGroups()) {
             if (!group.volumes().values().stream().allMatch(volume -> mayMount(acl, namespace, group, volume)))
                 return false;
@@ -22,6 +25,11 @@ final class JobPermissions {
             if (hasPlugin && !acl.allows(namespace, Capability.CSI_REGISTER_PLUGIN)) return false;
         }
         return true;
+    }
+
+    /** An operator who has closed the cluster to new work can still submit some. */
+    static Jobs jobsFor(Request request, Server server) {
+        return new Jobs(server, server.acls().areOn() && request.acl().isManagement());
     }
 
     static String namespaceOf(Job job) {

@@ -40,7 +40,9 @@ public record JobWriteRoutes(Server server) {
                             JobBodies.Revert body = request.json(JobBodies.Revert.class);
                             var revert = new JobCommand.RevertJob(
                                     request.jobKey(), body.jobVersion(), body.enforcePriorVersion());
-                            return outcome(request, server.jobs().change(revert));
+                            return outcome(
+                                    request,
+                                    JobPermissions.jobsFor(request, server).change(revert));
                         }),
                 Route.put("/v1/job/*job/stable", inNamespace(SUBMIT_JOB, STABLE_JOB), request -> {
                     JobBodies.Stability body = request.json(JobBodies.Stability.class);
@@ -88,8 +90,8 @@ public record JobWriteRoutes(Server server) {
                 .jobs()
                 .find(request.jobKey())
                 .flatMap(stored -> stored.version(number))
-                .map(version ->
-                        JobPermissions.maySubmit(request.acl(), version.spec().job(), false))
+                .map(version -> JobPermissions.mayUseWhatItNames(
+                        request.acl(), version.spec().job()))
                 .orElse(true);
     }
 
@@ -145,7 +147,7 @@ public record JobWriteRoutes(Server server) {
     }
 
     private Reply dispatch(Request request, JobBodies.Dispatch body) {
-        Jobs.Dispatched done = server.jobs()
+        Jobs.Dispatched done = JobPermissions.jobsFor(request, server)
                 .dispatch(
                         request.jobKey(),
                         body.meta(),

@@ -1,5 +1,6 @@
 package dev.caravan.api.job;
 
+import static dev.caravan.acl.Capability.LIST_JOBS;
 import static dev.caravan.acl.Capability.LIST_SCALING_POLICIES;
 import static dev.caravan.acl.Capability.READ_JOB;
 import static dev.caravan.acl.Capability.READ_JOB_SCALING;
@@ -9,6 +10,7 @@ import static dev.caravan.acl.Capability.SUBMIT_JOB;
 import static dev.caravan.api.http.Permission.inNamespace;
 import static dev.caravan.api.http.Permission.inNamespaceOf;
 
+import dev.caravan.acl.Capability;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
@@ -46,11 +48,12 @@ public record ScalingRoutes(Server server, Reads reads) {
                 Route.put("/v1/job/*job/scale", inNamespace(SUBMIT_JOB, SCALE_JOB), this::scale),
                 Route.get(
                         "/v1/scaling/policies",
-                        Permission.listing(LIST_SCALING_POLICIES, READ_JOB),
+                        Permission.listing(LIST_SCALING_POLICIES)
+                                .or(Permission.listing(LIST_JOBS).and(Permission.listing(READ_JOB))),
                         reads.of(WatchKey.Any.JOBS, ScalingRoutes::list)),
                 Route.get(
                         "/v1/scaling/policy/:id",
-                        inNamespaceOf(this::namespaceOfPolicy, READ_SCALING_POLICY, READ_JOB),
+                        onPolicy(READ_SCALING_POLICY).or(onPolicy(LIST_JOBS).and(onPolicy(READ_JOB))),
                         reads.of(
                                 WatchKey.Any.JOBS,
                                 (request, state) -> policies(state.jobs().all())
@@ -62,6 +65,10 @@ public record ScalingRoutes(Server server, Reads reads) {
 
     public static Stream<Scaling> policies(Stream<StoredJob> jobs) {
         return jobs.flatMap(stored -> ScalingPolicies.of(stored.spec()).stream());
+    }
+
+    private Permission onPolicy(Capability capability) {
+        return inNamespaceOf(this::namespaceOfPolicy, capability);
     }
 
     private Optional<String> namespaceOfPolicy(Request request) {
@@ -97,7 +104,7 @@ public record ScalingRoutes(Server server, Reads reads) {
         Long checkIndex = body.jobModifyIndex() > 0 ? body.jobModifyIndex() : null;
         return JobWriteRoutes.outcome(
                 request,
-                server.jobs()
+                JobPermissions.jobsFor(request, server)
                         .change(new JobCommand.ScaleJob(
                                 request.jobKey(),
                                 group,

@@ -84,10 +84,12 @@ public record SearchRoutes(Reads reads) {
 
     private static Capability[] capabilitiesFor(String context) {
         return switch (context) {
-            case "jobs" -> new Capability[] {Capability.LIST_JOBS, Capability.READ_JOB};
             case "namespaces" -> Capability.values();
-            case "scaling_policy" -> new Capability[] {Capability.LIST_SCALING_POLICIES, Capability.READ_JOB};
-            case "volumes" -> new Capability[] {Capability.CSI_LIST_VOLUME, Capability.CSI_READ_VOLUME};
+
+            case "volumes" ->
+                new Capability[] {
+                    Capability.CSI_LIST_VOLUME, Capability.CSI_READ_VOLUME, Capability.LIST_JOBS, Capability.READ_JOB
+                };
             case "host_volumes" -> new Capability[] {Capability.HOST_VOLUME_READ};
             default -> new Capability[] {Capability.READ_JOB};
         };
@@ -206,10 +208,7 @@ public record SearchRoutes(Reads reads) {
                         .all()
                         .map(StoredJob::job)
                         .filter(job -> scope.test(job.namespace()))
-                        .forEach(job -> {
-                            matches.offer(context, job.name(), job.namespace(), job.id());
-                            if (request.acl().allows(job.namespace(), Capability.READ_JOB)) offerContents(job, matches);
-                        });
+                        .forEach(job -> offer(job, matches));
             case "allocs" ->
                 state.allocations()
                         .all()
@@ -228,8 +227,9 @@ public record SearchRoutes(Reads reads) {
         }
     }
 
-    private static void offerContents(Job job, FuzzyMatches matches) {
+    private static void offer(Job job, FuzzyMatches matches) {
         String namespace = job.namespace();
+        matches.offer("jobs", job.name(), namespace, job.id());
 
         for (TaskGroup group : job.taskGroups()) {
             matches.offer("groups", group.name(), namespace, job.id());

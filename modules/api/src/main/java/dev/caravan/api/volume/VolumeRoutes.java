@@ -6,6 +6,7 @@ import static dev.caravan.acl.Capability.HOST_VOLUME_READ;
 import static dev.caravan.acl.Capability.HOST_VOLUME_REGISTER;
 import static dev.caravan.api.http.Permission.inNamespaceOf;
 
+import dev.caravan.acl.Capability;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
@@ -41,7 +42,7 @@ public record VolumeRoutes(Server server, Reads reads) {
         return List.of(
                 Route.get(
                         "/v1/volumes",
-                        Permission.listing(HOST_VOLUME_READ),
+                        Permission.showing(VolumeRoutes::mayList, HOST_VOLUME_READ),
                         reads.of(_ -> List.of(WatchKey.Any.VOLUMES, WatchKey.Any.NODES), VolumeRoutes::list)),
                 Route.put(
                         "/v1/volume/host/create",
@@ -63,6 +64,13 @@ public record VolumeRoutes(Server server, Reads reads) {
                         "/v1/volume/host/:id/delete",
                         reads.onRow(State::volumes, DynamicVolume::namespace, HOST_VOLUME_DELETE),
                         delete));
+    }
+
+    private static boolean mayList(Request request) {
+        Permission needed = request.param("type").equals("host")
+                ? Permission.listing(HOST_VOLUME_READ)
+                : Permission.listing(Capability.CSI_LIST_VOLUME, Capability.CSI_READ_VOLUME, Capability.LIST_JOBS);
+        return needed.allows(request);
     }
 
     private static Optional<String> namespace(Request request) {

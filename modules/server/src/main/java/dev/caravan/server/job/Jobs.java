@@ -70,8 +70,15 @@ public final class Jobs {
 
     private final Server server;
     private final ServerSettings.JobLimits limits;
+    private final boolean exempt;
 
     public Jobs(Server server) {
+        this(server, false);
+    }
+
+    /** @param exempt from {@code RejectJobRegistration}, as a management token is */
+    public Jobs(Server server, boolean exempt) {
+        this.exempt = exempt;
         this.server = server;
         limits = server.settings().jobs();
     }
@@ -210,8 +217,8 @@ public final class Jobs {
         }
     }
 
-    private static void checkAccepting(State state) {
-        if (!state.settings().scheduler().rejectJobRegistration()) return;
+    private void checkAccepting(State state) {
+        if (exempt || !state.settings().scheduler().rejectJobRegistration()) return;
         throw Refusal.invalid("job registration, dispatch, and scale are disabled by the scheduler configuration");
     }
 
