@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Reads an agent's unit from systemd's journal. */
 final class Journal {
-    private static final Duration DEFAULT_SPAN = Duration.ofHours(72);
+    private static final Duration DEFAULT_SPAN = Duration.ofDays(3);
     private static final String WORD = "[A-Za-z0-9:_@-]+";
 
     /** No pattern, and nothing that could pass for an option. A name with a dot must end as a service's does. */

@@ -17,7 +17,7 @@ final class MonitorExport extends ApiCommand {
             "unit",
             "Read this service from systemd's journal. Its name must include \"nomad\" or \"caravan\".");
     private final Option<Duration> since =
-            options.duration("logs-since", Duration.ofHours(72), "How far back to read the journal; 72h by default.");
+            options.duration("logs-since", Duration.ofDays(3), "How far back to read the journal; 72h by default.");
     private final Option<Boolean> follow = options.flag("follow", "Go on reading the journal until interrupted.");
     private final Option<Boolean> onDisk = options.flag("on-disk", "Read the agent's log_file.");
 

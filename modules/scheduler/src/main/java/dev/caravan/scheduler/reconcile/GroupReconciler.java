@@ -52,20 +52,7 @@ final class GroupReconciler {
     GroupWork reconcile(List<Allocation> allocations) {
         List<Allocation> canaries = new ArrayList<>();
         List<Allocation> seated = new ArrayList<>();
-        List<Allocation> standingBy = new ArrayList<>();
-        for (Allocation allocation : allocations) {
-            if (!allocation.isSuperseded() && !Seats.isHeldBy(allocation, spec)) {
-                noteDeparture(allocation);
-            } else if (rollout.isAbandonedCanary(allocation)) {
-                work.stop(allocation, GroupWork.NOT_NEEDED);
-            } else if (allocation.isSuperseded()) {
-                standingBy.add(allocation);
-            } else {
-                (allocation.isCanary() ? canaries : seated).add(allocation);
-            }
-        }
-        // The latest first, so that each meets the survivor of those that came after it.
-        for (Allocation each : standingBy.reversed()) contend(each, each.isCanary() ? canaries : seated);
+        seat(allocations, seated, canaries);
         seated = withoutSurplus(seated);
 
         List<Allocation> outdated = outdatedAmong(seated);
@@ -106,6 +93,24 @@ final class GroupReconciler {
                         - work.migrated
                         - work.rescheduled);
         return work;
+    }
+
+    /** Fills the two lists with those that hold a seat, and deals with the rest. */
+    private void seat(List<Allocation> allocations, List<Allocation> seated, List<Allocation> canaries) {
+        List<Allocation> standingBy = new ArrayList<>();
+        for (Allocation allocation : allocations) {
+            if (!allocation.isSuperseded() && !Seats.isHeldBy(allocation, spec)) {
+                noteDeparture(allocation);
+            } else if (rollout.isAbandonedCanary(allocation)) {
+                work.stop(allocation, GroupWork.NOT_NEEDED);
+            } else if (allocation.isSuperseded()) {
+                standingBy.add(allocation);
+            } else {
+                (allocation.isCanary() ? canaries : seated).add(allocation);
+            }
+        }
+        // The latest first, so that each meets the survivor of those that came after it.
+        for (Allocation each : standingBy.reversed()) contend(each, each.isCanary() ? canaries : seated);
     }
 
     private void noteDeparture(Allocation allocation) {
