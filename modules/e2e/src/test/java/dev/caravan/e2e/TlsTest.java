@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class TlsTest extends OnAMachine {
     private static final String TLS = """
+            limits { https_handshake_timeout = "0s"  rpc_handshake_timeout = "0s" }
             tls {
               http                   = true
               rpc                    = true

@@ -38,16 +38,16 @@ class IdentitiesTest {
     @Test
     void onlyWhatIsExposedIsSignedAndARestartedAgentStillHasIt() throws Exception {
         Allocation allocation = run(
-                "echo $NOMAD_TOKEN $(cat local/a.jwt) ${NOMAD_TOKEN_a:-unset}; " + IDLE,
+                "echo $NOMAD_TOKEN $(cat local/a.jwt) [$NOMAD_TOKEN_a]; " + IDLE,
                 "'Identity': {'Env': true}, 'Identities': [{'Name': 'a', 'File': true, 'Filepath': 'local/a.jwt'}, {'Name': 'hidden'}],");
-        rig.awaitOutput(allocation, "jwt-1 jwt-2 unset\n");
+        rig.awaitOutput(allocation, "jwt-1 jwt-2 []\n");
         rig.server.awaitStatus(allocation, ClientStatus.RUNNING);
 
         rig.stop();
         rig.start();
         rig.local(allocation).restart("t");
 
-        rig.awaitOutput(allocation, "jwt-1 jwt-2 unset\n".repeat(2));
+        rig.awaitOutput(allocation, "jwt-1 jwt-2 []\n".repeat(2));
         assertThat(rig.server.signed)
                 .containsExactly(
                         new Subject.OfTask(allocation.id(), "t", "default"),

@@ -70,7 +70,16 @@ final class Doorway extends ServerTransportFilter implements InternalProtocolNeg
     public Attributes transportReady(Attributes known) {
         var remote = (InetSocketAddress) requireNonNull(known.get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
         Arrival arrival = arriving.get(new Ends(known.get(Grpc.TRANSPORT_ATTR_LOCAL_ADDR), remote));
-        if (arrival == null || arrival.verdict != ConnectionCounts.Verdict.SERVE) {
+        if (arrival == null) return refusing(known, "the connection is closing");
+        SSLSession session = known.get(Grpc.TRANSPORT_ATTR_SSL_SESSION);
+        boolean namesCount =
+                session != null && arrival.tls != null && arrival.tls.policy().verifyServerHostname();
+        Optional<Audience> standing =
+                namesCount ? standingOf(requireNonNull(session)) : Optional.of(Audience.OWN_SERVERS);
+        // Clients that share a server's address must not be able to crowd it out.
+        boolean isProvenServer = namesCount
+                && standing.filter(circle -> circle != Audience.ANY_AGENT).isPresent();
+        if (arrival.verdict != ConnectionCounts.Verdict.SERVE && !isProvenServer) {
             return refusing(
                     known,
                     "too many connections from %s: the server's limits.%s is %d"
@@ -79,7 +88,7 @@ final class Doorway extends ServerTransportFilter implements InternalProtocolNeg
                                     RpcServer.LIMIT_SETTING,
                                     transport.limits().perClient()));
         }
-        Optional<Audience> standing = standingOf(known.get(Grpc.TRANSPORT_ATTR_SSL_SESSION), arrival.tls);
+
         if (standing.isEmpty()) {
             return refusing(
                     known,
@@ -92,14 +101,18 @@ final class Doorway extends ServerTransportFilter implements InternalProtocolNeg
                 .build();
     }
 
+    /** From the front of the pipeline, since gRPC's handler would wait for the open streams to end. */
+    private static void closeAtOnce(Channel channel) {
+        ChannelHandlerContext front = channel.pipeline().firstContext();
+        var _ = front == null ? channel.close() : front.close();
+    }
+
     private static Attributes refusing(Attributes known, String reason) {
         LOG.debug("refusing {}: {}", known.get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), reason);
         return known.toBuilder().set(REFUSAL, reason).build();
     }
 
-    private Optional<Audience> standingOf(@Nullable SSLSession session, @Nullable AgentTls tls) {
-        if (tls == null || session == null || !tls.policy().verifyServerHostname())
-            return Optional.of(Audience.OWN_SERVERS);
+    private Optional<Audience> standingOf(SSLSession session) {
         try {
             return transport.standingOf(Names.of((X509Certificate) session.getPeerCertificates()[0]));
         } catch (SSLPeerUnverifiedException _) {
@@ -121,7 +134,7 @@ final class Doorway extends ServerTransportFilter implements InternalProtocolNeg
         @Override
         public void handlerAdded(ChannelHandlerContext context) {
             Channel channel = context.channel();
-            Runnable hangUp = channel::close;
+            Runnable hangUp = () -> closeAtOnce(channel);
             if (!(channel.remoteAddress() instanceof InetSocketAddress remote)) {
                 hangUp.run();
                 return;

@@ -275,8 +275,11 @@ public final class Server implements AutoCloseable {
     private Leader newLeader(State committed) {
         RandomGenerator random = RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(keyring.newSeed());
         Leader leader = new Leader(committed, settings, controls, clock, random);
-        Settings.RootKey firstKey =
-                committed.settings().rootKeys().isEmpty() ? keyring.newKey(clock.instant(), null) : null;
+        Settings.RootKey firstKey = committed.settings().rootKeys().isEmpty()
+                ? keyring.newKey(clock.instant(), null)
+                        .withCreateIndex(committed.index() + 1)
+                        .withModifyIndex(committed.index() + 1)
+                : null;
         leader.propose(new ClusterCommand.Initialize(
                 settings.scheduler(), settings.jobs().trackedVersions(), firstKey));
         if (committed.settings().autopilot() == null)

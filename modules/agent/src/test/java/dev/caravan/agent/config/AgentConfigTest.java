@@ -71,6 +71,11 @@ class AgentConfigTest {
             ports { http = 70000 }                         | ports.http        | 65535
             log_level = "loud"                             | log_level         | DEBUG
             acl { token_min_expiration_ttl = "48h" }       | acl.token_min_expiration_ttl | token_max_expiration_ttl
+            tls { rpc = true }                             | tls.ca_file       | must be set
+            tls { http = true  tls_min_version = "ssl3" }  | tls.tls_min_version | tls12
+            tls { http = true  tls_cipher_suites = "RC4" } | tls.tls_cipher_suites | unsafe
+            keyring "awskms" { active = true }             | keyring.awskms    | not supported
+            server { oidc_issuer = "example.com" }         | server.oidc_issuer | URL
             bind_addr = "{{ GetWeather }}"                 | bind_addr         | GetWeather
             client { enabled = true, bridge_network_subnet = "fd00::/64" } | client.bridge_network_subnet | IPv4
             client { enabled = true, artifact { http_max_size = "huge" } } | client.artifact.http_max_size | not a size

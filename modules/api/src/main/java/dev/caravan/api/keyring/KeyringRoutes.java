@@ -34,9 +34,8 @@ public record KeyringRoutes(Server server, Reads reads) {
 
     private static Found list(State state) {
         List<Settings.RootKey> keys = state.settings().rootKeys();
-        // A removal leaves no row behind, so this is the index of the whole state.
         return Found.of(
-                state.index(),
+                keys.stream().mapToLong(Settings.RootKey::modifyIndex).reduce(1, Math::max),
                 keys.stream().sorted(Comparator.comparing(Settings.RootKey::id)).map(KeyringRoutes::view));
     }
 

@@ -111,9 +111,12 @@ public final class Identities implements IdentityVerifier {
                 allocation.id());
     }
 
-    /** As JSON Web Keys. Only the leader can answer for a root key that has no signing key yet. */
+    /** As JSON Web Keys. Only the leader can make a signing key that is still missing, and one that is has signed nothing. */
     public List<Map<String, Object>> publicKeys(State state) {
-        return state.settings().rootKeys().stream().map(jwts()::publicHalf).toList();
+        return state.settings().rootKeys().stream()
+                .filter(key -> server.isLeader() || !key.signingKey().isEmpty())
+                .map(jwts()::publicHalf)
+                .toList();
     }
 
     /** For the assertions by which the cluster proves itself to an OIDC provider. */

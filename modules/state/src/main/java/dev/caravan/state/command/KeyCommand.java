@@ -55,6 +55,8 @@ public sealed interface KeyCommand extends Command {
                     transaction,
                     transaction.settings().rootKeys().stream()
                             .filter(key -> !key.id().equals(id)));
+            // So that the index of the list rises.
+            edit(transaction, key -> key.isActive() ? key.withModifyIndex(transaction.index()) : key);
         }
     }
 

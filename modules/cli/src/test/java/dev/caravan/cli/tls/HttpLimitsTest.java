@@ -1,0 +1,52 @@
+package dev.caravan.cli.tls;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.acl.Authenticator;
+import dev.caravan.api.http.HttpListener;
+import dev.caravan.api.http.Reply;
+import dev.caravan.api.http.Router;
+import dev.caravan.protocol.ConnectionLimits;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class HttpLimitsTest {
+    private int port;
+
+    @Test
+    void connectionOverTheLimitGetsA429UntilAnotherHasClosed() throws Exception {
+        try (ServerSocket free = new ServerSocket(0)) {
+            port = free.getLocalPort();
+        }
+        var limits = new ConnectionLimits(1, Duration.ZERO);
+        try (HttpListener listener =
+                HttpListener.open(List.of(new InetSocketAddress("127.0.0.1", port)), Map.of(), limits, null)) {
+            listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> Reply.empty(200)));
+            try (Socket first = new Socket("127.0.0.1", port)) {
+                assertThat(ask(first)).isEqualTo("HTTP/1.1 200");
+                assertThat(askAfresh()).isEqualTo("HTTP/1.1 429");
+            }
+            while (!askAfresh().equals("HTTP/1.1 200")) Thread.sleep(20);
+        }
+    }
+
+    private String askAfresh() throws IOException {
+        try (Socket socket = new Socket("127.0.0.1", port)) {
+            return ask(socket);
+        }
+    }
+
+    private static String ask(Socket socket) throws IOException {
+        socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: here\r\n\r\n".getBytes(UTF_8));
+        return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
+    }
+}
