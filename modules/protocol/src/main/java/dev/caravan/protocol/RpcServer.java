@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -21,6 +23,7 @@ public final class RpcServer implements AutoCloseable {
     public static final String LIMIT_SETTING = "rpc_max_conns_per_client";
 
     private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
+    private static final Duration QUIET_TIME = Duration.ofSeconds(30);
     private static final String STOPPING = "the server is shutting down";
 
     private final Transport transport;
@@ -28,6 +31,7 @@ public final class RpcServer implements AutoCloseable {
     private final Set<QueuedStream> serving = ConcurrentHashMap.newKeySet();
     private final Queue<GrpcListener> listeners = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
+    private volatile Instant quietUntil = Instant.MIN;
 
     private record Registration(Audience audience, StreamHandler handler) {}
 
@@ -91,11 +95,19 @@ public final class RpcServer implements AutoCloseable {
         } else if (registered == null) {
             stream.end("this agent does not serve \"" + name + "\"");
         } else if (!caller.isIn(registered.audience())) {
-            LOG.warn("refused stream {} from {}: its certificate does not allow that", name, caller.address());
+            noteRefusal(name, caller);
             stream.end("Permission denied");
         } else {
             Thread.ofVirtual().name(name).start(() -> run(name, registered.handler(), stream, caller));
         }
+    }
+
+    /** An agent with the wrong certificate keeps trying, and must not fill the log. */
+    private void noteRefusal(String name, Caller caller) {
+        Instant now = Instant.now();
+        if (now.isBefore(quietUntil)) return;
+        quietUntil = now.plus(QUIET_TIME);
+        LOG.warn("refused stream {} from {}: its certificate does not allow that", name, caller.address());
     }
 
     private static void run(String name, StreamHandler handler, QueuedStream stream, Caller caller) {
