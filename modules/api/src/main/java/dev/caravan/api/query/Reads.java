@@ -57,9 +57,9 @@ public final class Reads {
             if (seen > 0) {
                 state = server.watches()
                         .await(keys.apply(request), latest -> indexOf(read.from(request, latest), latest) > seen, wait);
-                // The token may have ended in the meantime.
-                request.checkPermission();
             }
+            // The token may have ended, or the row that the request names have come, since the first check.
+            request.checkPermission();
             Found found = read.from(request, state);
             LogStatus follower = server.isLeader() ? null : server.logStatus();
             return found.reply()
