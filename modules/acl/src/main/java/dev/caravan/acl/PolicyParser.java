@@ -79,7 +79,7 @@ final class PolicyParser {
                                 entry.keyRange(),
                                 "A %s block needs a name, as in %1$s \"*\" { ... }.".formatted(kind.block()));
                     if (!form.matcher(entry.key()).matches()) {
-                        String advice = kind == RuleKind.PATH
+                        String advice = kind.equals(RuleKind.PATH)
                                 ? "it must not be empty or begin with a slash"
                                 : "it must match ^" + form + "$";
                         throw new HclException(

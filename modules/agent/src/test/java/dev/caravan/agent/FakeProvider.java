@@ -17,6 +17,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -38,7 +39,8 @@ final class FakeProvider implements AutoCloseable {
     static final String CLIENT_SECRET = "between-us";
 
     private final RSAKey key = new RSAKeyGenerator(2048).keyID("provider").generate();
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final HttpServer server =
+            HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     private final Map<String, Map<String, String>> askedByCode = new ConcurrentHashMap<>();
 
     FakeProvider() throws IOException, JOSEException {
@@ -78,7 +80,7 @@ final class FakeProvider implements AutoCloseable {
                 .subject("user")
                 .audience("cluster")
                 .expirationTime(Date.from(Instant.now().plusSeconds(600)))
-                .claim("org", Map.of("team", "red"))
+                .claim("org", Map.of("team", "Red"))
                 .claim("groups", List.of("staff"));
     }
 

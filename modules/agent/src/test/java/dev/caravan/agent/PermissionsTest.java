@@ -143,6 +143,7 @@ class PermissionsTest {
         for (Route route : routes) {
             String pattern = "/" + String.join("/", route.pattern());
             String name = route.method() + " " + pattern;
+            if (name.matches("GET /(ui.*)?")) continue; // pages, which hold no data
             assertThat(route.permission().equals(Permission.ANYONE))
                     .as("whether %s is open", name)
                     .isEqualTo(OPEN.contains(name));

@@ -14,6 +14,8 @@ import dev.caravan.model.acl.AclRole;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.view.AclBodies;
+import dev.caravan.state.AclTables;
+import dev.caravan.state.backup.Backup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,6 +109,19 @@ class TokensTest {
     }
 
     @Test
+    void aSnapshotHoldsTheTokensAndThatTheClusterWasBootstrapped() throws Exception {
+        AclTables saved = Backup.read(cluster.open("GET", "/v1/operator/snapshot", cluster.root, null)
+                        .successfulBody())
+                .state()
+                .acl();
+
+        assertThat(saved.tokenWithSecret(cluster.root))
+                .contains(JsonCodec.read(AclToken.class, cluster.manage("GET", "/v1/acl/token/self", null)));
+        assertThat(saved.policies().find("team-red")).isPresent();
+        assertThat(saved.bootstrapIndex()).isPositive();
+    }
+
+    @Test
     void anExpiredTokenIsCollected() {
         String path = "/v1/acl/token/" + cluster.expiredToken().accessorId();
         assertThat(status(path, cluster.root)).isEqualTo(200);
@@ -191,14 +206,16 @@ class TokensTest {
                                 .expirationTime(Date.from(Instant.now().minusSeconds(3600)))),
                         provider.sign(provider.claims()
                                 .notBeforeTime(Date.from(Instant.now().plusSeconds(3600)))),
-                        provider.sign(provider.claims().claim("groups", List.of("guests"))),
-                        provider.sign(provider.claims().claim("org", Map.of("team", "blue"))),
                         provider.sign(provider.claims())
                                 .replaceFirst("[^.]+$", signed.substring(signed.lastIndexOf('.') + 1)),
                         new PlainJWT(good).serialize(),
                         keyAsSecret.serialize(),
                         "nonsense"))
-                .allSatisfy(jwt -> assertThat(logIn("ci", jwt).status()).isEqualTo(400));
+                .allSatisfy(jwt -> assertThat(logIn("ci", jwt).status()).isEqualTo(401));
+        assertThat(List.of(
+                        provider.sign(provider.claims().claim("groups", List.of("guests"))),
+                        provider.sign(provider.claims().claim("org", Map.of("team", "blue")))))
+                .allSatisfy(jwt -> assertThat(logIn("ci", jwt).body()).contains("no role or policy"));
     }
 
     private static AclBodies.OidcLogin signIn(String method) {

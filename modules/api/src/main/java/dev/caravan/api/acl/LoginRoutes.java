@@ -56,7 +56,7 @@ final class LoginRoutes {
                 return Reply.json(request, step.take(logins(), request))
                         .atIndex(server.state().index());
             } catch (LoginFailure e) {
-                throw HttpError.badRequest("cannot log in: " + e.getMessage());
+                throw new HttpError(e instanceof LoginFailure.BadToken ? 401 : 400, "cannot log in: " + e.getMessage());
             }
         });
     }

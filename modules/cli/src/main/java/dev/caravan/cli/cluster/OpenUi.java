@@ -28,7 +28,7 @@ public final class OpenUi extends ApiCommand {
         super(
                 terminal,
                 "[<id>]",
-                "Opens the web UI in a browser, at the job, allocation or node whose ID begins with the argument. Agents serve no UI yet.");
+                "Opens the web UI in a browser, at the job, allocation or node whose ID begins with the argument.");
     }
 
     @Override

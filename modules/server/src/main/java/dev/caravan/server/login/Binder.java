@@ -30,7 +30,8 @@ final class Binder {
         Set<String> policies = new TreeSet<>();
         List<AclToken.RoleLink> roles = new ArrayList<>();
         for (BindingRule rule : rules) {
-            String bound = claims.fill(rule.bindName(), Map.of());
+            // As in Nomad, the team "Red" gets the policy "team-red".
+            String bound = claims.inLowerCase().fill(rule.bindName(), Map.of());
             if (rule.bindType().equals(BindingRule.ROLE)) {
                 acl.roleNamed(bound).ifPresent(role -> roles.add(new AclToken.RoleLink(role.id(), role.name())));
             } else if (acl.policies().get(bound) != null) {

@@ -41,7 +41,7 @@ record JwtCheck(Provider provider, Instant now) {
             checkParties(claims);
             return claims.toJSONObject();
         } catch (ParseException _) {
-            throw new LoginFailure("the token is not a signed JWT");
+            throw new LoginFailure.BadToken("the token is not a signed JWT");
         }
     }
 
@@ -50,9 +50,10 @@ record JwtCheck(Provider provider, Instant now) {
                 ? List.of("RS256")
                 : provider.config().signingAlgs();
         if (!allowed.contains(jwt.getHeader().getAlgorithm().getName()))
-            throw new LoginFailure("the token is signed with an algorithm that the auth method does not allow");
+            throw new LoginFailure.BadToken(
+                    "the token is signed with an algorithm that the auth method does not allow");
         if (provider.keysFor(jwt.getHeader().getKeyID()).stream().noneMatch(key -> isSignedBy(jwt, key)))
-            throw new LoginFailure("no known key has made the token's signature");
+            throw new LoginFailure.BadToken("no known key has made the token's signature");
     }
 
     private static boolean isSignedBy(SignedJWT jwt, PublicKey key) {
@@ -79,20 +80,20 @@ record JwtCheck(Provider provider, Instant now) {
         Instant end = Optional.ofNullable(claims.getExpirationTime())
                 .map(Date::toInstant)
                 .or(() -> start.map(time -> time.plus(DEFAULT_LIFETIME)))
-                .orElseThrow(() -> new LoginFailure("the token has none of the claims iat, nbf and exp"));
+                .orElseThrow(() -> new LoginFailure.BadToken("the token has none of the claims iat, nbf and exp"));
         if (now.minus(skew).minus(atLeastZero(config.expirationLeeway())).isAfter(end))
-            throw new LoginFailure("the token is expired");
+            throw new LoginFailure.BadToken("the token is expired");
         if (start.filter(now.plus(skew).plus(atLeastZero(config.notBeforeLeeway()))::isBefore)
-                .isPresent()) throw new LoginFailure("the token is not yet valid");
+                .isPresent()) throw new LoginFailure.BadToken("the token is not yet valid");
     }
 
     private void checkParties(JWTClaimsSet claims) throws LoginFailure {
         AuthMethodConfig config = provider.config();
         if (!config.boundIssuer().isEmpty() && !config.boundIssuer().contains(Objects.toString(claims.getIssuer(), "")))
-            throw new LoginFailure("the token's issuer (iss) is not one that the auth method is bound to");
+            throw new LoginFailure.BadToken("the token's issuer (iss) is not one that the auth method is bound to");
         if (!config.boundAudiences().isEmpty()
                 && config.boundAudiences().stream().noneMatch(claims.getAudience()::contains))
-            throw new LoginFailure("the token's audience (aud) is not one that the auth method is bound to");
+            throw new LoginFailure.BadToken("the token's audience (aud) is not one that the auth method is bound to");
     }
 
     private static Duration atLeastZero(Duration leeway) {

@@ -6,6 +6,7 @@ import dev.caravan.model.acl.AuthMethodConfig;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -61,6 +62,12 @@ record MappedClaims(Map<String, String> values, Map<String, List<String>> lists)
                 new BigDecimal(number.toString()).stripTrailingZeros().toPlainString();
             default -> throw new LoginFailure("the claim \"" + claim + "\" is not a string, a number or a boolean");
         };
+    }
+
+    MappedClaims inLowerCase() {
+        Map<String, String> lowered = new TreeMap<>(values);
+        lowered.replaceAll((_, value) -> value.toLowerCase(Locale.ROOT));
+        return new MappedClaims(lowered, lists);
     }
 
     /** A selector that cannot be worked out for these claims selects nothing. */
