@@ -34,6 +34,7 @@
     <module>modules/drivers</module>
     <module>modules/integrations</module>
     <module>modules/node</module>
+    <module>modules/ui</module>
     <module>modules/api</module>
     <module>modules/agent</module>
     <module>modules/cli</module>
@@ -137,6 +138,11 @@
       <dependency>
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-ui</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

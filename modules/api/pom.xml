@@ -29,6 +29,10 @@
       <artifactId>caravan-node</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-ui</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
     </dependency>

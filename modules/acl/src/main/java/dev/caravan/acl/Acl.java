@@ -5,6 +5,7 @@ import dev.caravan.model.acl.Claims;
 import dev.caravan.model.namespace.Namespace;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All that someone may do: some policies, merged. Immutable, and cheap to ask. */
@@ -98,10 +99,21 @@ public final class Acl {
 
     /** @param namespace may be {@link Namespace#ALL} */
     public boolean allowsSomeVariable(String namespace) {
-        boolean anywhere = namespace.equals(Namespace.ALL);
         return management
-                || (workload != null && (anywhere || workload.namespace().equals(namespace)))
-                || variables.anyUnder(key -> anywhere || Glob.matches(key.substring(0, key.indexOf(APART)), namespace));
+                || (workload != null
+                        && (namespace.equals(Namespace.ALL)
+                                || workload.namespace().equals(namespace)))
+                || grantsSomeVariable(namespace, _ -> true);
+    }
+
+    public boolean allowsWritingSomeVariable(String namespace) {
+        return management || grantsSomeVariable(namespace, VariableRight.WRITE::equals);
+    }
+
+    private boolean grantsSomeVariable(String namespace, Predicate<VariableRight> wanted) {
+        return variables.anyUnder(
+                key -> namespace.equals(Namespace.ALL) || Glob.matches(key.substring(0, key.indexOf(APART)), namespace),
+                wanted);
     }
 
     private boolean isOwnVariable(String namespace, String path) {

@@ -43,9 +43,9 @@ final class Grants<R> {
         return false;
     }
 
-    /** Whether some rule gives a right, among those whose names pass a test. */
-    boolean anyUnder(Predicate<String> name) {
+    /** Whether some rule gives a wanted right, among those whose names pass a test. */
+    boolean anyUnder(Predicate<String> name, Predicate<R> wanted) {
         return byName.entrySet().stream()
-                .anyMatch(rule -> !rule.getValue().rights().isEmpty() && name.test(rule.getKey()));
+                .anyMatch(rule -> rule.getValue().rights().stream().anyMatch(wanted) && name.test(rule.getKey()));
     }
 }

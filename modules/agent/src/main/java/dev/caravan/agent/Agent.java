@@ -83,7 +83,8 @@ final class Agent implements AutoCloseable {
             HttpListener http = result(opensHttp);
             Monitoring monitoring = new Monitoring(config, server, node, reloader);
             parts.push(monitoring);
-            api = Api.of(identity(config, monitoring), monitoring.inspection(), server, node, config.acl());
+            api = Api.of(
+                    identity(config, monitoring), monitoring.inspection(), server, node, config.acl(), config.ui());
             if (node != null) connect(node, api, http, monitoring.inspection());
             reloader.add(next -> reloadTls(next, rpc.transport(), http));
             http.serve(api);

@@ -40,6 +40,10 @@ import dev.caravan.api.node.NodeRoutes;
 import dev.caravan.api.query.Reads;
 import dev.caravan.api.search.SearchRoutes;
 import dev.caravan.api.service.ServiceRoutes;
+import dev.caravan.api.ui.ListRoutes;
+import dev.caravan.api.ui.PageRoutes;
+import dev.caravan.api.ui.SessionRoutes;
+import dev.caravan.api.ui.UiSettings;
 import dev.caravan.api.variable.VariableRoutes;
 import dev.caravan.api.volume.NodeVolumeCalls;
 import dev.caravan.api.volume.VolumeRoutes;
@@ -66,12 +70,14 @@ public final class Api {
             Inspection inspection,
             @Nullable Server server,
             @Nullable LocalNode node,
-            AclSettings acl) {
+            AclSettings acl,
+            UiSettings ui) {
         Authenticator authenticator = server != null ? server.acls() : RemoteTokens.cached(requireNonNull(node), acl);
         List<Route> routes = new ArrayList<>(new AgentRoutes(agent, server, node).routes());
         routes.addAll(new NodeFinder(server, node).routes());
         routes.addAll(new AgentFinder(server, node).routes(inspection));
         routes.add(inspection.metricsRoute());
+        routes.addAll(new PageRoutes(ui, agent.region()).routes());
         routes.addAll(new SchedulerRoutes(agent.name() + "." + agent.region(), server, Instant.now()).routes());
         if (server == null) {
             LocalNode client = requireNonNull(node);
@@ -120,6 +126,8 @@ public final class Api {
                         new IdentityRoutes(server, reads).routes(),
                         new AclRoutes(server, reads).routes(),
                         new RaftRoutes(server, reads).routes(),
+                        new ListRoutes(reads).routes(),
+                        new SessionRoutes(server, reads).routes(),
                         new OperatorRoutes(server, reads).routes())
                 .flatMap(List::stream);
     }

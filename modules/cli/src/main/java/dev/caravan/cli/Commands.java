@@ -22,6 +22,7 @@ import dev.caravan.cli.namespace.NamespaceCommands;
 import dev.caravan.cli.node.NodeCommands;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.scaling.ScalingCommands;
+import dev.caravan.cli.servers.ServerCommands;
 import dev.caravan.cli.service.ServiceCommands;
 import dev.caravan.cli.tls.TlsCommands;
 import dev.caravan.cli.variable.VariableCommands;
@@ -58,7 +59,7 @@ final class Commands {
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
-                new Entry("server", "Inspect the servers", t -> ClusterCommands.server(t)),
+                new Entry("server", "List, join and retire servers", t -> ServerCommands.server(t)),
                 new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
                 new Entry(
                         "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),

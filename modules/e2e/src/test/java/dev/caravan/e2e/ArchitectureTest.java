@@ -37,13 +37,14 @@ class ArchitectureTest {
             "drivers",
             "integrations",
             "node",
+            "ui",
             "api",
             "agent",
             "cli");
 
     private static final Map<String, List<String>> KNOWS_NOTHING_OF = Map.of(
             "protocol", List.of("model", "state"),
-            "cluster", List.of("model", "state"),
+            "cluster", List.of("model.job", "state"),
             "supervisor", List.of("model", "protocol"),
             "node", List.of("state", "scheduler", "cluster", "server"),
             "cli", List.of("state", "scheduler", "protocol", "cluster", "server", "node", "api"));

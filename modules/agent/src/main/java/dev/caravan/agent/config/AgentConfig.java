@@ -2,6 +2,7 @@ package dev.caravan.agent.config;
 
 import dev.caravan.acl.AclSettings;
 import dev.caravan.agent.logging.LogOptions;
+import dev.caravan.api.ui.UiSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public record AgentConfig(
         Map<String, String> httpResponseHeaders,
         SecuritySection security,
         LogOptions log,
+        UiSettings ui,
         TelemetrySection telemetry,
         boolean enableDebug,
         AclSettings acl,

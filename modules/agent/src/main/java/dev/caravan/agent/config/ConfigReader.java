@@ -109,6 +109,7 @@ final class ConfigReader {
                 root.map("http_api_response_headers"),
                 security,
                 logOptions(),
+                UiSection.read(root.block("ui")),
                 TelemetrySection.read(root.block("telemetry"), name),
                 root.flag("enable_debug", false),
                 AclSection.read(root, null),

@@ -44,6 +44,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that take a whole job: parsing, validating, planning and registering it. */
 public record JobFileRoutes(Server server) {
+    public static final FileAccess NO_FILES =
+            FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
     /** What the bodies of all these routes share. */
     private record Submitted(@Nullable Job job, boolean policyOverride) {}
 
@@ -88,9 +90,8 @@ public record JobFileRoutes(Server server) {
         if (body.jobHcl().isBlank()) throw HttpError.badRequest("Job spec is empty");
         try {
             var variables = new Variables(Map.of(), List.of(Source.of("variables", body.variables())), Map.of(), false);
-            var files =
-                    FileAccess.refused("file functions are disabled over HTTP, as they would read the agent's files");
-            Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, files))
+
+            Job job = JobFile.parseHcl(Source.of("input.hcl", body.jobHcl()), new JobFile.Options(variables, NO_FILES))
                     .job();
             return Reply.json(request, body.canonicalize() ? Admission.canonicalize(job) : job);
         } catch (HclException e) {

@@ -18,10 +18,6 @@ public final class ClusterCommands {
                 terminal, new Entry("validate", "Check an agent's configuration files", t -> new ConfigValidate(t)));
     }
 
-    public static Program server(Terminal terminal) {
-        return ServerCommands.server(terminal);
-    }
-
     public static Program system(Terminal terminal) {
         return new Group(
                 terminal,

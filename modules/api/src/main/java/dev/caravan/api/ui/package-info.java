@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.ui;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,90 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.caravan</groupId>
+    <artifactId>caravan</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>caravan-ui</artifactId>
+  <description>The web UI, bundled into a jar.</description>
+
+  <properties>
+    <esbuild.platform>linux-x64</esbuild.platform>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>unpack-npm-packages</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/unpacked</outputDirectory>
+              <includes>META-INF/resources/**</includes>
+              <!-- Each package is named, since theirs are ranges, which would make no two builds alike. -->
+              <artifactItems>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>preact</artifactId><version>10.28.0</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>uplot</artifactId><version>1.6.30</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>xterm</artifactId><version>4.9.0</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.codemirror</groupId><artifactId>commands</artifactId><version>6.8.1</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.codemirror</groupId><artifactId>language</artifactId><version>6.11.3</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.codemirror</groupId><artifactId>lint</artifactId><version>6.8.5</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.codemirror</groupId><artifactId>state</artifactId><version>6.5.2</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.codemirror</groupId><artifactId>view</artifactId><version>6.38.1</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.lezer</groupId><artifactId>common</artifactId><version>1.2.3</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.lezer</groupId><artifactId>highlight</artifactId><version>1.2.1</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.marijn</groupId><artifactId>find-cluster-break</artifactId><version>1.0.2</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm</groupId><artifactId>crelt</artifactId><version>1.0.6</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm</groupId><artifactId>style-mod</artifactId><version>4.1.2</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm</groupId><artifactId>w3c-keyname</artifactId><version>2.2.8</version></artifactItem>
+                <artifactItem><groupId>org.mvnpm.at.esbuild</groupId><artifactId>${esbuild.platform}</artifactId><version>0.25.10</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/bundle</executable>
+              <arguments>
+                <argument>${project.build.directory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.platform>linux-arm64</esbuild.platform>
+      </properties>
+    </profile>
+  </profiles>
+</project>

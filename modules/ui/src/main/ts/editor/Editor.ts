@@ -1,0 +1,3 @@
+import { onDemand } from "../kit/Loaded";
+
+export const Editor = onDemand(async () => (await import("./CodeEditor")).CodeEditor);
