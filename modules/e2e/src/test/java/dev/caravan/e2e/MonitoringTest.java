@@ -45,7 +45,7 @@ class MonitoringTest {
                 .getFirst()
                 .id()
                 .toString();
-        server.run(Machine.job("web", "service", "exec sleep 600", "", "resources { memory = 64 }"));
+        server.run(Machine.job("web", "service", "exec sleep 600", "", ""));
         server.allocations("web", 1, ClientStatus.RUNNING);
     }
 
@@ -66,7 +66,7 @@ class MonitoringTest {
                 .isEqualTo(415);
         assertThat(client.get("/v1/metrics", MetricsReport.class).gauges().stream()
                         .map(gauge -> gauge.name() + "=" + (long) gauge.value()))
-                .contains("nomad.client.allocated.memory=64", "nomad.client.allocs.memory.allocated=" + (64 << 20))
+                .contains("nomad.client.allocated.memory=16", "nomad.client.allocs.memory.allocated=" + (16 << 20))
                 .noneMatch(gauge -> gauge.startsWith("nomad.client.host."));
     }
 
