@@ -9,6 +9,7 @@ import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Router;
 import dev.caravan.protocol.ConnectionLimits;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -28,10 +29,10 @@ class HttpLimitsTest {
             port = free.getLocalPort();
         }
         var limits = new ConnectionLimits(1, Duration.ZERO);
-        try (HttpListener listener =
-                HttpListener.open(List.of(new InetSocketAddress("127.0.0.1", port)), Map.of(), limits, null)) {
+        try (HttpListener listener = HttpListener.open(
+                List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)), Map.of(), limits, null)) {
             listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> Reply.empty(200)));
-            try (Socket first = new Socket("127.0.0.1", port)) {
+            try (Socket first = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 assertThat(ask(first)).isEqualTo("HTTP/1.1 200");
                 assertThat(askAfresh()).isEqualTo("HTTP/1.1 429");
             }
@@ -40,7 +41,7 @@ class HttpLimitsTest {
     }
 
     private String askAfresh() throws IOException {
-        try (Socket socket = new Socket("127.0.0.1", port)) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             return ask(socket);
         }
     }

@@ -16,6 +16,7 @@ import dev.caravan.tls.Names;
 import dev.caravan.tls.Pem;
 import dev.caravan.tls.TlsConfig;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -117,8 +118,8 @@ class MutualTlsTest {
         while (openTo(Transport.plain("global").ownServer(limited)).isEmpty()) Thread.sleep(20);
 
         String impatient = listen(new Transport("global", null, new ConnectionLimits(0, Duration.ofMillis(50))));
-        try (Socket silent =
-                new Socket("127.0.0.1", HostPort.parse(impatient, 0).port())) {
+        try (Socket silent = new Socket(
+                InetAddress.getLoopbackAddress(), HostPort.parse(impatient, 0).port())) {
             assertThat(silent.getInputStream().read()).isEqualTo(-1);
         }
     }
@@ -150,7 +151,8 @@ class MutualTlsTest {
             stream.receive();
         });
         return "127.0.0.1:"
-                + server.listen(new InetSocketAddress("127.0.0.1", 0)).getPort();
+                + server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                        .getPort();
     }
 
     private List<Audience> openTo(Peer peer) {
