@@ -25,6 +25,16 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--faint)", fontStyle: "italic" },
 ]);
 
+/** Left to itself, the browser gives what is typed over a selection an inline style, which the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.readOnly || view.state.selection.main.empty)
+      return false;
+    view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+    return true;
+  },
+});
+
 function look(small: boolean) {
   return EditorView.theme({
     "&": { fontSize: "13px", maxHeight: "72vh" },
@@ -60,6 +70,7 @@ export function CodeEditor({ label, text, mistakes, small = false, onEdit }: Pro
         syntaxHighlighting(colours),
         bracketMatching(),
         look(small),
+        typingOverSelection,
         // A heredoc's line ends are part of the job, so those of a file from Windows stay as they are.
         text.includes("\r\n") ? EditorState.lineSeparator.of("\r\n") : [],
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
