@@ -34,7 +34,10 @@ test("mistakes are shown at their lines, and a job runs only after its plan", as
 test("a plan is not run once someone else has changed the job", async ({ page, agent }) => {
   await agent.run(job("contested", { group: "count = 0" }));
   await page.goto("/ui/jobs/contested@default/edit");
-  await write(page, "Job file", job("contested", { group: "count = 0", job: "priority = 60" }));
+  await page.getByRole("textbox", { name: "Job file" }).click();
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.type("\npriority = 60");
   await button(page, "Plan").click();
   await expect(card(page, "Plan")).toContainText('Priority: "50" → "60"');
 

@@ -4,7 +4,7 @@ import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { hcl } from "./hcl";
 import type { Mistake } from "./job-file";
 
@@ -57,7 +57,7 @@ export function CodeEditor({ label, text, mistakes, small = false, onEdit }: Pro
   const latest = useRef(onEdit);
   latest.current = onEdit;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // In a shadow root its styles are adopted sheets, which the Content-Security-Policy allows, and not a style element.
     const root = host.current?.attachShadow({ mode: "open" });
     view.current = new EditorView({
@@ -82,7 +82,8 @@ export function CodeEditor({ label, text, mistakes, small = false, onEdit }: Pro
     return () => view.current?.destroy();
   }, []);
 
-  useEffect(() => {
+  // In step with rendering: a moment later, the user may have typed more, and this text would undo that.
+  useLayoutEffect(() => {
     const state = view.current?.state;
     if (state && state.sliceDoc() !== text)
       view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });

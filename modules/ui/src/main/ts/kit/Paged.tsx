@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { withQuery } from "../api/http";
 import { useLive } from "../api/live";
 import type { Page } from "../api/model";
@@ -52,7 +52,7 @@ export function Paged<T>({ url, size = 50, children }: PagedProps<T>) {
 export function Search({ label }: { label: string }) {
   const [{ q = "" }, change] = useParams();
   const [text, setText] = useState(q);
-  useEffect(() => setText(q), [q]);
+  useLayoutEffect(() => setText(q), [q]);
   useEffect(() => {
     const timer = setTimeout(() => text !== q && change({ q: text, page: undefined }), 150);
     return () => clearTimeout(timer);

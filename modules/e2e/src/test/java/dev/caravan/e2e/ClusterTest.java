@@ -15,20 +15,20 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ClusterTest extends OnAMachine {
-    private static final String SERVER = """
+
+    private final List<RunningAgent> servers = new ArrayList<>();
+
+    private RunningAgent startServer(String name) throws IOException {
+        String join = servers.isEmpty() ? "" : "\"127.0.0.1:" + servers.getFirst().gossipPort + "\"";
+        String config = """
             server {
               enabled          = true
               bootstrap_expect = 3
               server_join { retry_join = [%s] }
             }
             autopilot { cleanup_dead_servers = false }
-            """;
-
-    private final List<RunningAgent> servers = new ArrayList<>();
-
-    private RunningAgent startServer(String name, String more) throws IOException {
-        String join = servers.isEmpty() ? "" : "\"127.0.0.1:" + servers.getFirst().gossipPort + "\"";
-        RunningAgent server = machine.agent(name, SERVER.formatted(join) + more).start();
+            """.formatted(join);
+        RunningAgent server = machine.agent(name, config).start();
         servers.add(server);
         return server;
     }
@@ -60,7 +60,7 @@ class ClusterTest extends OnAMachine {
 
     @Test
     void survivesItsLeaderIsRestoredAndComesBackFromALostQuorum() throws Exception {
-        for (String name : List.of("s1", "s2", "s3")) startServer(name, "");
+        for (String name : List.of("s1", "s2", "s3")) startServer(name);
         RunningAgent first = leaderSeenBy(servers.getFirst());
         List<RunningAgent> rest =
                 servers.stream().filter(server -> server != first).toList();

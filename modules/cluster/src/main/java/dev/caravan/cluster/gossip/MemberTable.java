@@ -23,7 +23,7 @@ final class MemberTable {
     private static final Logger LOG = LoggerFactory.getLogger(MemberTable.class);
 
     static final Duration FAILED_AFTER = Duration.ofSeconds(6);
-    private static final Duration FORGOTTEN_AFTER = Duration.ofHours(72);
+    private static final Duration FORGOTTEN_AFTER = Duration.ofDays(3);
 
     /** A longer gap between rounds means that this process was paused, and says nothing about the others. */
     private static final long PAUSE_MILLIS = 3000;
