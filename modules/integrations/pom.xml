@@ -20,5 +20,9 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-drivers</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+    </dependency>
   </dependencies>
 </project>

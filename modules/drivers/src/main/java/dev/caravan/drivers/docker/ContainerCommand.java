@@ -2,13 +2,13 @@ package dev.caravan.drivers.docker;
 
 import dev.caravan.drivers.Command;
 import dev.caravan.drivers.RunningCommand;
-import dev.caravan.drivers.docker.engine.Document;
 import dev.caravan.drivers.docker.engine.Engine;
 import dev.caravan.drivers.docker.engine.Exchange;
 import dev.caravan.drivers.docker.engine.OutputFrame;
 import dev.caravan.drivers.docker.engine.Request;
 import dev.caravan.linux.KernelFiles;
 import dev.caravan.linux.Signal;
+import dev.caravan.model.codec.Document;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.caravan.drivers.docker;
 
-import dev.caravan.drivers.docker.engine.Document;
 import dev.caravan.drivers.docker.engine.Engine;
 import dev.caravan.drivers.docker.engine.EngineException;
 import dev.caravan.drivers.docker.engine.Request;
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package dev.caravan.drivers.docker;
 
 import dev.caravan.drivers.DriverException;
-import dev.caravan.drivers.docker.engine.Document;
 import dev.caravan.drivers.docker.engine.Engine;
 import dev.caravan.drivers.docker.engine.EngineException;
 import dev.caravan.drivers.docker.engine.Exchange;
 import dev.caravan.drivers.docker.engine.Request;
 import dev.caravan.model.Durations;
+import dev.caravan.model.codec.Document;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

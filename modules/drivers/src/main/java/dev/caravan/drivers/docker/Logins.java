@@ -3,7 +3,7 @@ package dev.caravan.drivers.docker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.drivers.HostCommand;
-import dev.caravan.drivers.docker.engine.Document;
+import dev.caravan.model.codec.Document;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.caravan.drivers.docker;
 
-import dev.caravan.drivers.docker.engine.Document;
+import dev.caravan.model.codec.Document;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;

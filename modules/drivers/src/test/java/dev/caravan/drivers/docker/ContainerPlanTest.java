@@ -7,7 +7,7 @@ import dev.caravan.drivers.Fingerprint;
 import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskNetwork;
 import dev.caravan.drivers.TestTask;
-import dev.caravan.drivers.docker.engine.Document;
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -22,9 +22,12 @@ final class Dependencies {
     private final Runnable onChange;
     private final Set<Query> subscribed = new HashSet<>();
     private final Set<Query> used = new HashSet<>();
+    private final Set<Source<?>> subscribedSources = new HashSet<>();
+    private final Set<Source<?>> usedSources = new HashSet<>();
     private final Map<Path, Runnable> watchedFolders = new HashMap<>();
     private final Set<String> missing = new TreeSet<>();
     private boolean unanswered;
+    private @Nullable String failure;
 
     /** {@code isYetToBeRendered} tells the files that the task's other templates have still to write. */
     Dependencies(TemplateSite site, Predicate<Path> isYetToBeRendered, Runnable onChange) {
@@ -35,8 +38,10 @@ final class Dependencies {
 
     void beginRendering() {
         used.clear();
+        usedSources.clear();
         missing.clear();
         unanswered = false;
+        failure = null;
     }
 
     /** Null if the server has yet to answer. The rendering goes on, to find what else it needs, but does not count. */
@@ -53,6 +58,26 @@ final class Dependencies {
         }
         unanswered |= answer == null;
         return type.cast(answer);
+    }
+
+    /** Null if it cannot be had yet, which holds the rendering back in the same way. */
+    <T> @Nullable T ask(Source<T> source) {
+        usedSources.add(source);
+        subscribedSources.add(source);
+        switch (source.subscribe(onChange)) {
+            case Source.Found<T>(T value) -> {
+                return value;
+            }
+            case Source.Pending<T> _ -> unanswered = true;
+            case Source.Missing<T>(String description) -> lack(description);
+            case Source.Failed<T>(String reason) -> failure = reason;
+        }
+        return null;
+    }
+
+    /** Fails if the rendering read a source that is given up. */
+    void checkSources() throws TemplateFailure {
+        if (failure != null) throw new TemplateFailure(failure);
     }
 
     String readFile(String name) throws IOException {
@@ -79,7 +104,7 @@ final class Dependencies {
     }
 
     boolean canChange() {
-        return !subscribed.isEmpty() || !watchedFolders.isEmpty();
+        return !subscribed.isEmpty() || !subscribedSources.isEmpty() || !watchedFolders.isEmpty();
     }
 
     /** Stops watching what a complete rendering no longer read. */
@@ -88,10 +113,15 @@ final class Dependencies {
             if (!used.contains(query)) site.watches().unsubscribe(query, onChange);
         }
         subscribed.retainAll(used);
+        for (Source<?> source : subscribedSources) {
+            if (!usedSources.contains(source)) source.unsubscribe(onChange);
+        }
+        subscribedSources.retainAll(usedSources);
     }
 
     void close() {
         used.clear();
+        usedSources.clear();
         dropUnused();
         watchedFolders.values().forEach(Runnable::run);
         watchedFolders.clear();

@@ -71,8 +71,10 @@ final class Renderer {
         dependencies.beginRendering();
         try {
             byte[] content = template.renderBytes(null);
+            dependencies.checkSources();
             return dependencies.areComplete() ? content : null;
         } catch (TemplateException e) {
+            dependencies.checkSources();
             // The stand-in for something missing may be what broke it.
             if (!dependencies.areComplete()) return null;
             throw new TemplateFailure(e.getMessage(), e);

@@ -1,5 +1,6 @@
 package dev.caravan.drivers.docker.engine;
 
+import dev.caravan.model.codec.Document;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,13 +1,11 @@
-package dev.caravan.drivers.docker.engine;
+package dev.caravan.model.codec;
 
-import dev.caravan.model.codec.CodecException;
-import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a JSON reply. Engines differ in what they send, so whatever is missing reads as empty, zero or false. */
+/** A part of another program's JSON. Versions differ in what they send, so whatever is missing reads as empty, zero or false. */
 public record Document(@Nullable Object value) {
     public static Document parse(byte[] json) throws IOException {
         try {
@@ -37,6 +35,10 @@ public record Document(@Nullable Object value) {
 
     public List<Document> items() {
         return value instanceof List<?> list ? list.stream().map(Document::new).toList() : List.of();
+    }
+
+    public List<String> texts() {
+        return items().stream().map(Document::text).toList();
     }
 
     /** An object's names, sorted. */

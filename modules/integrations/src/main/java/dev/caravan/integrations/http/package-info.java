@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.integrations.http;
+
+import org.jspecify.annotations.NullMarked;
