@@ -3,6 +3,7 @@ package dev.caravan.agent;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.ClientSection;
 import dev.caravan.agent.config.DataFolder;
+import dev.caravan.agent.config.Leaving;
 import dev.caravan.agent.config.SecuritySection;
 import dev.caravan.agent.config.ServerSection;
 import dev.caravan.api.Api;
@@ -42,6 +43,7 @@ final class Agent implements AutoCloseable {
     private final Reloader reloader = new Reloader();
     private final Router api;
     private final @Nullable Server server;
+    private final @Nullable LocalNode node;
 
     /** Opens what is slow to open side by side: the log, the node's fingerprint and supervisor, Jetty and gRPC. */
     private Agent(AgentConfig config) throws IOException {
@@ -79,7 +81,7 @@ final class Agent implements AutoCloseable {
                     .filter(opens -> opens != null && opens.state() == Future.State.SUCCESS)
                     .forEach(opened -> parts.push(opened.resultNow()));
             server = opensServer == null ? null : result(opensServer);
-            LocalNode node = opensNode == null ? null : result(opensNode);
+            node = opensNode == null ? null : result(opensNode);
             HttpListener http = result(opensHttp);
             Monitoring monitoring = new Monitoring(config, server, node, reloader);
             parts.push(monitoring);
@@ -145,9 +147,10 @@ final class Agent implements AutoCloseable {
         return api;
     }
 
-    /** Gives up this server's place in its cluster, for good. */
-    void leave() {
+    /** Moves this node's work elsewhere if it is to drain, and gives up this server's place in its cluster. */
+    void leave(Leaving leaving) throws IOException {
         try {
+            if (node != null && leaving.drain() != null) node.drain(leaving.drain());
             if (server != null) server.cluster().leave();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

@@ -62,7 +62,7 @@ public final class AgentCommand {
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();
             log.info("shutting down");
-            if (config.server() != null && config.server().cluster().leaveOn().contains(signal.get())) agent.leave();
+            if (config.leaving().signals().contains(signal.get())) agent.leave(config.leaving());
             return result;
         }
     }

@@ -45,6 +45,7 @@ import dev.caravan.api.ui.PageRoutes;
 import dev.caravan.api.ui.SessionRoutes;
 import dev.caravan.api.ui.UiSettings;
 import dev.caravan.api.variable.VariableRoutes;
+import dev.caravan.api.volume.ClaimRoutes;
 import dev.caravan.api.volume.NodeVolumeCalls;
 import dev.caravan.api.volume.VolumeRoutes;
 import dev.caravan.node.LocalNode;
@@ -121,7 +122,8 @@ public final class Api {
                         new ServiceRoutes(server, reads).routes(),
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),
-                        new SearchRoutes(reads).routes(),
+                        new ClaimRoutes(server, reads).routes(),
+                        new SearchRoutes(reads, server.settings().search()).routes(),
                         new KeyringRoutes(server, reads).routes(),
                         new IdentityRoutes(server, reads).routes(),
                         new AclRoutes(server, reads).routes(),

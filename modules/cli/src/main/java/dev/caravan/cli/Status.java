@@ -32,7 +32,7 @@ final class Status extends ApiCommand {
                 the argument. With no argument, lists the jobs.""");
         this.words = words;
         Verbose.declare(options);
-        acceptUiFlag();
+        uiFlag();
     }
 
     static Program program(Terminal terminal) {
@@ -48,7 +48,7 @@ final class Status extends ApiCommand {
         List<String> line = new ArrayList<>(requireNonNull(COMMANDS.get(context)));
         boolean terse = context.equals("namespaces") || context.equals("node_pools");
         for (String word : words) {
-            if (!word.matches(terse ? "--?(ui|verbose)(=.*)?" : "--?ui(=.*)?")) line.add(word);
+            if (!terse || !word.matches("--?(ui|verbose)(=.*)?")) line.add(word);
         }
         return Commands.all(terminal).run("caravan", line);
     }

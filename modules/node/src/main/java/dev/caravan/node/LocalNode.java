@@ -30,6 +30,7 @@ import dev.caravan.node.identity.OwnIdentity;
 import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.network.Networks;
 import dev.caravan.node.service.Prober;
+import dev.caravan.node.session.SelfDrain;
 import dev.caravan.node.session.Servers;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.SessionListener;
@@ -90,6 +91,7 @@ public final class LocalNode implements AutoCloseable {
     private final HostMeter meter;
     private final LocalVolumes volumes;
     private final OwnIdentity identity;
+    private volatile boolean leaving;
 
     private LocalNode(NodeConfig config, Servers servers, FileChannel lock, Supervisor supervisor) throws IOException {
         this.config = config;
@@ -171,6 +173,7 @@ public final class LocalNode implements AutoCloseable {
             @Override
             public void connectionChanged(boolean connected) {
                 if (connected) LOG.info("node registration complete: node_id={}", id());
+                if (connected && !leaving) selfDrain().undo();
                 allocations.disconnected(connected ? null : silentSince());
             }
 
@@ -195,6 +198,16 @@ public final class LocalNode implements AutoCloseable {
     private Instant silentSince() {
         Instant missed = session().lastContact().plus(session().heartbeatInterval());
         return Collections.min(List.of(missed, Instant.now()));
+    }
+
+    /** Returns once its allocations have ended, or the deadline has passed. */
+    public void drain(SelfDrain.Settings settings) throws IOException, InterruptedException {
+        leaving = true;
+        selfDrain().drain(settings, () -> allocations.unfinished().stream());
+    }
+
+    private SelfDrain selfDrain() {
+        return new SelfDrain(session(), config.stateFolder());
     }
 
     public Id id() {

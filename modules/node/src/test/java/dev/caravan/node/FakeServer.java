@@ -120,6 +120,7 @@ final class FakeServer implements AutoCloseable {
                 watched.add(query);
                 answer(query, answers.getOrDefault(query, nothing(query)));
             }
+            case NodeMessage.Drain _, NodeMessage.Undrain _ -> throw new UnsupportedOperationException();
             case NodeMessage.Unwatch(var query) -> watched.remove(query);
             case NodeMessage.Sign(long number, var subject) -> {
                 signed.add(subject);

@@ -12,13 +12,13 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.Volume;
 import dev.caravan.scheduler.placement.GroupPlacer;
 import dev.caravan.scheduler.placement.Planning;
 import dev.caravan.scheduler.reconcile.GroupWork;
 import dev.caravan.scheduler.reconcile.Reconciliation;
 import dev.caravan.scheduler.reconcile.Want;
 import dev.caravan.state.State;
+import dev.caravan.state.VolumeClaims;
 import dev.caravan.state.command.Plan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -40,6 +40,7 @@ final class PlanBuilder {
     private static final int MAX_PLACEMENTS = 10_000;
 
     private final State state;
+    private final Map<String, Map<Integer, Allocation>> volumeHolders = new HashMap<>();
     private final Reconciliation reconciliation;
     private final Map<String, List<Id>> stops = new LinkedHashMap<>();
     private final List<Plan.Batch> batches = new ArrayList<>();
@@ -66,6 +67,8 @@ final class PlanBuilder {
     }
 
     void place(Planning planning, Job job) {
+        job.taskGroups()
+                .forEach(group -> volumeHolders.put(group.name(), VolumeClaims.holders(state, job.key(), group)));
         allStops().forEach(stop -> planning.release(stop.allocation()));
         for (TaskGroup group : job.taskGroups()) {
             GroupWork work = requireNonNull(reconciliation.groups().get(group.name()));
@@ -132,17 +135,19 @@ final class PlanBuilder {
                 reasons.withCoalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1));
     }
 
-    private static GroupPlacer.Request requestFor(Want want, TaskGroup group) {
+    private GroupPlacer.Request requestFor(Want want, TaskGroup group) {
         Allocation previous = want.previous();
-        if (previous == null) return new GroupPlacer.Request(want.index(), want.node(), null, List.of(), null);
+        Allocation holder = volumeHolders.getOrDefault(group.name(), Map.of()).get(want.index());
+        Id node = holder == null || want.node() != null ? want.node() : holder.nodeId();
+        if (previous == null) return new GroupPlacer.Request(want.index(), node, null, List.of(), null);
         List<Id> shunned = new ArrayList<>();
         if (previous.clientStatus() == ClientStatus.FAILED) shunned.add(previous.nodeId());
         previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
         boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
-        boolean keepsVolume = group.volumes().values().stream().anyMatch(Volume::sticky);
+
         return new GroupPlacer.Request(
                 want.index(),
-                keepsVolume ? previous.nodeId() : want.node(),
+                node,
                 sticks ? previous.nodeId() : null,
                 shunned,
                 want.stopsPrevious() == null ? null : previous);

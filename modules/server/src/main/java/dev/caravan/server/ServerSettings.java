@@ -13,7 +13,7 @@ import java.time.Duration;
  *
  * @param scheduler for a new cluster; afterwards operators change it through the API
  * @param schedulers at the start; a reload or the API may change them
- * @param eventBufferSize how many commands back the event stream can resume from
+ * @param eventBufferSize how many commands back the event stream can resume from; 0 turns the stream off
  * @param autopilot for a new cluster, as the scheduler's settings are
  */
 @RecordBuilder
@@ -27,7 +27,8 @@ public record ServerSettings(
         IdentitySettings identity,
         AclSettings acl,
         int eventBufferSize,
-        AutopilotConfiguration autopilot)
+        AutopilotConfiguration autopilot,
+        SearchLimits search)
         implements ServerSettingsBuilder.With {
 
     public static final ServerSettings DEFAULT = new ServerSettings(
@@ -47,7 +48,8 @@ public record ServerSettings(
             IdentitySettings.DEFAULT,
             AclSettings.DEFAULT,
             1000,
-            AutopilotConfiguration.DEFAULT);
+            AutopilotConfiguration.DEFAULT,
+            new SearchLimits(true, 20, 100, 2));
 
     /**
      * @param maxPerSecond a large fleet is given a longer time to live, so as to stay below this rate
@@ -73,6 +75,9 @@ public record ServerSettings(
                 Duration.ZERO,
                 Duration.ZERO);
     }
+
+    /** @param prefixMatches how many IDs of each kind a search returns */
+    public record SearchLimits(boolean fuzzy, int prefixMatches, int fuzzyMatches, int shortestText) {}
 
     public record JobLimits(
             int defaultPriority, int maxPriority, int maxCount, int trackedVersions, long maxSourceBytes) {}

@@ -27,9 +27,11 @@ final class Addresses {
         var addresses = new ArrayList<HostPort>();
         for (String text : block.list(key)) {
             try {
-                if (text.contains("provider="))
-                    throw new IllegalArgumentException("Caravan does not ask clouds for servers; list their addresses");
-                addresses.add(HostPort.parse(expand(text), defaultPort));
+                if (text.contains("provider=") || text.startsWith("exec=")) {
+                    block.caution(
+                            key,
+                            "has an entry that is passed over: Caravan asks no cloud or program for servers, so list their names or addresses");
+                } else addresses.add(HostPort.parse(expand(text), defaultPort));
             } catch (IllegalArgumentException e) {
                 block.reject(key, "is not valid: " + e.getMessage());
             }

@@ -33,6 +33,7 @@ public record AgentConfig(
         SecuritySection security,
         LogOptions log,
         UiSettings ui,
+        Leaving leaving,
         TelemetrySection telemetry,
         boolean enableDebug,
         AclSettings acl,

@@ -62,7 +62,11 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .remoteExec(!client.flag("disable_remote_exec", false))
                 .useHostUuid(!client.flag("no_host_uuid", true))
                 .build();
-        client.accept("cpu_disable_dmidecode", "nomad_service_discovery");
+        client.accept("cpu_disable_dmidecode");
+        if (!client.flag("nomad_service_discovery", true))
+            client.caution(
+                    "nomad_service_discovery",
+                    "cannot be turned off: every node can run services with provider \"nomad\"");
         // A node never gives up on its servers, and retries within seconds.
         client.block("server_join").accept("retry_interval", "retry_max");
         List<String> servers = Stream.concat(

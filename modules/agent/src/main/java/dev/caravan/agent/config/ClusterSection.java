@@ -9,16 +9,13 @@ import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.state.Feature;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
  * What a server's configuration says about its log, and about the other servers.
  *
- * @param leaveOn the signals, of INT and TERM, on which it leaves the cluster for good
  */
-public record ClusterSection(LogConfig log, ClusterConfig cluster, Set<String> leaveOn) {
+public record ClusterSection(LogConfig log, ClusterConfig cluster) {
     private static final int GOSSIP_PORT = 4648;
 
     /** Who the agent is, as the rest of the configuration has settled. */
@@ -51,10 +48,7 @@ public record ClusterSection(LogConfig log, ClusterConfig cluster, Set<String> l
                 server.parsed("encrypt", GossipKeys::checked, ""),
                 joinPlan(server),
                 server.flag("rejoin_after_leave", false));
-        Set<String> leaveOn = new TreeSet<>();
-        if (root.flag("leave_on_interrupt", false)) leaveOn.add("INT");
-        if (root.flag("leave_on_terminate", false)) leaveOn.add("TERM");
-        return new ClusterSection(log, cluster, leaveOn);
+        return new ClusterSection(log, cluster);
     }
 
     static AutopilotConfiguration autopilot(Settings block) {

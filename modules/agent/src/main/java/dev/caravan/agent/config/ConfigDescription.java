@@ -1,6 +1,8 @@
 package dev.caravan.agent.config;
 
 import dev.caravan.model.Durations;
+import dev.caravan.model.HostPort;
+import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
@@ -37,6 +39,19 @@ final class ConfigDescription {
         all.put("EnableDebug", config.enableDebug());
         all.put("Telemetry", config.telemetry().describe());
         all.put("DisableUpdateCheck", true);
+        all.put("DisableAnonymousSignature", true);
+        all.put("EnableSyslog", config.log().syslogFacility() != null);
+        all.put("LogRotateBytes", config.log().rotateBytes());
+        all.put("LogRotateDuration", Durations.format(config.log().rotateAfter()));
+        all.put("LogRotateMaxFiles", config.log().keptFiles());
+        all.put("LeaveOnInt", config.leaving().signals().contains("INT"));
+        all.put("LeaveOnTerm", config.leaving().signals().contains("TERM"));
+        all.put("UI", Map.of("Enabled", config.ui().enabled()));
+        all.put(
+                "Autopilot",
+                server == null
+                        ? AutopilotConfiguration.DEFAULT
+                        : server.settings().autopilot());
         all.put("ACL", AclSection.describe(config.acl()));
         all.put("TLSConfig", config.security().describeTls());
         all.put("Limits", config.security().describeLimits());
@@ -68,7 +83,14 @@ final class ConfigDescription {
         all.put("NumSchedulers", settings.schedulers().count());
         all.put("EnabledSchedulers", settings.schedulers().enabled());
         all.put("DefaultSchedulerConfig", settings.scheduler());
-        all.put("EnableEventBroker", true);
+        all.put("EnableEventBroker", settings.eventBufferSize() > 0);
+        all.put("RaftProtocol", 3);
+        all.put("RejoinAfterLeave", server.cluster().cluster().rejoinAfterLeave());
+        all.put(
+                "RetryJoin",
+                server.cluster().cluster().join().retried().stream()
+                        .map(HostPort::toString)
+                        .toList());
         all.put("OIDCIssuer", settings.identity().issuer());
         all.put("EventBufferSize", settings.eventBufferSize());
         all.put("HeartbeatGrace", settings.heartbeats().grace());

@@ -79,7 +79,9 @@ final class ConfigFiles {
                     convert(entry.value(), kind, into.nameOf(key)),
                     entry.keyRange().toString());
         } else if (inner != null) {
-            entry.value().sections().forEach(section -> merge(section, inner, into.block(key)));
+            entry.value()
+                    .sections()
+                    .forEach(section -> merge(section, inner, into.block(key).given()));
         } else {
             throw new HclException(
                     entry.keyRange(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.agent.logging.LogLevel;
 import dev.caravan.agent.logging.LogOptions;
 import dev.caravan.hcl.source.Source;
+import dev.caravan.linux.Syslog;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.fingerprint.MachineFingerprint;
 import java.nio.file.Path;
@@ -110,6 +111,7 @@ final class ConfigReader {
                 security,
                 logOptions(),
                 UiSection.read(root.block("ui")),
+                Leaving.read(root, isClient),
                 TelemetrySection.read(root.block("telemetry"), name),
                 root.flag("enable_debug", false),
                 AclSection.read(root, null),
@@ -146,15 +148,16 @@ final class ConfigReader {
                 file.isEmpty() ? null : Path.of(file.endsWith("/") ? file + "nomad.log" : file),
                 root.number("log_rotate_bytes", 0),
                 root.duration("log_rotate_duration", Duration.ofHours(24)),
-                root.number("log_rotate_max_files", 0));
+                root.number("log_rotate_max_files", 0),
+                root.flag("enable_syslog", false)
+                        ? root.parsed("syslog_facility", Syslog::facility, Syslog.facility("LOCAL0"))
+                        : null);
     }
 
     /** Call it last, when every setting that has an effect has been read. */
     private List<String> warnings(AgentFlags flags) {
-        List<String> idle = Stream.concat(flags.idle(), root.unread()).toList();
-        return idle.isEmpty()
-                ? List.of()
-                : List.of("These settings have no effect in Caravan yet: " + String.join(", ", idle));
+        return Stream.concat(root.cautions(), IdleKeys.explain(Stream.concat(flags.idle(), root.unread())).stream())
+                .toList();
     }
 
     private static Path temporaryFolder() {

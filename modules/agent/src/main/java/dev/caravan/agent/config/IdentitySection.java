@@ -26,9 +26,9 @@ final class IdentitySection {
     private static void checkKeyring(Settings keyring) {
         for (String provider : List.of("awskms", "azurekeyvault", "gcpckms", "transit")) {
             if (keyring.has(provider))
-                keyring.reject(
+                keyring.caution(
                         provider,
-                        "is not supported: Caravan has only \"aead\", which keeps root keys in the servers' data");
+                        "has no effect: Caravan uses no key service, and keeps root keys in the servers' data_dir, as \"aead\" does");
         }
         keyring.accept("aead");
     }

@@ -26,10 +26,24 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 .identity(IdentitySection.read(root))
                 .jobs(jobLimits(server, defaults.jobs()))
                 .acl(AclSection.read(root, folder.resolve("acl-bootstrap-reset")))
-                .eventBufferSize(server.number("event_buffer_size", defaults.eventBufferSize()))
+                .eventBufferSize(eventBufferSize(server, defaults.eventBufferSize()))
+                .search(search(server.block("search"), defaults.search()))
                 .build();
 
         return new ServerSection(folder, ClusterSection.read(root, self, folder), settings);
+    }
+
+    private static int eventBufferSize(Settings server, int otherwise) {
+        int size = Math.max(1, server.number("event_buffer_size", otherwise));
+        return server.flag("enable_event_broker", true) ? size : 0;
+    }
+
+    private static ServerSettings.SearchLimits search(Settings block, ServerSettings.SearchLimits defaults) {
+        return new ServerSettings.SearchLimits(
+                block.flag("fuzzy_enabled", defaults.fuzzy()),
+                block.number("limit_query", defaults.prefixMatches(), 1, Integer.MAX_VALUE - 1),
+                block.number("limit_results", defaults.fuzzyMatches(), 1, Integer.MAX_VALUE - 1),
+                block.number("min_term_length", defaults.shortestText()));
     }
 
     private static Schedulers schedulers(Settings server) {

@@ -2,6 +2,7 @@ package dev.caravan.agent.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,8 @@ final class Settings {
 
     private final String prefix;
     private final List<String> mistakes;
+    private final List<String> cautions = new ArrayList<>();
+    private boolean given;
     private final Map<String, Setting> values = new LinkedHashMap<>();
     private final Map<String, Settings> blocks = new LinkedHashMap<>();
     private final Set<String> read = new HashSet<>();
@@ -173,6 +176,26 @@ final class Settings {
     void reject(String key, String complaint) {
         Setting setting = values.get(key);
         mistakes.add((setting == null ? "" : setting.origin + ": ") + nameOf(key) + " " + complaint);
+    }
+
+    /** For a value that Nomad takes, and that Caravan cannot honour. */
+    void caution(String key, String complaint) {
+        read.add(key);
+        cautions.add(nameOf(key) + " " + complaint);
+    }
+
+    Stream<String> cautions() {
+        return Stream.concat(cautions.stream(), blocks.values().stream().flatMap(Settings::cautions));
+    }
+
+    /** Notes that a file has this block, which may be empty. */
+    Settings given() {
+        given = true;
+        return this;
+    }
+
+    boolean isGiven() {
+        return given;
     }
 
     /** The names of the settings that were given and never read. A flag that is off asks for nothing. */

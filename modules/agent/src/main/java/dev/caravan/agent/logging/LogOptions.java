@@ -17,4 +17,5 @@ public record LogOptions(
         @Nullable Path file,
         long rotateBytes,
         Duration rotateAfter,
-        int keptFiles) {}
+        int keptFiles,
+        @Nullable Integer syslogFacility) {}

@@ -3,6 +3,7 @@ package dev.caravan.agent.logging;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.api.monitor.AgentLog;
+import dev.caravan.linux.Syslog;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -33,6 +34,7 @@ public final class Logging implements ILoggerFactory, AgentLog {
     private PrintStream console = System.err;
     private boolean json;
     private @Nullable LogFile file;
+    private @Nullable Syslog syslog;
 
     Logging() {}
 
@@ -50,6 +52,8 @@ public final class Logging implements ILoggerFactory, AgentLog {
             throw new IOException("cannot open the log_file: " + e.getMessage(), e);
         }
         console = out;
+        Integer facility = options.syslogFacility();
+        syslog = facility == null ? null : new Syslog("caravan", facility);
         json = options.json();
         showsLocation = options.withLocation();
         setLevel(options.level());
@@ -108,10 +112,23 @@ public final class Logging implements ILoggerFactory, AgentLog {
         byte[] bytes = line.format(json, showsLocation).getBytes(UTF_8);
         console.write(bytes, 0, bytes.length);
         console.flush();
+        if (syslog != null)
+            syslog.write(
+                    priorityOf(line.level()), json ? new String(bytes, UTF_8) : line.module() + ": " + line.message());
         try {
             if (file != null) file.write(bytes);
         } catch (IOException _) {
             // There is nowhere to say so but the console, which has the line.
         }
+    }
+
+    private static int priorityOf(LogLevel level) {
+        return switch (level) {
+            case TRACE -> Syslog.DEBUG;
+            case DEBUG -> Syslog.INFO;
+            case INFO -> Syslog.NOTICE;
+            case WARN -> Syslog.WARNING;
+            case ERROR, OFF -> Syslog.ERROR;
+        };
     }
 }

@@ -54,12 +54,22 @@ class AgentConfigTest {
     }
 
     @Test
-    void settingsThatDoNothingAreNamedButTheirValuesAreNot() throws Exception {
-        Path file = write(
-                "a.hcl", SERVER + "consul { token = \"hush\" }\nacl { enabled = false }\nclient { cni_path = \"/x\" }");
-
-        assertThat(load("-config=" + file, "-vault-address=http://v").warnings())
-                .containsExactly("These settings have no effect in Caravan yet: consul.token, vault.address");
+    void settingsThatDoNothingAreNamedWithAReasonButTheirValuesAreNot() throws Exception {
+        Path file = write("a.hcl", SERVER + """
+                telemetry { circonus_api_token = "hush" }
+                server { server_join { retry_join = ["provider=aws secret_access_key=hush"] } }
+                client { cni_path = "/x" }
+                keyring "awskms" { kms_key_id = "hush" }
+                """);
+        assertThat(load("-config=" + file, "-eventlog").warnings())
+                .hasSize(4)
+                .contains(
+                        "telemetry.circonus_api_token has no effect: Caravan has no Circonus sink",
+                        "-eventlog has no effect: it is for Windows")
+                .anyMatch(warning -> warning.startsWith("keyring.awskms has no effect: "))
+                .anyMatch(warning ->
+                        warning.startsWith("server.server_join.retry_join has an entry that is passed over: "))
+                .noneMatch(warning -> warning.contains("hush"));
     }
 
     @ParameterizedTest
@@ -74,7 +84,6 @@ class AgentConfigTest {
             tls { rpc = true }                             | tls.ca_file       | must be set
             tls { http = true  tls_min_version = "ssl3" }  | tls.tls_min_version | tls12
             tls { http = true  tls_cipher_suites = "RC4" } | tls.tls_cipher_suites | unsafe
-            keyring "awskms" { active = true }             | keyring.awskms    | not supported
             server { oidc_issuer = "example.com" }         | server.oidc_issuer | URL
             bind_addr = "{{ GetWeather }}"                 | bind_addr         | GetWeather
             client { enabled = true, bridge_network_subnet = "fd00::/64" } | client.bridge_network_subnet | IPv4

@@ -53,7 +53,7 @@ class LoggingTest {
 
     private void configure(boolean json, Path file) throws IOException {
         logging.configure(
-                new LogOptions(LogLevel.INFO, json, false, file, 1, Duration.ofDays(1), 2),
+                new LogOptions(LogLevel.INFO, json, false, file, 1, Duration.ofDays(1), 2, null),
                 new PrintStream(console, true, UTF_8));
     }
 }

@@ -20,7 +20,7 @@ class MonitorTest {
     @BeforeEach
     void logOnlyErrors() throws IOException {
         logging.configure(
-                new LogOptions(LogLevel.ERROR, false, false, null, 0, Duration.ofDays(1), 0),
+                new LogOptions(LogLevel.ERROR, false, false, null, 0, Duration.ofDays(1), 0, null),
                 new PrintStream(console, true, UTF_8));
     }
 

@@ -1,5 +1,6 @@
 package dev.caravan.api.event;
 
+import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.codec.JsonCodec;
@@ -22,6 +23,8 @@ public record EventRoutes(Server server) {
     public List<Route> routes() {
         return List.of(Route.get(
                 "/v1/event/stream", request -> Subscription.of(request).isAllowed(), request -> {
+                    if (server.settings().eventBufferSize() == 0)
+                        throw HttpError.badRequest("this server's event stream is off: see enable_event_broker");
                     Subscription subscription = Subscription.of(request);
                     long first = request.number("index", 0);
                     // As in Nomad, a stream that asks for more than is kept starts with the oldest.

@@ -57,7 +57,8 @@ public record JobStatusRoutes(Reads reads) {
             int groupCountSum,
             @NullWhenEmpty List<AllocStatus> allocs,
             @NullWhenEmpty List<JobStatus> childStatuses,
-            @Nullable LatestDeployment latestDeployment) {}
+            @Nullable LatestDeployment latestDeployment,
+            boolean isPack) {}
 
     public List<Route> routes() {
         Handler statuses = reads.of(
@@ -119,6 +120,7 @@ public record JobStatusRoutes(Reads reads) {
                                 latest.statusDescription(),
                                 latest.promotesItself(),
                                 latest.awaitsPromotion()))
-                        .orElse(null));
+                        .orElse(null),
+                stored.job().meta().containsKey("pack.name"));
     }
 }

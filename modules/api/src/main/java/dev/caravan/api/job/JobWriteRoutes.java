@@ -138,11 +138,13 @@ public record JobWriteRoutes(Server server) {
                 .state();
         return Reply.json(
                         request,
-                        state.jobs()
-                                .at(request.jobKey())
-                                .tagged(name)
-                                .orElseThrow()
-                                .tag())
+                        new JobBodies.Tagged(
+                                state.jobs()
+                                        .at(request.jobKey())
+                                        .tagged(name)
+                                        .orElseThrow()
+                                        .tag(),
+                                state.index()))
                 .atIndex(state.index());
     }
 

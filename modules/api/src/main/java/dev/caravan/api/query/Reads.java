@@ -4,6 +4,7 @@ import dev.caravan.acl.Capability;
 import dev.caravan.api.http.Handler;
 import dev.caravan.api.http.HttpError;
 import dev.caravan.api.http.Permission;
+import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.cluster.LogStatus;
 import dev.caravan.model.Durations;
@@ -61,19 +62,7 @@ public final class Reads {
             // The token may have ended, or the row that the request names have come, since the first check.
             request.checkPermission();
             Found found = read.from(request, state);
-            LogStatus follower = server.isLeader() ? null : server.logStatus();
-            return found.reply()
-                    .apply(request)
-                    .withHeaders(Map.of(
-                            "X-Nomad-Index", Long.toString(indexOf(found, state)),
-                            "X-Nomad-KnownLeader",
-                                    Boolean.toString(follower == null
-                                            || follower.leader().isPresent()),
-                            "X-Nomad-LastContact",
-                                    Long.toString(
-                                            follower == null
-                                                    ? 0
-                                                    : follower.lastContact().toMillis())));
+            return headed(found.reply().apply(request), indexOf(found, state));
         };
     }
 
@@ -92,6 +81,18 @@ public final class Reads {
 
     public Permission onAllocation(Capability... anyOf) {
         return onRow(State::allocations, allocation -> allocation.job().namespace(), anyOf);
+    }
+
+    /** With the headers that every read has. */
+    public Reply headed(Reply reply, long index) {
+        LogStatus follower = server.isLeader() ? null : server.logStatus();
+        return reply.withHeaders(Map.of(
+                "X-Nomad-Index", Long.toString(index),
+                "X-Nomad-KnownLeader",
+                        Boolean.toString(follower == null || follower.leader().isPresent()),
+                "X-Nomad-LastContact",
+                        Long.toString(
+                                follower == null ? 0 : follower.lastContact().toMillis())));
     }
 
     /** A restore may have changed anything, whatever index the restored rows have. */

@@ -27,6 +27,7 @@ import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.server.ServerSettings;
 import dev.caravan.state.State;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +37,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The two kinds of search. */
-public record SearchRoutes(Reads reads) {
-    private static final int MAX_PREFIX_MATCHES = 20;
-    private static final int MAX_FUZZY_MATCHES = 100;
-    private static final int SHORTEST_FUZZY_TEXT = 2;
+public record SearchRoutes(Reads reads, ServerSettings.SearchLimits limits) {
 
     private static final List<String> CONTEXTS = List.of(
             "jobs",
@@ -124,13 +122,14 @@ public record SearchRoutes(Reads reads) {
         Map<String, Boolean> truncations = new TreeMap<>();
         for (String context : openContexts(request, search)) {
             List<String> found = ids(context, search.prefix(), request, state)
-                    .limit(MAX_PREFIX_MATCHES + 1)
+                    .limit(limits.prefixMatches() + 1)
                     .toList();
-            matches.put(context, found.subList(0, Math.min(found.size(), MAX_PREFIX_MATCHES)));
-            truncations.put(context, found.size() > MAX_PREFIX_MATCHES);
+            matches.put(context, found.subList(0, Math.min(found.size(), limits.prefixMatches())));
+            truncations.put(context, found.size() > limits.prefixMatches());
         }
-        return Reply.json(request, new ClusterBodies.PrefixMatches(matches, truncations, state.index()))
-                .atIndex(state.index());
+        return reads.headed(
+                Reply.json(request, new ClusterBodies.PrefixMatches(matches, truncations, state.index())),
+                state.index());
     }
 
     private static Stream<String> ids(String context, String prefix, Request request, State state) {
@@ -180,24 +179,25 @@ public record SearchRoutes(Reads reads) {
     }
 
     private Reply fuzzy(Request request) {
+        if (!limits.fuzzy()) throw HttpError.badRequest("fuzzy search is not enabled");
         ClusterBodies.Search search = request.json(ClusterBodies.Search.class);
-        if (search.text().length() < SHORTEST_FUZZY_TEXT) {
+        if (search.text().length() < limits.shortestText()) {
             throw HttpError.badRequest("fuzzy search query must be at least %d characters, got %d"
-                    .formatted(SHORTEST_FUZZY_TEXT, search.text().length()));
+                    .formatted(limits.shortestText(), search.text().length()));
         }
         State state = reads.state(request);
-        FuzzyMatches matches = new FuzzyMatches(search.text(), MAX_FUZZY_MATCHES);
+        FuzzyMatches matches = new FuzzyMatches(search.text(), limits.fuzzyMatches());
         for (String context : openContexts(request, search)) {
             matches.begin(context);
             if (NAMELESS.contains(context)) {
                 ids(context, search.text(), request, state)
-                        .limit(MAX_FUZZY_MATCHES + 1)
+                        .limit(limits.fuzzyMatches() + 1)
                         .forEach(id -> matches.offer(context, id));
             } else {
                 offerNames(context, request, state, matches);
             }
         }
-        return Reply.json(request, matches.result(state.index())).atIndex(state.index());
+        return reads.headed(Reply.json(request, matches.result(state.index())), state.index());
     }
 
     private static void offerNames(String context, Request request, State state, FuzzyMatches matches) {

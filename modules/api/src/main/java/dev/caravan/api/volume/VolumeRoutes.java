@@ -37,7 +37,8 @@ public record VolumeRoutes(Server server, Reads reads) {
     public List<Route> routes() {
         Handler delete = request -> {
             Applied applied = volumes().delete(request.namespace(), request.id(WHAT), request.flag("force", false));
-            return Reply.json(request, Map.of()).atIndex(applied.state().index());
+            return Reply.json(request, Map.of("Index", applied.state().index()))
+                    .atIndex(applied.state().index());
         };
         return List.of(
                 Route.get(

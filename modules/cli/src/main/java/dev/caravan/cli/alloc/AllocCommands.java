@@ -20,6 +20,6 @@ public final class AllocCommands {
                 new Entry("signal", "Send a signal to an allocation's tasks", t -> new AllocSignal(t)),
                 new Entry("status", "Show an allocation and its tasks", t -> new AllocStatus(t)),
                 new Entry("stop", "Stop an allocation, and have it replaced", t -> new AllocStop(t)),
-                Entry.notYet("pause"));
+                new Entry("pause", "Refused: only Nomad Enterprise has it", t -> new AllocPause(t)));
     }
 }

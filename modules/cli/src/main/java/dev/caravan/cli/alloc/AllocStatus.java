@@ -4,6 +4,7 @@ import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.eval.Evaluations;
@@ -33,6 +34,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class AllocStatus extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<Boolean> brief = options.flag("short", "Show each task on one line.");
     private final Option<Boolean> stats = options.flag("stats", "Show in detail what each task uses.");
     private final DataFormat format = new DataFormat(options, terminal);
@@ -42,7 +44,6 @@ final class AllocStatus extends ApiCommand {
         super(terminal, "[<allocation>]", """
                 Shows an allocation with its addresses, and each task with its resources and events. With -json or -t and
                 no argument, prints the list of allocations.""");
-        acceptUiFlag();
     }
 
     @Override
@@ -53,6 +54,7 @@ final class AllocStatus extends ApiCommand {
             return format.print(api().at("/v1/allocations").list(Object.class), AllocationStub.class);
         }
         Id id = Allocations.resolve(api(), arguments.getFirst());
+        ui.open("allocations/" + id);
         return format.printOne(api().at("/v1/allocation/{}", id).get(), AllocationView.class, this::show);
     }
 

@@ -50,7 +50,7 @@ public final class ClusterCommands {
                 new Entry("scheduler", "Read and change the scheduler's settings", t -> scheduler(t)),
                 new Entry(
                         "autopilot", "Read and change how servers are looked after", t -> ServerCommands.autopilot(t)),
-                Entry.notYet("client-state"),
+                new Entry("client-state", "Print a client's stored allocations", t -> new ClientState(t)),
                 new Entry("gossip", "Manage the gossip keys", t -> ServerCommands.gossip(t)),
                 new Entry("raft", "List and change the servers that hold the log", t -> ServerCommands.raft(t)),
                 new Entry("root", "Manage the root keys", t -> KeyringCommands.root(t)),

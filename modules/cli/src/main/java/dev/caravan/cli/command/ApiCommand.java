@@ -53,6 +53,10 @@ public abstract class ApiCommand extends Command {
         return () -> option.get().isEmpty() ? terminal.setting(variable) : option.get();
     }
 
+    protected final UiFlag uiFlag() {
+        return new UiFlag(this);
+    }
+
     protected final ApiClient api() {
         if (api == null) {
             Thread.ofPlatform().daemon().start(ApiCommand::warmUp);

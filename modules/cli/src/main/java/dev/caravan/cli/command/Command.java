@@ -43,14 +43,6 @@ public abstract class Command implements Program {
         return 1;
     }
 
-    /** Declares {@code -ui}, which scripts written for Nomad may give. */
-    protected final void acceptUiFlag() {
-        Option<Boolean> ui = options.flag("ui", "Open the web UI. This only warns, since there is none yet.");
-        checks.add(() -> {
-            if (ui.get()) terminal.warn("The web UI is not available yet.");
-        });
-    }
-
     @Override
     public final int run(String name, List<String> words) {
         try {

@@ -5,6 +5,7 @@ import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.eval.Evaluation;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 
 final class EvalList extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<String> job = options.text("job", "id", "List only those of this job.");
     private final Option<String> status = options.text("status", "status", "List only those with this status.");
     private final Paging paging = new Paging(options, terminal);
@@ -20,11 +22,11 @@ final class EvalList extends ApiCommand {
 
     EvalList(Terminal terminal) {
         super(terminal, "", "Lists evaluations, the latest first within a page.");
-        acceptUiFlag();
     }
 
     @Override
     protected int execute(List<String> arguments) {
+        ui.open("evaluations");
         Call list = api().at("/v1/evaluations").with("job", job.get()).with("status", status.get());
         return paging.print(list, format, Evaluation.class, found -> {
             List<Evaluation> latestFirst = found.stream()

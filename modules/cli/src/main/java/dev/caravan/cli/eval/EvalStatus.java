@@ -4,6 +4,7 @@ import dev.caravan.cli.alloc.Allocations;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Table;
@@ -17,18 +18,19 @@ import java.util.List;
 import java.util.Map;
 
 final class EvalStatus extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<Boolean> monitor = options.flag("monitor", "Follow the evaluation until it ends.");
     private final DataFormat format = new DataFormat(options, terminal);
     private final Verbose verbose = Verbose.declare(options);
 
     EvalStatus(Terminal terminal) {
         super(terminal, "<evaluation>", "Shows what an evaluation placed, and why it could not place the rest.");
-        acceptUiFlag();
     }
 
     @Override
     protected int execute(List<String> arguments) {
         Id id = Evaluations.find(api(), arguments.getFirst());
+        ui.open("evaluations?q=" + id);
         if (monitor.get()) return new EvalMonitor(api(), terminal, verbose).follow(id);
         return format.printOne(
                 api().at("/v1/evaluation/{}", id).with("related", true).get(), EvaluationView.class, this::show);

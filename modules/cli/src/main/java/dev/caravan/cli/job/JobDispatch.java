@@ -2,6 +2,7 @@ package dev.caravan.cli.job;
 
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.eval.Following;
 import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Terminal;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 final class JobDispatch extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<Map<String, String>> meta =
             options.pairs("meta", "Set a key that the job's parameterized block allows.");
     private final Option<String> token =
@@ -25,7 +27,6 @@ final class JobDispatch extends ApiCommand {
                 terminal,
                 "<job> [<payload>]",
                 "Launches a child of a parameterized job. The payload is a file, or \"-\" for standard input.");
-        acceptUiFlag();
     }
 
     @Override
@@ -36,6 +37,7 @@ final class JobDispatch extends ApiCommand {
                 .with("idempotency_token", token.get())
                 .put(new JobBodies.Dispatch(payload, meta.get(), idPrefix.get(), priority.get()))
                 .as(JobBodies.Dispatched.class);
+        ui.openJob(child.dispatchedJobId(), api().namespace());
         terminal.println(new Fields()
                 .add("Dispatched Job ID", child.dispatchedJobId())
                 .addIf(

@@ -4,6 +4,7 @@ import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.eval.Following;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.admission.Admission;
@@ -14,6 +15,7 @@ import java.util.Map;
 
 /** {@code job run}. */
 public final class JobRun extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final JobFileOptions files = new JobFileOptions(options, terminal);
     private final Following following = new Following(options, terminal);
     private final Option<Long> checkIndex = options.number(
@@ -36,7 +38,6 @@ public final class JobRun extends ApiCommand {
 
                 """ + JobFileOptions.ABOUT_PATH);
         options.flag("policy-override", "Has no effect, since Caravan has no Sentinel policies.");
-        acceptUiFlag();
     }
 
     @Override
@@ -48,6 +49,7 @@ public final class JobRun extends ApiCommand {
         }
         ApiClient api = local.scope(api());
         JobBodies.Registered reply = register(api, local);
+        ui.openJob(local.job().id(), api.namespace());
         if (!reply.warnings().isBlank()) terminal.println(Jobs.warnings(terminal, reply.warnings()));
         if (reply.evalId() == null || following.isDetached()) terminal.println("Job registration successful");
         if (local.job().isPeriodic()) {

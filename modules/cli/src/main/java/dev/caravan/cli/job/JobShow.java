@@ -7,6 +7,7 @@ import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.deployment.Deployments;
 import dev.caravan.cli.eval.Evaluations;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code job status}. */
 final class JobShow extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     /** What {@code -json} and {@code -t} get for each job. */
     private record Report(
             JobSummary summary,
@@ -76,14 +78,17 @@ final class JobShow extends ApiCommand {
                 terminal,
                 "[<job>]",
                 "Shows a job with its allocations and its latest deployment. With no argument, lists the jobs.");
-        acceptUiFlag();
     }
 
     @Override
     protected int execute(List<String> arguments) {
-        if (arguments.isEmpty()) return list();
+        if (arguments.isEmpty()) {
+            ui.open("jobs");
+            return list();
+        }
         FoundJob found = FoundJob.find(api(), arguments.getFirst());
         Outline job = found.reply().as(Outline.class);
+        ui.openJob(job.id(), job.namespace());
         if (format.isChosen())
             return format.print(List.of(report(new JobKey(job.namespace(), job.id()))), Report.class);
         Fields summary = summary(job);

@@ -4,9 +4,11 @@ import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.view.NodeStub;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 final class NodeStatus extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<Boolean> self = options.flag("self", "Show the agent's own node.");
     private final Option<Boolean> brief = options.flag("short", "Leave out the node's events and resources.");
     private final Option<Boolean> stats = options.flag("stats", "Show in detail what the machine uses.");
@@ -30,7 +33,6 @@ final class NodeStatus extends ApiCommand {
                 terminal,
                 "[<node>]",
                 "Shows a node with its resources and allocations. With no argument, lists the nodes.");
-        acceptUiFlag();
     }
 
     @Override
@@ -38,10 +40,13 @@ final class NodeStatus extends ApiCommand {
         if (quiet.get() && (verbose.isOn() || format.isChosen()))
             throw new UsageException("-quiet cannot be used with -verbose, -json or -t");
         if (arguments.isEmpty() && !self.get()) {
+            ui.open("clients");
             return paging.print(api().at("/v1/nodes").with("os", os.get()), format, NodeStub.class, this::list);
         }
+        Id id = Nodes.find(api(), self, arguments);
+        ui.open("clients/" + id);
         return format.printOne(
-                api().at("/v1/node/{}", Nodes.find(api(), self, arguments)).get(),
+                api().at("/v1/node/{}", id).get(),
                 Node.class,
                 node -> new NodeReport(api(), terminal, verbose, node).print(brief.get(), stats.get()));
     }

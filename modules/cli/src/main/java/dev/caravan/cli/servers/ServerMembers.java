@@ -4,6 +4,7 @@ import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 final class ServerMembers extends ApiCommand {
+    private final UiFlag ui = uiFlag();
+
     private record Trees(List<Object> members) {}
 
     private final DataFormat format = new DataFormat(options, terminal);
@@ -24,11 +27,11 @@ final class ServerMembers extends ApiCommand {
 
     ServerMembers(Terminal terminal) {
         super(terminal, "", "Lists the servers of all regions, and says which are the leaders.");
-        acceptUiFlag();
     }
 
     @Override
     protected int execute(List<String> arguments) {
+        ui.open("servers");
         Response reply = api().at("/v1/agent/members").get();
         if (format.isChosen()) return format.print(reply.as(Trees.class).members(), ServerMember.class);
         List<ServerMember> members = reply.as(ClusterBodies.Members.class).members().stream()

@@ -1,10 +1,10 @@
 package dev.caravan.cli.servers;
 
-import dev.caravan.cli.command.Command;
+import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.output.Terminal;
 import java.util.List;
 
-final class SnapshotRedact extends Command {
+final class SnapshotRedact extends ApiCommand {
     SnapshotRedact(Terminal terminal) {
         super(
                 terminal,

@@ -3,6 +3,7 @@ package dev.caravan.cli.variable;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Paging;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.variable.VariableMetadata;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 final class VarList extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Paging paging = new Paging(options, terminal);
     private final VariableFormat format =
             new VariableFormat(options, terminal, List.of("table", "json", "terse", VariableFormat.TEMPLATE));
@@ -19,11 +21,11 @@ final class VarList extends ApiCommand {
                 terminal,
                 "[<prefix>]",
                 "Lists the variables, or those whose paths begin with a prefix. Their items are not shown.");
-        acceptUiFlag();
     }
 
     @Override
     protected int execute(List<String> arguments) {
+        ui.open("variables");
         String chosen = format.chosen();
         Response page = paging.apply(
                         api().at("/v1/vars").with("prefix", arguments.isEmpty() ? "" : arguments.getFirst()))

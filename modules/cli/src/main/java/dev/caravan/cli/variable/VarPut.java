@@ -6,6 +6,7 @@ import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
+import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.command.UsageException;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 final class VarPut extends ApiCommand {
+    private final UiFlag ui = uiFlag();
     private final Option<Long> checkIndex =
             options.number("check-index", "index", "Write only if the variable's modify index is still this one.");
     private final Option<Boolean> force = options.flag("force", "Write whatever the variable holds now.");
@@ -36,7 +38,6 @@ final class VarPut extends ApiCommand {
                 empty value removes the key.
 
                 An existing variable is replaced only with -force, -check-index, or a specification that has its index.""");
-        acceptUiFlag();
     }
 
     @Override
@@ -59,6 +60,7 @@ final class VarPut extends ApiCommand {
             throw VariableSpec.explain(e, index);
         }
         VariableMetadata written = reply.as(VariableMetadata.class);
+        ui.openVariable(written.path(), written.namespace());
         if (silent) {
             String verb = written.createIndex() == written.modifyIndex() ? "Created" : "Updated";
             terminal.println(

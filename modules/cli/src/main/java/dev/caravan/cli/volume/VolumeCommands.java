@@ -18,11 +18,18 @@ public final class VolumeCommands {
                 new Entry("register", "Make an existing folder a host volume", t -> new VolumePut(t, "register")),
                 new Entry("status", "List host volumes, or show one", t -> new VolumeStatus(t)),
                 new Entry("delete", "Delete a host volume", t -> new VolumeDelete(t)),
-                Entry.notYet("claim"),
+                new Entry("claim", "List and delete the claims on sticky volumes", t -> claim(t)),
                 Entry.notYet("deregister"),
                 Entry.notYet("detach"),
-                Entry.notYet("init"),
+                new Entry("init", "Write an example of a host volume", t -> new VolumeInit(t)),
                 Entry.notYet("snapshot"));
+    }
+
+    private static Program claim(Terminal terminal) {
+        return new Group(
+                terminal,
+                new Entry("delete", "Free a group from its volume", t -> new ClaimDelete(t)),
+                new Entry("list", "List the claims", t -> new ClaimList(t)));
     }
 
     static void requireHostType(String type) {

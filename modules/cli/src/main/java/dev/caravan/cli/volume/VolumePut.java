@@ -3,9 +3,9 @@ package dev.caravan.cli.volume;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.SpecFiles;
+import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
-import dev.caravan.cli.output.Text;
 import dev.caravan.jobspec.RecordBinder;
 import dev.caravan.model.ByteSizes;
 import dev.caravan.model.Id;
@@ -36,6 +36,7 @@ final class VolumePut extends ApiCommand {
             Map<String, String> parameters) {}
 
     private final String verb;
+    private final Verbose verbose = Verbose.declare(options);
     private final Option<String> id = options.text("id", "id", "Update this volume instead of making a new one.");
     private final Option<Boolean> detach = options.flag("detach", "Do not wait until the volume is ready.");
 
@@ -46,6 +47,7 @@ final class VolumePut extends ApiCommand {
                 (verb.equals("create") ? "Creates" : "Registers")
                         + " the host volume that a file describes. \"-\" is standard input.");
         this.verb = verb;
+        options.flag("policy-override", "Has no effect, since Caravan has no Sentinel policies.");
     }
 
     @Override
@@ -64,7 +66,7 @@ final class VolumePut extends ApiCommand {
                 .watch(reply -> !reply.as(VolumeBodies.View.class).state().equals("pending"))
                 .as(VolumeBodies.View.class)
                 .state();
-        terminal.println("Host volume " + Text.quote(saved.key().shortForm()) + " is " + state);
+        terminal.println("Host volume " + verbose.quoted(saved.key()) + " is " + state);
         return state.equals("ready") ? 0 : 1;
     }
 

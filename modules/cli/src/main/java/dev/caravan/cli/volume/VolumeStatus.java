@@ -25,6 +25,8 @@ final class VolumeStatus extends ApiCommand {
     private final Option<String> pool = options.text("node-pool", "pool", "List only this node pool's volumes.");
     private final Option<Boolean> verbose = options.flag("verbose", "Show whole IDs.");
 
+    private final Option<Boolean> brief = options.flag("short", "Leave out the volume's allocations.");
+
     VolumeStatus(Terminal terminal) {
         super(terminal, "[id]", "Lists the dynamic host volumes, or shows one.");
     }
@@ -88,6 +90,7 @@ final class VolumeStatus extends ApiCommand {
                 .add("State", view.state())
                 .add("Host Path", volume.hostPath())
                 .toString());
+        if (brief.get()) return;
         terminal.println("\nAllocations\n"
                 + Table.<AllocationStub>of(view.allocations())
                         .column("ID", each -> shown.apply(each.id()))

@@ -1,6 +1,7 @@
 package dev.caravan.model.acl;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.Digest;
 import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.Json;
 import io.soabase.recordbuilder.core.RecordBuilder;

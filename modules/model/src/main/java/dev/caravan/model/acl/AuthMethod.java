@@ -3,6 +3,7 @@ package dev.caravan.model.acl;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.Digest;
 import dev.caravan.model.codec.AsText;
 import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.Json;

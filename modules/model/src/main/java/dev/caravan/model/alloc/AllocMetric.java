@@ -1,6 +1,7 @@
 package dev.caravan.model.alloc;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.Vestigial;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,9 @@ import java.util.Map;
  * @param coalescedFailures how many more allocations of the group failed for the same reasons
  */
 @RecordBuilder
+@Vestigial(
+        numbers = "AllocationTime",
+        nulls = {"QuotaExhausted", "ResourcesExhausted", "Scores"})
 public record AllocMetric(
         String nodePool,
         int nodesInPool,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reschedules the latest failures that led to it, oldest first
  * @param followupEvalId the evaluation that will replace it once its reschedule delay is over
+ * @param volumesReleased an operator has freed its successor from its sticky volumes
  */
 @Shared
 @RecordBuilder
@@ -23,9 +24,10 @@ public record Lineage(
         List<RescheduleEvent> reschedules,
         @Nullable Id followupEvalId,
         List<Id> preempted,
-        @Nullable Id preemptedBy)
+        @Nullable Id preemptedBy,
+        boolean volumesReleased)
         implements LineageBuilder.With {
-    public static final Lineage NONE = new Lineage(null, null, List.of(), null, List.of(), null);
+    public static final Lineage NONE = new Lineage(null, null, List.of(), null, List.of(), null, false);
 
     public record RescheduleEvent(@UnixNanos Instant rescheduleTime, Id prevAllocId, Id prevNodeId, Duration delay) {}
 }

@@ -2,6 +2,7 @@ package dev.caravan.model.alloc;
 
 import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.UnixNanos;
+import dev.caravan.model.codec.Vestigial;
 import java.time.Instant;
 import java.util.Map;
 
@@ -13,6 +14,7 @@ import java.util.Map;
  *
  * @param type such as "Started" or "Terminated"
  */
+@Vestigial(numbers = "DiskLimit", texts = "GenericSource")
 public record TaskEvent(
         String type, @UnixNanos Instant time, String displayMessage, boolean failsTask, Map<String, String> details) {
 

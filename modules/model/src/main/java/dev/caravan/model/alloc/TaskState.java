@@ -1,5 +1,6 @@
 package dev.caravan.model.alloc;
 
+import dev.caravan.model.codec.Vestigial;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** @param events the latest ten, oldest first */
 @RecordBuilder
+@Vestigial(texts = "Paused")
 public record TaskState(
         Phase state,
         boolean failed,

@@ -5,6 +5,7 @@ import dev.caravan.model.Durations;
 import dev.caravan.model.Id;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes every field, with Go's zero values in place of null where Nomad's API has them. */
@@ -36,6 +37,10 @@ final class JsonEncoder extends Encoder {
             } else {
                 write(field.type(), value);
             }
+        }
+        for (Map.Entry<String, String> vestige : shape.vestiges()) {
+            out.writeName(vestige.getKey());
+            out.writeRawValue(vestige.getValue());
         }
         out.writeEndObject();
     }

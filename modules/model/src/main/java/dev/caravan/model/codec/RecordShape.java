@@ -25,6 +25,7 @@ public final class RecordShape {
     };
 
     private final Constructor<?> constructor;
+    private volatile @Nullable List<Map.Entry<String, String>> vestiges;
     private final List<Component> components;
     private final Map<String, Component> componentsByName = new HashMap<>();
     private final List<JsonField> fields;
@@ -127,6 +128,30 @@ public final class RecordShape {
     /** The fields of the record's JSON object, in the order that they are written. */
     public List<JsonField> fields() {
         return fields;
+    }
+
+    /** Its {@link Vestigial} fields, each with its value as JSON. They are found late, since only writing needs them. */
+    List<Map.Entry<String, String>> vestiges() {
+        List<Map.Entry<String, String>> known = vestiges;
+        if (known != null) return known;
+        Map<String, String> found = new TreeMap<>();
+        for (Component component : components) {
+            if (component.inline)
+                of(component.type().javaType())
+                        .vestiges()
+                        .forEach(inner -> found.put(inner.getKey(), inner.getValue()));
+        }
+        Vestigial own = constructor.getDeclaringClass().getAnnotation(Vestigial.class);
+        if (own != null) {
+            for (String name : own.numbers()) found.put(name, "0");
+            for (String name : own.texts()) found.put(name, "\"\"");
+            for (String name : own.flags()) found.put(name, "false");
+            for (String name : own.nulls()) found.put(name, "null");
+        }
+        found.keySet().removeIf(fieldsByName::containsKey);
+        known = List.copyOf(found.entrySet());
+        vestiges = known;
+        return known;
     }
 
     /** The field with this JSON name or alias, in any case. */

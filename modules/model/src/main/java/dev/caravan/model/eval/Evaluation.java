@@ -6,6 +6,7 @@ import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.UnixNanos;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.job.JobType;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param blockedEval the evaluation that waits for room for what this one could not place
  */
 @RecordBuilder
+@Vestigial(numbers = "SnapshotIndex")
 public record Evaluation(
         Id id,
         String namespace,

@@ -2,8 +2,12 @@ package dev.caravan.model.namespace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.model.Bytes;
+import dev.caravan.model.Digest;
 import dev.caravan.model.Glob;
+import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A scope for jobs, services and variables, and the limits on the jobs in it. */
 @RecordBuilder
+@Vestigial(nulls = {"ConsulConfiguration", "VaultConfiguration"})
 public record Namespace(
         String name,
         String description,
@@ -45,6 +50,11 @@ public record Namespace(
             @Json("Default") String defaultPool, List<String> allowed, List<String> denied) {}
 
     /** The node pool of a job that names none. */
+    @Computed
+    public Bytes hash() {
+        return Digest.of(name, description, quota, capabilities, nodePoolConfiguration, meta);
+    }
+
     public String defaultNodePool() {
         boolean unset = nodePoolConfiguration == null
                 || nodePoolConfiguration.defaultPool().isEmpty();

@@ -3,6 +3,7 @@ package dev.caravan.model.node;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.Inline;
+import dev.caravan.model.codec.Vestigial;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param events the latest few, oldest first
  */
 @RecordBuilder
+@Vestigial(
+        numbers = {"LastAllocUpdateIndex", "LastMissedHeartbeatIndex"},
+        texts = {"CgroupParent", "ComputedClass", "IdentitySigningKeyID"},
+        flags = "GCVolumesOnNodeGC",
+        nulls = {"CSIControllerPlugins", "CSINodePlugins", "Links"})
 public record Node(
         @Inline NodeProfile profile,
         Status status,

@@ -1,5 +1,8 @@
 package dev.caravan.model.node;
 
+import dev.caravan.model.Bytes;
+import dev.caravan.model.Digest;
+import dev.caravan.model.codec.Computed;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.eval.SchedulerConfigurationBuilder;
@@ -45,6 +48,11 @@ public record NodePool(
 
     public static NodePool named(String name, String description, long index) {
         return new NodePool(name, description, Map.of(), Duration.ofDays(1), null, index, index);
+    }
+
+    @Computed
+    public Bytes hash() {
+        return Digest.of(name, description, meta, nodeIdentityTtl, schedulerConfiguration);
     }
 
     public boolean isBuiltIn() {

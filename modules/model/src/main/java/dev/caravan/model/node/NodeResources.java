@@ -1,8 +1,13 @@
 package dev.caravan.model.node;
 
+import dev.caravan.model.codec.Computed;
+import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.Vestigial;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** All that a machine has, before anything is reserved. */
+@Vestigial(nulls = "Devices")
 public record NodeResources(
         Cpu cpu, Memory memory, Disk disk, List<Network> nodeNetworks, int minDynamicPort, int maxDynamicPort) {
 
@@ -10,6 +15,30 @@ public record NodeResources(
      * @param cpuShares all cores together, in MHz
      * @param reservableCpuCores the cores that a task may have to itself
      */
+    /** The older form of {@link #nodeNetworks}, with one entry for each address. */
+    @Computed
+    public List<FlatNetwork> networks() {
+        return nodeNetworks.stream()
+                .flatMap(network -> network.addresses.isEmpty()
+                        ? Stream.of(new FlatNetwork(network.mode, "", "", "", 0))
+                        : network.addresses.stream()
+                                .map(each -> new FlatNetwork(
+                                        network.mode,
+                                        network.device,
+                                        each.address + (each.address.contains(":") ? "/128" : "/32"),
+                                        each.address,
+                                        network.speed)))
+                .distinct()
+                .toList();
+    }
+
+    public record FlatNetwork(
+            String mode,
+            String device,
+            @Json("CIDR") String cidr,
+            String ip,
+            @Json("MBits") int mbits) {}
+
     public record Cpu(long cpuShares, int totalCpuCores, List<Integer> reservableCpuCores) {}
 
     public record Memory(long memoryMb) {}

@@ -5,6 +5,7 @@ import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.identity.Subject;
 import dev.caravan.model.node.NodeProfile;
+import java.time.Duration;
 import java.util.Map;
 
 /** From a node to a server, each in the binary codec, on the stream named {@link #STREAM}. */
@@ -31,6 +32,12 @@ public sealed interface NodeMessage {
     record Watch(Query query) implements NodeMessage {}
 
     record Unwatch(Query query) implements NodeMessage {}
+
+    /** The node is about to stop. The deadline is negative to stop everything at once. */
+    record Drain(Duration deadline, boolean ignoreSystemJobs) implements NodeMessage {}
+
+    /** The node is back after its own {@link Drain}, and takes work again. */
+    record Undrain() implements NodeMessage {}
 
     /** Asks for a {@link ServerMessage.Signed} with the same number. */
     record Sign(long number, Subject subject) implements NodeMessage {}

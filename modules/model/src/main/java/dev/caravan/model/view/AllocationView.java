@@ -7,6 +7,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.StatusChange;
 import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.Vestigial;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param job left out of events
  * @param resources this and the next two repeat {@code AllocatedResources} in the older form, which Nomad's CLI reads
  */
+@Vestigial(texts = "SigningKeyID")
 public record AllocationView(
         @Inline AllocationStub stub,
         @OmitEmpty @Nullable JobView job,

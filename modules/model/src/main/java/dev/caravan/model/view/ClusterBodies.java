@@ -4,6 +4,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.service.ServiceStub;
@@ -21,6 +22,7 @@ public final class ClusterBodies {
     /** Either the IDs or a filter. */
     public record DeleteEvaluations(List<Id> evalIds, String filter) {}
 
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record Count(long count, long index) {}
 
     public record AllocationStopped(@Nullable Id evalId, long index) {}
@@ -29,13 +31,16 @@ public final class ClusterBodies {
 
     public record Search(String prefix, String text, String context) {}
 
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record PrefixMatches(Map<String, List<String>> matches, Map<String, Boolean> truncations, long index) {}
 
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record FuzzyMatches(Map<String, List<FuzzyMatch>> matches, Map<String, Boolean> truncations, long index) {}
 
     /** @param scope what leads to it, from the namespace down */
     public record FuzzyMatch(String id, @OmitEmpty List<String> scope) {}
 
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record SchedulerSettings(SchedulerConfiguration schedulerConfig, long index) {}
 
     public record SchedulerUpdated(boolean updated, long index) {}

@@ -7,12 +7,14 @@ import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.NullWhenEmpty;
 import dev.caravan.model.codec.OmitEmpty;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.diff.JobDiff;
 import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Action;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Submission;
 import dev.caravan.model.version.ScalingEvent;
+import dev.caravan.model.version.VersionTag;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ public final class JobBodies {
             int evalPriority) {}
 
     /** Also answers a stop, a revert, a scaling, an evaluation and a forced launch. */
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record Registered(
             @Nullable Id evalId, long evalCreateIndex, long jobModifyIndex, String warnings, long index) {}
 
@@ -42,6 +45,7 @@ public final class JobBodies {
 
     public record PlanRequest(@Nullable Job job, boolean diff) {}
 
+    @Vestigial(nulls = "CreatedEvals")
     public record Planned(
             @Nullable JobDiff diff,
             Annotations annotations,
@@ -53,6 +57,7 @@ public final class JobBodies {
 
     public record Annotations(@Inline PlanAnnotations updates, List<AllocationStub> preemptedAllocs) {}
 
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
     public record Versions(
             List<JobView> versions, @NullWhenEmpty List<JobDiff> diffs, long index) {}
 
@@ -65,6 +70,9 @@ public final class JobBodies {
 
     /** @param version null for the current one */
     public record Tag(@Nullable Long version, String description) {}
+
+    @Vestigial(numbers = "LastContact", texts = "NextToken", flags = "KnownLeader")
+    public record Tagged(@Inline @Nullable VersionTag tag, long index) {}
 
     public record Evaluate(@Nullable EvalOptions evalOptions) {}
 

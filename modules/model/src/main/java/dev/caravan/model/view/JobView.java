@@ -2,6 +2,7 @@ package dev.caravan.model.view;
 
 import dev.caravan.model.codec.Inline;
 import dev.caravan.model.codec.UnixNanos;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobStatus;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a job with what the servers say about it, as {@code /v1/job/:id} gives it. */
+@Vestigial(texts = "NomadTokenID")
 public record JobView(
         @Inline Job job,
         JobStatus status,

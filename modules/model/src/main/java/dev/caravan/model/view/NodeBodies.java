@@ -1,6 +1,7 @@
 package dev.caravan.model.view;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.node.Node;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +20,10 @@ public final class NodeBodies {
 
     public record Eligibility(Node.@Nullable Eligibility eligibility) {}
 
+    @Vestigial(
+            numbers = {"LastContact", "Features", "HeartbeatTTL"},
+            texts = "NextToken",
+            flags = "KnownLeader")
     public record Updated(List<Id> evalIds, long evalCreateIndex, long nodeModifyIndex, long index) {}
 
     /** @param meta a null value unsets its key */

@@ -8,6 +8,7 @@ import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.NullWhenEmpty;
+import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.job.Lifecycle;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An allocation's resources in the shape of Nomad's {@code AllocatedResources}. */
 public record ResourcesView(
         Map<String, OfTask> tasks, Map<String, @Nullable Lifecycle> taskLifecycles, OfGroup shared) {
+    @Vestigial(nulls = "Devices")
     public record OfTask(
             Cpu cpu, Memory memory, @NullWhenEmpty List<Network> networks) {
         Flat flat() {
@@ -45,6 +47,9 @@ public record ResourcesView(
     public record PortMapping(String label, int value, int to, String hostIp, boolean ignoreCollision) {}
 
     /** The older shape. Nomad's CLI needs every number to be there. */
+    @Vestigial(
+            numbers = "SecretsMB",
+            nulls = {"Devices", "NUMA"})
     public record Flat(
             @Json("CPU") long cpu,
             int cores,

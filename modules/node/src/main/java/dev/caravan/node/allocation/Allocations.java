@@ -106,6 +106,13 @@ public final class Allocations {
         return List.copyOf(all.values());
     }
 
+    public List<Allocation> unfinished() {
+        return snapshot().stream()
+                .filter(runner -> !runner.ended().isDone())
+                .map(AllocationRunner::allocation)
+                .toList();
+    }
+
     public synchronized int count() {
         return all.size();
     }

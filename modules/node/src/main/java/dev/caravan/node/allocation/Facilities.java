@@ -47,6 +47,6 @@ public record Facilities(
     }
 
     Path journalFolder() {
-        return config.stateFolder().resolve("allocations");
+        return Journal.folderIn(config.stateFolder());
     }
 }

@@ -59,6 +59,10 @@ final class Journal {
         this.file = file;
     }
 
+    static Path folderIn(Path stateFolder) {
+        return stateFolder.resolve("allocations");
+    }
+
     /** Fails if the file is from a newer version or damaged, and leaves it as it is. */
     static Journal read(Path file) throws IOException {
         var journal = new Journal(file);

@@ -31,7 +31,7 @@ final class Outbox {
     private final boolean idle;
     private final Map<Id, AllocReport> unsent = new LinkedHashMap<>();
     private final Set<Query> watched = new LinkedHashSet<>();
-    private final Set<NodeMessage.Sign> unanswered = new LinkedHashSet<>();
+    private final Set<NodeMessage> unanswered = new LinkedHashSet<>();
     private final Deque<NodeMessage> requests = new ArrayDeque<>();
     private NodeProfile profile;
     private boolean registrationDue;
@@ -80,8 +80,14 @@ final class Outbox {
     }
 
     /** Sends this in every session, until {@link #stopAsking}. */
-    synchronized void keepAsking(NodeMessage.Sign request) {
+    synchronized void keepAsking(NodeMessage request) {
         unanswered.add(request);
+        requests.add(request);
+        notifyAll();
+    }
+
+    /** Sends this in the present session only. */
+    synchronized void ask(NodeMessage request) {
         requests.add(request);
         notifyAll();
     }

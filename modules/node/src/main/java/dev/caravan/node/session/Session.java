@@ -83,6 +83,14 @@ public final class Session implements AutoCloseable {
         outbox.watch(query);
     }
 
+    void keepSaying(NodeMessage message) {
+        outbox.keepAsking(message);
+    }
+
+    void say(NodeMessage message) {
+        outbox.ask(message);
+    }
+
     public void unwatch(Query query) {
         outbox.unwatch(query);
     }

@@ -7,6 +7,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.identity.NodeCredentials;
+import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.NodeMessage;
@@ -18,6 +19,7 @@ import dev.caravan.server.identity.NodeAdmission;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.NodeCommand;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -91,6 +93,11 @@ final class NodeSession {
                         Thread.ofVirtual().start(new QueryWatch(server, profile.id(), query, this::sendOrClose)));
             }
             case NodeMessage.Unwatch(Query query) -> unwatch(query);
+            case NodeMessage.Drain drain ->
+                server.submit(new NodeCommand.DrainNode(
+                        profile.id(), drain.deadline(), drain.ignoreSystemJobs(), Map.of("shutdown", "true")));
+            case NodeMessage.Undrain() ->
+                server.submit(new NodeCommand.EndDrain(profile.id(), LastDrain.Status.CANCELED, true, Map.of()));
             case NodeMessage.Sign request -> {
                 Id node = profile.id();
                 Thread.startVirtualThread(() -> sign(node, request));

@@ -17,6 +17,8 @@ import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.volume.VolumeClaim;
+import dev.caravan.state.VolumeClaims;
 import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
@@ -176,6 +178,34 @@ class LifeCycleTest {
                 .extracting(Evaluation::status)
                 .contains(Evaluation.Status.BLOCKED)
                 .doesNotContain(Evaluation.Status.FAILED);
+    }
+
+    @Test
+    void claimHoldsARestartedJobToItsVolumeUntilItIsReleased() {
+        for (SimulatedNode node : cluster.nodes) {
+            node.profile = node.profile.withHostVolumes(
+                    Map.of("data", new NodeProfile.HostVolume("data", "/data", false, null)));
+            cluster.submit(new NodeCommand.RegisterNode(node.profile));
+        }
+        TestJob job =
+                service("db").inGroup(block("volume \"data\"", "type = \"host\"; source = \"data\"; sticky = true"));
+        cluster.run(job);
+        Allocation first = cluster.live("db").getFirst();
+        cluster.submit(new JobCommand.DeregisterJob(SimulatedCluster.key("db"), false, false, 0));
+        cluster.advanceSeconds(5);
+        cluster.submit(new NodeCommand.SetNodeEligibility(first.nodeId(), Node.Eligibility.INELIGIBLE));
+
+        cluster.run(job);
+        assertThat(cluster.live("db")).isEmpty();
+        assertThat(VolumeClaims.all(cluster.state()))
+                .extracting(VolumeClaim::allocId)
+                .containsExactly(first.id());
+
+        cluster.submit(new AllocationCommand.ReleaseVolumes(first.id()));
+        assertThat(cluster.live("db"))
+                .singleElement()
+                .extracting(Allocation::nodeId)
+                .isNotEqualTo(first.nodeId());
     }
 
     @Test

@@ -124,6 +124,16 @@ public sealed interface AllocationCommand extends Command {
         }
     }
 
+    /** See {@link dev.caravan.state.VolumeClaims}. A successor that waits for the node is placed anew. */
+    record ReleaseVolumes(Id id) implements AllocationCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            Allocation allocation = transaction.allocations().require(id, "alloc");
+            transaction.save(allocation.withLineage(allocation.lineage().withVolumesReleased(true)));
+            Evaluations.wake(transaction, Set.of(allocation.jobKey()), Evaluation.Trigger.QUEUED_ALLOCS, null);
+        }
+    }
+
     /** Takes a service out of the catalog for the rest of its allocation's life. */
     record DeleteService(String namespace, String name, String id) implements AllocationCommand {
         @Override

@@ -1,6 +1,5 @@
-package dev.caravan.model.acl;
+package dev.caravan.model;
 
-import dev.caravan.model.Bytes;
 import dev.caravan.model.codec.JsonCodec;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -8,10 +7,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The "Hash" of a row, by which a client can tell that it has changed. No secret goes into one. */
-final class Digest {
+public final class Digest {
     private Digest() {}
 
-    static Bytes of(@Nullable Object... contents) {
+    public static Bytes of(@Nullable Object... contents) {
         try {
             return Bytes.copyOf(MessageDigest.getInstance("SHA-256").digest(JsonCodec.write(Arrays.asList(contents))));
         } catch (NoSuchAlgorithmException e) {
