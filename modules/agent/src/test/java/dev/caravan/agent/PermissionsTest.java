@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.agent.SecuredAgent.Answer;
+import dev.caravan.agent.backup.SnapshotFile;
 import dev.caravan.api.http.Permission;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.variable.Variable;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -253,6 +255,23 @@ class PermissionsTest {
                 .isEqualTo(200);
         assertThat(cluster.call("GET", "/v1/event/stream?namespace=other&topic=Job&topic=Node", other, null))
                 .isEqualTo(DENIED);
+    }
+
+    @Test
+    void aSnapshotIsShownWithItsTokensButWithNoSecret() throws Exception {
+        AclToken token = cluster.token(WRITE_OTHER);
+        String lock = cluster.put("/v1/var/locked?lock-acquire=", Map.of("Lock", Map.of("TTL", "1h")), Variable.class)
+                .metadata()
+                .lock()
+                .id();
+        var archive = new ByteArrayOutputStream();
+        cluster.open("GET", "/v1/operator/snapshot", cluster.root, null).body().writeTo(archive);
+        var snapshot = new SnapshotFile(archive.toByteArray());
+
+        assertThat(snapshot.stats()).extracting(SnapshotFile.Stat::name).contains("ACLPolicies", "ACLTokens");
+        assertThat(JsonCodec.writeString(snapshot.rows("")))
+                .contains(token.accessorId(), "locked", "ACLRoles", "ACLAuthMethods", "ACLBindingRules")
+                .doesNotContain(token.secretId(), cluster.root, lock);
     }
 
     @Test

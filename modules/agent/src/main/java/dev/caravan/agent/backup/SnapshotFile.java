@@ -4,6 +4,11 @@ import dev.caravan.api.alloc.AllocationRoutes;
 import dev.caravan.api.query.RecordView;
 import dev.caravan.filter.Filter;
 import dev.caravan.filter.FilterException;
+import dev.caravan.model.acl.AclPolicy;
+import dev.caravan.model.acl.AclRole;
+import dev.caravan.model.acl.AclToken;
+import dev.caravan.model.acl.AuthMethod;
+import dev.caravan.model.acl.BindingRule;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.deployment.Deployment;
@@ -16,6 +21,7 @@ import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.JobView;
 import dev.caravan.model.volume.DynamicVolume;
+import dev.caravan.state.AclTables;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
 import dev.caravan.state.Table;
@@ -88,7 +94,7 @@ public final class SnapshotFile {
     }
 
     /**
-     * The rows of each kind, as the API shows them. Keys and the values of variables are left out.
+     * The rows of each kind, as the API shows them. Keys, secrets and the values of variables are left out.
      *
      * @param expression a filter, which no row passes that lacks a field that it names; or empty
      * @throws FilterException if it is not one
@@ -116,6 +122,7 @@ public final class SnapshotFile {
 
     private List<Section<?>> sections() {
         State state = backup.state();
+        AclTables acl = state.acl();
         return List.of(
                 new Section<>("Namespaces", Namespace.class, state.namespaces(), row -> row),
                 new Section<>("NodePools", NodePool.class, state.nodePools(), row -> row),
@@ -127,7 +134,16 @@ public final class SnapshotFile {
                         "Allocs", Allocation.class, state.allocations(), row -> AllocationRoutes.whole(state, row)),
                 new Section<>("Deployments", Deployment.class, state.deployments(), row -> row),
                 new Section<>("Services", ServiceRegistration.class, state.services(), row -> row),
-                new Section<>("Variables", StoredVariable.class, state.variables(), StoredVariable::metadata),
-                new Section<>("HostVolumes", DynamicVolume.class, state.volumes(), row -> row));
+                new Section<>(
+                        "Variables",
+                        StoredVariable.class,
+                        state.variables(),
+                        row -> row.metadata().withLock(null)),
+                new Section<>("HostVolumes", DynamicVolume.class, state.volumes(), row -> row),
+                new Section<>("ACLPolicies", AclPolicy.class, acl.policies(), row -> row),
+                new Section<>("ACLTokens", AclToken.class, acl.tokens(), AclToken::withoutSecret),
+                new Section<>("ACLRoles", AclRole.class, acl.roles(), row -> row),
+                new Section<>("ACLAuthMethods", AuthMethod.class, acl.authMethods(), AuthMethod::redacted),
+                new Section<>("ACLBindingRules", BindingRule.class, acl.bindingRules(), row -> row));
     }
 }

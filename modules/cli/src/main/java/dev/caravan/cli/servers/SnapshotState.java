@@ -16,7 +16,7 @@ final class SnapshotState extends Command {
         super(
                 terminal,
                 "<file>",
-                "Prints what a snapshot holds as JSON, without keys or the values of variables. It needs no agent.");
+                "Prints what a snapshot holds as JSON, without keys, secrets or the values of variables. It needs no agent.");
     }
 
     @Override
