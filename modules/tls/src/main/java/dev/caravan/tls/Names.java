@@ -6,11 +6,15 @@ import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The names that a certificate is valid for. Only its alternative names count, and never its subject. */
 public record Names(List<String> hosts, List<String> addresses) {
     private static final int DNS_NAME = 2;
     private static final int IP_ADDRESS = 7;
+    private static final Pattern SERVER = Pattern.compile("(?i)(?:server|\\*)\\.(.+)\\.nomad");
 
     public static Names of(X509Certificate certificate) {
         try {
@@ -33,7 +37,16 @@ public record Names(List<String> hosts, List<String> addresses) {
     }
 
     public boolean includeAServer() {
-        return hosts.stream().anyMatch(host -> host.matches("(?i)(server|\\*)\\..+\\.nomad"));
+        return regionOfServer().isPresent();
+    }
+
+    /** The first region in which these are a server's names. */
+    Optional<String> regionOfServer() {
+        return hosts.stream()
+                .map(SERVER::matcher)
+                .filter(Matcher::matches)
+                .map(name -> name.group(1))
+                .findFirst();
     }
 
     private static List<String> ofKind(Collection<List<?>> all, int kind) {

@@ -32,8 +32,12 @@ public final class ServerCheck extends X509ExtendedTrustManager {
     public static ServerCheck of(X509TrustManager authorities, String wanted, Predicate<Names> test) {
         return new ServerCheck((chain, authType) -> {
             authorities.checkServerTrusted(chain, authType);
-            if (!test.test(Names.of(chain[0])))
-                throw new CertificateException("its certificate is not valid for " + wanted);
+            Names names = Names.of(chain[0]);
+            if (test.test(names)) return;
+            throw new CertificateException("its certificate is not valid for " + wanted
+                    + names.regionOfServer()
+                            .map(region -> ": it is that of a server in the region \"" + region + "\"")
+                            .orElse(""));
         });
     }
 

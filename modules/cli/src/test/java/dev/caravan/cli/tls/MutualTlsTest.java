@@ -81,6 +81,9 @@ class MutualTlsTest {
 
         assertThatThrownBy(() -> own.ownServer(abroad).open("any"))
                 .hasMessageContaining("not valid for server.global.nomad");
+        assertThatThrownBy(
+                        () -> transport("client.global.nomad").ownServer(abroad).open("any"))
+                .hasMessageContaining("a server in the region \"west\"");
         assertThat(openTo(own.anyServer(abroad))).isNotEmpty();
         assertThat(openTo(own.anyServer(client))).isEmpty();
     }
