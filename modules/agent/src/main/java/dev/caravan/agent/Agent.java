@@ -88,7 +88,7 @@ final class Agent implements AutoCloseable {
             api = Api.of(
                     identity(config, monitoring), monitoring.inspection(), server, node, config.acl(), config.ui());
             if (node != null) connect(node, api, http, monitoring.inspection());
-            reloader.add(next -> reloadTls(next, rpc.transport(), http));
+            reloader.add(next -> reloadTls(next, rpc.transport(), http, node));
             http.serve(api);
             if (server != null) {
                 listen(config, rpc, api);
@@ -110,11 +110,13 @@ final class Agent implements AutoCloseable {
                 section.settings(), section.cluster().log(), section.cluster().cluster(), rpc);
     }
 
-    private static Runnable reloadTls(AgentConfig next, Transport transport, HttpListener http) throws IOException {
+    private static Runnable reloadTls(
+            AgentConfig next, Transport transport, HttpListener http, @Nullable LocalNode node) throws IOException {
         AgentTls tls = next.security().loadTls();
         return () -> {
             transport.use(tls);
             http.use(tls);
+            if (node != null) node.noteHttps(next.security().servesHttps());
         };
     }
 

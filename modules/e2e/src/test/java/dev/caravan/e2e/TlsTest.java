@@ -42,7 +42,7 @@ class TlsTest extends OnAMachine {
 
         String token = ok(user, "node", "intro", "create", "-t", "{{.JWT}}").strip();
         String settings = "servers = [\"127.0.0.1:%d\"]\nintro_token = \"%s\"".formatted(server.rpcPort, token);
-        machine.agent("client", RunningAgent.client(settings) + TLS.formatted("client"))
+        RunningAgent client = machine.agent("client", RunningAgent.client(settings) + TLS.formatted("client"))
                 .start();
         assertThat(machine.cli(stranger, "node", "status").status()).isEqualTo(1);
         ok(user, "var", "put", "nomad/jobs/web", "greeting=hello");
@@ -66,6 +66,16 @@ class TlsTest extends OnAMachine {
         assertThat(machine.cli(Map.of("NOMAD_ADDR", task[0], "NOMAD_TOKEN", token), "node", "status")
                         .err())
                 .contains("403");
+
+        Path config = machine.folder.resolve("client.hcl");
+        String[] nodeStatus = {"node", "status", "-t", "{{range .}}{{.ID}}{{end}}"};
+        String[] readNode = {
+            "operator", "api", "/v1/node/" + ok(user, nodeStatus).strip()
+        };
+        assertThat(ok(user, readNode)).contains("\"TLSEnabled\":true");
+        Files.writeString(config, Files.readString(config).replaceFirst("http += true", "http = false"));
+        client.hangUp();
+        Machine.until("the node's change", () -> ok(user, readNode).contains("\"TLSEnabled\":false"));
     }
 
     private String ok(Map<String, String> environment, String... words) throws Exception {

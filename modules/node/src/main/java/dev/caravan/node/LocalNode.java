@@ -222,6 +222,11 @@ public final class LocalNode implements AutoCloseable {
         return profile.get();
     }
 
+    /** Tells the servers whether the agent's API speaks TLS, which a reload can change. */
+    public void noteHttps(boolean isServed) {
+        profile.noteHttps(isServed);
+    }
+
     /** Whether and since when it is in touch with a server. */
     public Session session() {
         return facilities.session();

@@ -71,6 +71,11 @@ public final class Profile implements Supplier<NodeProfile> {
         publish();
     }
 
+    public synchronized void noteHttps(boolean isServed) {
+        machine = machine.withTlsEnabled(isServed);
+        publish();
+    }
+
     public synchronized NodeMetadata metadata() {
         return identity.metadata(config.meta());
     }
