@@ -101,7 +101,11 @@ final class Jwts {
     }
 
     RSAKey activeKey() {
-        return rsaOf(ableToSign(server.state().settings().activeKey()));
+        Settings settings = server.state().settings();
+        // A new cluster's first key may still be on its way to the log, and the leader answers only once it is there.
+        if (settings.rootKeys().isEmpty())
+            settings = server.asLeader(leader -> leader.state().settings());
+        return rsaOf(ableToSign(settings.activeKey()));
     }
 
     /** As a JSON Web Key. */
