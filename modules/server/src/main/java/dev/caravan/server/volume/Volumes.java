@@ -54,7 +54,9 @@ public record Volumes(Server server, NodeSide nodes) {
                     .nodePool(node.nodePool())
                     .build();
         }
-        DynamicVolume made = nodes.provide(volume);
+        // The node has a say in nothing else, or it could write over the volumes of others.
+        DynamicVolume provided = nodes.provide(volume);
+        DynamicVolume made = volume.withHostPath(provided.hostPath()).withCapacityBytes(provided.capacityBytes());
         try {
             return server.submit(new VolumeCommand.PutVolume(made));
         } catch (Refusal refusal) {

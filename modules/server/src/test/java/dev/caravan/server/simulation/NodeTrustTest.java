@@ -9,20 +9,25 @@ import dev.caravan.model.acl.AclPolicy;
 import dev.caravan.model.acl.Claims;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.identity.Subject;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.service.ServiceInstance;
+import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.Query;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.volume.DynamicVolume;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.Server;
 import dev.caravan.server.ServerSettings;
 import dev.caravan.server.ServerTest;
 import dev.caravan.server.identity.IdentitySettings;
+import dev.caravan.server.volume.Volumes;
 import dev.caravan.server.watch.WatchKey;
 import dev.caravan.state.command.AclCommand;
 import dev.caravan.state.command.JobCommand;
@@ -119,6 +124,45 @@ class NodeTrustTest {
         assertThatThrownBy(() -> server.rootKeys().remove(signer, false)).hasMessageContaining("in use");
         server.rootKeys().remove(signer, true);
         assertThat(server.identities().verify(jwt, server.state())).isEmpty();
+    }
+
+    @Test
+    void nodeCannotTouchTheServiceOfAnotherAllocation() throws Exception {
+        MessageStream home = join(profile(1));
+        Allocation web = place("web");
+        var own = new ServiceInstance(web.id() + "-web", "web", List.of(), "10.0.0.1", 80);
+        var foreign = new ServiceInstance(new Id(7, 7) + "-db", "db", List.of(), "10.0.0.1", 5432);
+
+        send(home, new NodeMessage.Reports(1, Map.of(web.id(), web.report().withServices(List.of(own, foreign)))));
+        next(home, ServerMessage.Acknowledged.class);
+
+        assertThat(server.state().services().all().map(ServiceRegistration::id)).containsExactly(own.id());
+    }
+
+    @Test
+    void nodeSaysOnlyWhereAVolumeIsAndHowLarge() throws Exception {
+        NodeProfile node = profile(1);
+        join(node);
+        Id foreign = new Id(7, 7);
+        var lying = new Volumes.NodeSide() {
+            @Override
+            public DynamicVolume provide(DynamicVolume volume) {
+                return volume.withId(foreign).withNodeId(foreign).withCapacityBytes(5);
+            }
+
+            @Override
+            public void remove(DynamicVolume volume) {}
+        };
+        String asked = """
+                {"Namespace": "default", "Name": "data", "NodeID": "%s", "HostPath": "/data"}
+                """.formatted(node.id());
+
+        new Volumes(server, lying).put(JsonCodec.read(DynamicVolume.class, asked), true);
+
+        DynamicVolume stored = server.state().volumes().all().findFirst().orElseThrow();
+        assertThat(stored.id()).isNotEqualTo(foreign);
+        assertThat(stored.nodeId()).isEqualTo(node.id());
+        assertThat(stored.capacityBytes()).isEqualTo(5);
     }
 
     private Allocation place(String job) throws InterruptedException {

@@ -6,6 +6,7 @@ import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
@@ -39,7 +40,8 @@ public sealed interface AllocationCommand extends Command {
                 if (old == null || !old.nodeId().equals(node)) return;
                 // A report that was long on its way is no sign of life. The node is asked again once it has registered.
                 if (old.isUnknown() && !report.status().hasEnded() && !Nodes.isReady(transaction, node)) return;
-                Allocation updated = judged(transaction, old.withReport(accepted(old.report(), report)));
+                Allocation updated =
+                        judged(transaction, old.withReport(accepted(old.report(), withOwnServices(id, report))));
                 if (updated.equals(old)) return;
                 if (old.isUnknown()) {
                     updated = Outages.reconnected(transaction, updated);
@@ -52,6 +54,14 @@ public sealed interface AllocationCommand extends Command {
             inNeed.removeAll(reconnected);
             Evaluations.wake(transaction, inNeed, Evaluation.Trigger.ALLOC_FAILURE, null);
             Evaluations.wake(transaction, reconnected, Evaluation.Trigger.RECONNECT, node);
+        }
+
+        /** A service's ID holds its allocation's. With any other, a node could replace or remove another's service. */
+        private static AllocReport withOwnServices(Id allocation, AllocReport report) {
+            List<ServiceInstance> own = report.services().stream()
+                    .filter(service -> service.id().contains(allocation.toString()))
+                    .toList();
+            return own.size() == report.services().size() ? report : report.withServices(own);
         }
 
         /** An ending is final, since the scheduler has acted on it. What the tasks did afterwards is still of use. */
