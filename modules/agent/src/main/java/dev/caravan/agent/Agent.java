@@ -89,6 +89,7 @@ final class Agent implements AutoCloseable {
                     identity(config, monitoring), monitoring.inspection(), server, node, config.acl(), config.ui());
             if (node != null) connect(node, api, http, monitoring.inspection());
             reloader.add(next -> reloadTls(next, rpc.transport(), http, node));
+            if (node != null) reloader.add(_ -> node::findSecretPlugins);
             http.serve(api);
             if (server != null) {
                 listen(config, rpc, api);

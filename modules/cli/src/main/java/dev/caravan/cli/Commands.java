@@ -24,6 +24,7 @@ import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.scaling.ScalingCommands;
 import dev.caravan.cli.servers.ServerCommands;
 import dev.caravan.cli.service.ServiceCommands;
+import dev.caravan.cli.setup.SetupCommands;
 import dev.caravan.cli.tls.TlsCommands;
 import dev.caravan.cli.variable.VariableCommands;
 import dev.caravan.cli.volume.VolumeCommands;
@@ -63,6 +64,7 @@ final class Commands {
                 new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
                 new Entry(
                         "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),
+                new Entry("setup", "Prepare Consul or Vault for workload identities", t -> SetupCommands.all(t)),
                 new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
                 new Entry("ui", "Open the web UI", t -> new OpenUi(t)),
                 new Entry("tls", "Make certificates for agents and users", t -> TlsCommands.all(t)),
@@ -81,8 +83,7 @@ final class Commands {
                 shortFor("alloc", "fs"),
                 shortFor("alloc", "logs"),
                 Entry.notYet("plugin"),
-                Entry.notYet("quota"),
-                Entry.notYet("setup"));
+                Entry.notYet("quota"));
     }
 
     /** With no summary, it stays out of the help. */

@@ -29,6 +29,7 @@ import dev.caravan.node.identity.Credentials;
 import dev.caravan.node.identity.OwnIdentity;
 import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.network.Networks;
+import dev.caravan.node.secret.SecretPlugins;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.SelfDrain;
 import dev.caravan.node.session.Servers;
@@ -37,6 +38,7 @@ import dev.caravan.node.session.SessionListener;
 import dev.caravan.node.session.Watches;
 import dev.caravan.node.stats.HostMeter;
 import dev.caravan.node.stats.HostStats;
+import dev.caravan.node.vault.NodeVault;
 import dev.caravan.node.volume.LocalVolumes;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.supervisor.Supervisor;
@@ -104,9 +106,16 @@ public final class LocalNode implements AutoCloseable {
         profile = new Profile(config, networks);
         profile.fingerprint(drivers);
         volumes = LocalVolumes.open(config, profile);
+        var vault = new NodeVault(config);
+        if (!config.listOption("fingerprint.denylist", "").contains("vault"))
+            vault.fingerprint(found -> profile.offerAttributes("vault.", found));
+        var secretPlugins = new SecretPlugins(config.commonPluginFolder());
+        profile.offerAttributes(SecretPlugins.ATTRIBUTES, secretPlugins.fingerprint());
         var session = new Session(servers, profile.get(), Credentials.load(config), false);
         identity = new OwnIdentity(session);
         profile.whenChanged(session::register);
+        // Vault may have been found meanwhile.
+        session.register(profile.get());
 
         var inherited = new HashMap<>(System.getenv());
         inherited.keySet().removeAll(config.listOption("env.denylist", DEFAULT_ENV_DENYLIST));
@@ -124,6 +133,8 @@ public final class LocalNode implements AutoCloseable {
                 new CompletableFuture<>(),
                 new CompletableFuture<>(),
                 new Watches(session),
+                vault,
+                secretPlugins,
                 new Prober(),
                 new FolderChanges(),
                 new TaskMetrics(),
@@ -286,6 +297,12 @@ public final class LocalNode implements AutoCloseable {
         return volumes;
     }
 
+    /** Takes up the secrets plugins that have been added, changed or removed. */
+    public void findSecretPlugins() {
+        profile.offerAttributes(
+                SecretPlugins.ATTRIBUTES, facilities.secretPlugins().fingerprint());
+    }
+
     public NodeMetadata metadata() {
         return profile.metadata();
     }
@@ -307,6 +324,7 @@ public final class LocalNode implements AutoCloseable {
         allocations.close();
         facilities.timers().shutdownNow();
         facilities.prober().close();
+        facilities.vault().close();
         facilities.changes().close();
         servers.close();
         supervisor.close();

@@ -117,7 +117,7 @@ class LocalNodeTest {
     @Test
     void taskThatCannotRunSaysWhy() throws Exception {
         Map<String, String> causes = Map.of(
-                task("t", "true", "'Vault': {},"), "Setup Failure: Caravan does not support vault yet",
+                task("t", "true", "'Vault': {},"), "Vault is not enabled on this node",
                 task("t", "echo ${NOMAD_NO_SUCH}", ""), "NOMAD_NO_SUCH",
                 task("t", "true", "'User': 'no-such-user',"), "Driver Failure: user \"no-such-user\"");
 

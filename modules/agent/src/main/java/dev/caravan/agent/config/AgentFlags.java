@@ -43,7 +43,7 @@ public final class AgentFlags {
             new Flag("retry-join", "address", "", "A server to keep trying to join. May be repeated."),
             new Flag("dev-connect", "", "", ""),
             new Flag("dev-consul", "", "", ""),
-            new Flag("dev-vault", "", "", ""),
+            new Flag("dev-vault", "", "", "As -dev, with the Vault at localhost:8200 and a default identity for it."),
             new Flag("eventlog", "", "", ""),
             new Flag("eventlog-level", "level", "", ""),
             new Flag("plugin-dir", "path", "plugin_dir", ""),
@@ -194,12 +194,19 @@ public final class AgentFlags {
         for (String name : FLAGGED_BLOCKS) {
             Schema block = requireNonNull(schema.block(name));
             for (String key : block.names()) {
-                if (block.key(key) == ValueKind.ANY) continue;
+                if (block.key(key) == null || block.key(key) == ValueKind.ANY) continue;
                 String value = block.key(key) == ValueKind.FLAG ? "" : "value";
-                all.add(new Flag(name + "-" + key.replace('_', '-'), value, name + "." + key, ""));
+                all.add(new Flag(
+                        name + "-" + key.replace('_', '-'), value, name + "." + key, helpFor(name + "." + key)));
             }
         }
         return all;
+    }
+
+    private static String helpFor(String setting) {
+        boolean idle = !setting.startsWith("vault.")
+                || setting.matches("vault\\.(token|allow_unauthenticated|task_token_ttl)");
+        return idle ? "" : "Sets " + setting + ".";
     }
 
     private static String truth(Flag flag, String value) throws ConfigException {

@@ -45,6 +45,9 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .volumesFolder(requireNonNullElse(client.absolutePath("host_volumes_dir"), base.volumesFolder()))
                 .volumePluginFolder(
                         requireNonNullElse(client.absolutePath("host_volume_plugin_dir"), base.volumePluginFolder()))
+                .commonPluginFolder(
+                        requireNonNullElse(client.absolutePath("common_plugin_dir"), base.commonPluginFolder()))
+                .vault(VaultSection.forNode(root, System.getenv()))
                 .introductionToken(client.text("intro_token", ""))
                 .meta(client.map("meta"))
                 .options(client.map("options"))

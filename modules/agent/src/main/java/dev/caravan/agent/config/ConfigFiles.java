@@ -81,12 +81,27 @@ final class ConfigFiles {
         } else if (inner != null) {
             entry.value()
                     .sections()
-                    .forEach(section -> merge(section, inner, into.block(key).given()));
+                    .forEach(section -> merge(
+                            section,
+                            inner,
+                            into.block(key + clusterSuffix(into.nameOf(key), section))
+                                    .given()));
         } else {
             throw new HclException(
                     entry.keyRange(),
                     "There is no setting \"" + into.nameOf(key) + "\"." + Spelling.didYouMean(key, block.names()));
         }
+    }
+
+    /** A block for a further cluster, which only Nomad Enterprise can use, is kept apart. Nothing reads it, so it draws a warning. */
+    private static String clusterSuffix(String block, ConfigValue.Section section) {
+        if (!block.equals("vault") && !block.equals("consul")) return "";
+        return section.all("name").stream()
+                .map(name -> name.as(Value::asString))
+                .filter(name -> !name.isEmpty() && !name.equals("default"))
+                .map(name -> "[" + name + "]")
+                .findFirst()
+                .orElse("");
     }
 
     /** A map inside a map stands for dotted keys. */

@@ -48,6 +48,7 @@ final class ConfigReader {
         var reader = new ConfigReader();
         var files = new ConfigFiles(schema, reader.root, reader.mistakes);
         if (flags.isDev()) files.load(Source.of("-dev", DEV_SETTINGS));
+        if (flags.values("dev-vault").contains("true")) files.load(Source.of("-dev-vault", VaultSection.DEV_SETTINGS));
         flags.values("config").forEach(path -> files.load(Path.of(path)));
         flags.applyTo(reader.root, schema, reader.mistakes);
         reader.throwIfMistaken();

@@ -19,6 +19,7 @@ final class IdentitySection {
                         server.duration("root_key_rotation_threshold", rotation.lifetime()),
                         server.duration("root_key_gc_threshold", rotation.keptFor())),
                 introduction(server.block("client_introduction")),
+                VaultSection.forServer(root.block("vault")),
                 root.block("vault").block("default_identity").map("extra_claims"));
     }
 

@@ -26,4 +26,12 @@ public record Vault(
 
         @Default("SIGHUP") String changeSignal,
         @OmitEmpty List<String> policies)
-        implements VaultBuilder.With {}
+        implements VaultBuilder.With {
+    public static final String DEFAULT_CLUSTER = "default";
+    public static final String IDENTITY_PREFIX = "vault_";
+
+    /** The name of the identity that the task logs in with. */
+    public String identityName() {
+        return IDENTITY_PREFIX + cluster;
+    }
+}

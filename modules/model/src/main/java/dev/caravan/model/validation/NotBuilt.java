@@ -18,7 +18,6 @@ final class NotBuilt {
             inGroup(
                     "Consul Connect",
                     group -> group.services().stream().anyMatch(service -> service.connect() != null)),
-            inTask("Vault", task -> task.vault() != null),
             inTask("devices", task -> !task.resources().devices().isEmpty()),
             inTask("NUMA scheduling", task -> task.resources().numa() != null),
             inTask("task schedules", task -> task.schedule() != null),

@@ -146,6 +146,12 @@ final class TaskRules {
                 secret.provider().equals("vault") && task.vault() == null,
                 "provider",
                 "the provider \"vault\" needs a vault block");
+        place.errorIf(
+                secret.provider().equals("vault")
+                        && !List.of("kv_v1", "kv_v2")
+                                .contains(String.valueOf(secret.config().getOrDefault("engine", "kv_v2"))),
+                "config",
+                "engine must be \"kv_v1\" or \"kv_v2\"");
         place.errorIf(secret.usesPlugin() && !secret.config().isEmpty(), "config", "a plugin takes env, not config");
         place.errorIf(!secret.usesPlugin() && !secret.env().isEmpty(), "env", "only a plugin takes env; use config");
     }

@@ -25,6 +25,7 @@ import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
 import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.service.Checks;
+import dev.caravan.node.vault.HeldToken;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -287,6 +288,17 @@ final class AllocationRunner {
 
     void storeDigests(String task, Map<String, String> digests) {
         unstored.add(new Journal.Entry.Rendered(task, digests));
+    }
+
+    Optional<HeldToken> vaultToken(String task) {
+        return journal.latest(Journal.Entry.LoggedInToVault.class)
+                .filter(login -> login.task().equals(task))
+                .map(Journal.Entry.LoggedInToVault::token)
+                .findFirst();
+    }
+
+    void storeVaultToken(String task, HeldToken token) {
+        unstored.add(new Journal.Entry.LoggedInToVault(task, token));
     }
 
     boolean hasArtifacts(String task) {

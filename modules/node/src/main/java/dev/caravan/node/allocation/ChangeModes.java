@@ -6,6 +6,7 @@ import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.job.ChangeMode;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Template;
+import dev.caravan.model.job.Vault;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
@@ -19,13 +20,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Does to a task what its templates' and identities' {@code change_mode}s ask for.
+ * Does to a task what its templates' and tokens' {@code change_mode}s ask for.
  *
  * <p>A run that was launched after a file changed has the new file, and is left alone. One that was being launched
  * meanwhile gets the change once it runs.
  */
 final class ChangeModes implements TaskTemplates.Listener {
-    private record Change(List<Template> templates, List<Identity> identities, Instant writtenAt) {}
+    private record Change(List<Template> templates, List<NewToken> tokens, Instant writtenAt) {}
+
+    /** @param of what events call the token's owner */
+    private record NewToken(String of, String changeMode, String changeSignal) {}
 
     private final String task;
     private final AllocationRunner owner;
@@ -39,8 +43,8 @@ final class ChangeModes implements TaskTemplates.Listener {
         this.runner = runner;
     }
 
-    static TaskEvent eventOf(TemplateFailure failure) {
-        return TaskEvents.fatal("Template failed: " + failure.getMessage());
+    TaskEvent eventOf(TemplateFailure failure) {
+        return TaskEvents.fatal("Template failed: " + runner.setup().messageOf(failure));
     }
 
     /** A run is about to read the files. */
@@ -52,7 +56,8 @@ final class ChangeModes implements TaskTemplates.Listener {
     public void missing(Set<String> descriptions) {
         owner.post(
                 task,
-                new TaskInput.Note(TaskEvents.waiting("Template", "Missing: " + String.join(", ", descriptions))));
+                new TaskInput.Note(TaskEvents.waiting(
+                        "Template", runner.setup().redact("Missing: " + String.join(", ", descriptions)))));
     }
 
     @Override
@@ -62,7 +67,16 @@ final class ChangeModes implements TaskTemplates.Listener {
 
     /** The task has been given a new token. */
     void renewed(Identity identity) {
-        var change = new Change(List.of(), List.of(identity), Instant.now());
+        note(new NewToken("Identity[" + identity.name() + "]", identity.changeMode(), identity.changeSignal()));
+    }
+
+    /** The task has logged in to Vault again. */
+    void replaced(Vault vault) {
+        note(new NewToken("Vault", vault.changeMode(), vault.changeSignal()));
+    }
+
+    private void note(NewToken token) {
+        var change = new Change(List.of(), List.of(token), Instant.now());
         owner.post(() -> pending.add(change));
     }
 
@@ -84,13 +98,13 @@ final class ChangeModes implements TaskTemplates.Listener {
                 .toList();
         pending.clear();
         if (progress.stage() != TaskProgress.Stage.RUNNING) return;
-        for (Identity identity : unseen.stream()
-                .flatMap(change -> change.identities().stream())
+        for (NewToken token : unseen.stream()
+                .flatMap(change -> change.tokens().stream())
                 .distinct()
                 .toList()) {
-            String reason = "Identity[" + identity.name() + "]: new token acquired";
-            if (identity.changeMode().equals("signal")) signal(identity.changeSignal(), "Identity", reason);
-            if (identity.changeMode().equals("restart")) {
+            String reason = token.of() + ": new token acquired";
+            if (token.changeMode().equals("signal")) signal(token.changeSignal(), token.of(), reason);
+            if (token.changeMode().equals("restart")) {
                 owner.feed(task, new TaskInput.Restart(TaskEvents.restartSignaled(reason), false));
                 return;
             }

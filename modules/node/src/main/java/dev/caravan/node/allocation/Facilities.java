@@ -8,9 +8,11 @@ import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.identity.TaskSocket;
 import dev.caravan.node.network.Networks;
+import dev.caravan.node.secret.SecretPlugins;
 import dev.caravan.node.service.Prober;
 import dev.caravan.node.session.Session;
 import dev.caravan.node.session.Watches;
+import dev.caravan.node.vault.NodeVault;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +38,8 @@ public record Facilities(
         CompletableFuture<RemoteDisks> remoteDisks,
         CompletableFuture<TaskSocket.Api> taskApi,
         Watches watches,
+        NodeVault vault,
+        SecretPlugins secretPlugins,
         Prober prober,
         FolderChanges changes,
         TaskMetrics metrics,

@@ -6,6 +6,7 @@ import dev.caravan.model.codec.CodecException;
 import dev.caravan.node.files.StateFiles;
 import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupProgress;
+import dev.caravan.node.vault.HeldToken;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileOutputStream;
@@ -48,6 +49,8 @@ final class Journal {
         record Fetched(String task) implements Entry {}
 
         record Identified(List<Wallet.Entry> tokens) implements Entry {}
+
+        record LoggedInToVault(String task, HeldToken token) implements Entry {}
     }
 
     private final Path file;
@@ -131,6 +134,7 @@ final class Journal {
         String task = switch (entry) {
             case Entry.Rendered rendered -> rendered.task();
             case Entry.Fetched fetched -> fetched.task();
+            case Entry.LoggedInToVault login -> login.task();
             case Entry.Assigned _, Entry.Progressed _, Entry.Identified _ -> "";
         };
         latest.put(entry.getClass().getName() + " " + task, entry);

@@ -19,7 +19,7 @@ final class Obstacles {
 
         if (group.volumes().values().stream().anyMatch(volume -> volume.typeKind() == Volume.Type.CSI))
             unsupported.add("CSI volumes");
-        if (task.vault() != null) unsupported.add("vault");
+
         if (task.csiPluginConfig() != null) unsupported.add("csi_plugin");
         if (task.schedule() != null) unsupported.add("schedule");
         if (!task.resources().devices().isEmpty()) unsupported.add("device");

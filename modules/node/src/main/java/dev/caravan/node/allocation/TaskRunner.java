@@ -10,6 +10,8 @@ import dev.caravan.drivers.TaskAddress;
 import dev.caravan.drivers.TaskExit;
 import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskUsage;
+import dev.caravan.integrations.http.Retry;
+import dev.caravan.integrations.vault.VaultException;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.node.artifact.ArtifactException;
@@ -20,7 +22,10 @@ import dev.caravan.node.lifecycle.TaskEffect;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
+import dev.caravan.node.secret.SecretFailure;
 import dev.caravan.node.template.TemplateFailure;
+import dev.caravan.node.vault.TaskToken;
+import dev.caravan.node.vault.TaskVault;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -50,6 +55,7 @@ final class TaskRunner {
     private final ChangeModes changeModes;
     private final TaskIdentities identities;
     private final TaskSocket socket;
+    private final @Nullable TaskToken vaultToken;
     private volatile @Nullable RunningTask running;
 
     /** The launch that is still waiting for secrets, artifacts or templates, and so may be interrupted. */
@@ -64,7 +70,9 @@ final class TaskRunner {
         identities = new TaskIdentities(
                 owner.allocation().group().task(name).orElseThrow(), folder, owner.wallet(), changeModes::renewed);
         socket = new TaskSocket(folder.secrets(name), facilities.taskApi());
-        setup = new TaskSetup(name, owner::allocation, owner.network(), identities, facilities);
+        TaskVault vault = new VaultHolder(name, owner, changeModes).open(facilities);
+        vaultToken = vault == null ? null : vault.token();
+        setup = new TaskSetup(name, owner::allocation, owner.network(), identities, vault, facilities);
     }
 
     TaskSetup setup() {
@@ -91,6 +99,7 @@ final class TaskRunner {
                 abortPreparation();
                 setup.stopTemplates();
                 identities.stop();
+                if (vaultToken != null) vaultToken.stop();
                 socket.close();
             }
         }
@@ -113,6 +122,7 @@ final class TaskRunner {
         }
         adopt(found.get());
         identities.resume();
+        if (vaultToken != null) vaultToken.resume();
         socket.open();
         Map<String, String> digests = owner.digests(name);
         prepareInBackground(() -> resumeTemplates(digests));
@@ -164,6 +174,7 @@ final class TaskRunner {
         abortPreparation();
         setup.close();
         identities.stop();
+        if (vaultToken != null) vaultToken.stop();
         socket.close();
     }
 
@@ -204,6 +215,7 @@ final class TaskRunner {
             if (run == 1) setup.writePayload();
             socket.open();
             awaitIdentities();
+            awaitVaultToken();
             awaitSecrets();
             if (download) fetchArtifacts();
             setup.awaitTemplates(digests, changeModes);
@@ -212,9 +224,11 @@ final class TaskRunner {
             changeModes.noteLaunch();
             return driver().start(validated(run));
         } catch (TemplateFailure e) {
-            throw new LaunchFailure(ChangeModes.eventOf(e), false);
+            throw new LaunchFailure(changeModes.eventOf(e), false);
+        } catch (SecretFailure e) {
+            throw new LaunchFailure(TaskEvents.setupFailure(setup.messageOf(e)), false);
         } catch (DriverException e) {
-            throw new LaunchFailure(TaskEvents.driverFailure(String.valueOf(e.getMessage())), e.isRecoverable());
+            throw new LaunchFailure(TaskEvents.driverFailure(setup.messageOf(e)), e.isRecoverable());
         } catch (IOException e) {
             throw new LaunchFailure(
                     TaskEvents.setupFailure("cannot prepare the task's folder: " + e.getMessage()), false);
@@ -243,8 +257,16 @@ final class TaskRunner {
         }
     }
 
+    private void awaitVaultToken() throws LaunchFailure, InterruptedException {
+        try {
+            if (vaultToken != null) vaultToken.await();
+        } catch (VaultException | IOException e) {
+            throw new LaunchFailure(TaskEvents.fatal("Vault: failed to derive vault token: " + e.getMessage()), false);
+        }
+    }
+
     private void noteProgress(String message) {
-        owner.post(name, new TaskInput.Note(TaskEvents.driverMessage(message)));
+        owner.post(name, new TaskInput.Note(TaskEvents.driverMessage(setup.redact(message))));
     }
 
     private TaskLaunch validated(int run) throws TemplateFailure, LaunchFailure {
@@ -253,7 +275,7 @@ final class TaskRunner {
             driver().validate(launch.config());
             return launch;
         } catch (DriverException | IllegalArgumentException e) {
-            throw new LaunchFailure(TaskEvents.invalid(String.valueOf(e.getMessage())), false);
+            throw new LaunchFailure(TaskEvents.invalid(setup.messageOf(e)), false);
         }
     }
 
@@ -262,19 +284,35 @@ final class TaskRunner {
         try {
             setup.fetchArtifacts();
         } catch (ArtifactException e) {
-            throw new LaunchFailure(TaskEvents.downloadFailure(String.valueOf(e.getMessage())), e.isRecoverable());
+            throw new LaunchFailure(TaskEvents.downloadFailure(setup.messageOf(e)), e.isRecoverable());
         }
         owner.post(() -> owner.storeArtifactsFetched(name));
     }
 
-    private void awaitSecrets() throws TemplateFailure, InterruptedException {
-        setup.awaitSecrets(path ->
-                owner.post(name, new TaskInput.Note(TaskEvents.waiting("Secret", "Missing: variable " + path))));
+    private void awaitSecrets() throws SecretFailure, InterruptedException {
+        setup.awaitSecrets(what -> noteSecret("Missing: " + what));
+    }
+
+    /** A task that runs has its secrets already, and is not stopped for want of them. */
+    private void regainSecrets() throws InterruptedException {
+        for (int failures = 1; ; failures++) {
+            try {
+                awaitSecrets();
+                return;
+            } catch (SecretFailure e) {
+                if (failures == 1) noteSecret(setup.messageOf(e));
+                Thread.sleep(Retry.FOREVER.pauseAfter(failures));
+            }
+        }
+    }
+
+    private void noteSecret(String message) {
+        owner.post(name, new TaskInput.Note(TaskEvents.waiting("Secret", message)));
     }
 
     private void resumeTemplates(Map<String, String> digests) {
         try {
-            awaitSecrets();
+            regainSecrets();
             setup.awaitTemplates(digests, changeModes);
             owner.post(owner::replanServices);
         } catch (TemplateFailure | InterruptedException _) {

@@ -27,10 +27,13 @@ import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.identity.TaskIdentities;
 import dev.caravan.node.network.AllocationNetwork;
-import dev.caravan.node.template.Secrets;
+import dev.caravan.node.secret.Redaction;
+import dev.caravan.node.secret.SecretFailure;
+import dev.caravan.node.secret.Secrets;
 import dev.caravan.node.template.TaskTemplates;
 import dev.caravan.node.template.TemplateFailure;
 import dev.caravan.node.template.TemplateSite;
+import dev.caravan.node.vault.TaskVault;
 import dev.caravan.supervisor.LogSettings;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -39,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -53,6 +57,7 @@ final class TaskSetup {
     private final Supplier<Allocation> allocation;
     private final AllocationNetwork network;
     private final TaskIdentities identities;
+    private final @Nullable TaskVault vault;
     private final Facilities facilities;
     private final AllocFolder folder;
     private volatile @Nullable Map<String, String> secrets;
@@ -64,7 +69,9 @@ final class TaskSetup {
             Supplier<Allocation> allocation,
             AllocationNetwork network,
             TaskIdentities identities,
+            @Nullable TaskVault vault,
             Facilities facilities) {
+        this.vault = vault;
         this.identities = identities;
         this.network = network;
         this.name = name;
@@ -93,10 +100,26 @@ final class TaskSetup {
     }
 
     /** Fetches the secrets, once for all runs. */
-    void awaitSecrets(Consumer<String> waitingFor) throws TemplateFailure, InterruptedException {
+    void awaitSecrets(Consumer<String> waitingFor) throws SecretFailure, InterruptedException {
         if (secrets != null || task().secrets().isEmpty()) return;
-        secrets =
-                Secrets.await(task().secrets(), reader(), environmentWith(Map.of()), facilities.watches(), waitingFor);
+        secrets = new Secrets(
+                        reader(),
+                        environmentWith(Map.of()),
+                        facilities.watches(),
+                        vault,
+                        facilities.secretPlugins(),
+                        waitingFor)
+                .await(task().secrets());
+    }
+
+    /** For an event: an error may quote what the task was given. */
+    String messageOf(Exception failure) {
+        return redact(String.valueOf(failure.getMessage()));
+    }
+
+    String redact(String message) {
+        Stream<String> ofBlocks = requireNonNullElse(secrets, Map.<String, String>of()).values().stream();
+        return Redaction.of(message, vault == null ? ofBlocks : Stream.concat(ofBlocks, vault.secretTexts().stream()));
     }
 
     void fetchArtifacts() throws ArtifactException, InterruptedException {
@@ -225,12 +248,15 @@ final class TaskSetup {
                 environmentWith(Map.of()),
                 facilities.config().templating(),
                 facilities.watches(),
-                facilities.changes());
+                facilities.changes(),
+                vault == null ? null : vault::source);
     }
 
     private Environment environmentWith(Map<String, String> fromTemplates) {
+        var tokens = new TreeMap<>(identities.variables());
+        if (vault != null) tokens.putAll(vault.token().variables());
         var base = new Environment(
-                identities.variables(),
+                tokens,
                 facilities.inherited(),
                 requireNonNullElse(secrets, Map.of()),
                 facilities.profile().get(),

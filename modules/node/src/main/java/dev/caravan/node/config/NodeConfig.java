@@ -1,5 +1,6 @@
 package dev.caravan.node.config;
 
+import dev.caravan.integrations.vault.VaultSettings;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.ReservedResources;
@@ -40,6 +41,7 @@ public record NodeConfig(
         Path allocFolder,
         Path volumesFolder,
         Path volumePluginFolder,
+        Path commonPluginFolder,
         Map<String, String> meta,
         Map<String, String> options,
         Map<String, Map<String, Object>> plugins,
@@ -51,6 +53,7 @@ public record NodeConfig(
         Downloading downloading,
         Collecting collecting,
         Templating templating,
+        VaultSettings vault,
         Duration maxKillTimeout,
         String cgroupParent,
         boolean useHostUuid,
@@ -141,6 +144,7 @@ public record NodeConfig(
                 folder.resolve("alloc"),
                 folder.resolve("host_volumes"),
                 folder.resolve("host_volume_plugins"),
+                folder.resolve("common_plugins"),
                 Map.of(),
                 Map.of(),
                 Map.of(),
@@ -159,6 +163,7 @@ public record NodeConfig(
                 new Downloading(halfHour, halfHour, halfHour, hundredGb, hundredGb, 4096, List.of()),
                 new Collecting(Duration.ofMinutes(1), 50, 80, 70),
                 new Templating(true, List.of("executeTemplate", "plugin", "writeToFile"), unset, unset),
+                VaultSettings.OFF,
                 Duration.ofSeconds(30),
                 "caravan.slice",
                 false,

@@ -76,6 +76,15 @@ public final class Profile implements Supplier<NodeProfile> {
         publish();
     }
 
+    /** Replaces the attributes whose names have this prefix. */
+    public synchronized void offerAttributes(String prefix, Map<String, String> found) {
+        var attributes = new TreeMap<>(machine.attributes());
+        attributes.keySet().removeIf(name -> name.startsWith(prefix));
+        attributes.putAll(found);
+        machine = machine.withAttributes(attributes);
+        publish();
+    }
+
     public synchronized NodeMetadata metadata() {
         return identity.metadata(config.meta());
     }

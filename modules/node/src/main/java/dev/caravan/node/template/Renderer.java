@@ -37,8 +37,6 @@ final class Renderer {
                     "service",
                     "services",
                     "tree"),
-            "needs Vault, which Caravan does not support yet",
-            List.of("pkiCert", "secret", "secrets"),
             "is not supported by Caravan",
             List.of("plugin", "writeToFile"));
 
@@ -56,6 +54,7 @@ final class Renderer {
                 .missingKey(syntax.strictKeys ? MissingKey.ERROR : MissingKey.ZERO);
         environmentFunctions(site.environment()).forEach(builder::function);
         new ClusterFunctions(site.reader(), dependencies).all().forEach(builder::function);
+        new VaultFunctions(site, syntax.name, dependencies).all().forEach(builder::function);
         builder.function("file", TemplateFunction.ofText(name -> file(name, dependencies)));
         UNSUPPORTED.forEach((why, names) -> names.forEach(name -> builder.function(name, refusal("it " + why))));
         site.settings().deniedFunctions().forEach(name -> builder.function(name, refusal("function is disabled")));

@@ -1,5 +1,7 @@
 package dev.caravan.node.template;
 
+import dev.caravan.integrations.vault.VaultQuery;
+import dev.caravan.integrations.vault.VaultSecret;
 import dev.caravan.model.session.Query;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.environment.Environment;
@@ -10,11 +12,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where and for whom a task's templates are rendered.
  *
  * @param environment what {@code env} and the paths see; it lacks what templates themselves define
+ * @param vault null if the task has no {@code vault} block
  */
 public record TemplateSite(
         Query.Reader reader,
@@ -22,7 +27,8 @@ public record TemplateSite(
         Environment environment,
         NodeConfig.Templating settings,
         Watches watches,
-        FolderChanges changes) {
+        FolderChanges changes,
+        @Nullable Function<VaultQuery, Source<VaultSecret>> vault) {
     String task() {
         return reader.task();
     }

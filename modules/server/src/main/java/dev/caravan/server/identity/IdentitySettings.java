@@ -1,5 +1,6 @@
 package dev.caravan.server.identity;
 
+import dev.caravan.model.admission.VaultIdentities;
 import java.time.Duration;
 import java.util.Map;
 
@@ -10,11 +11,16 @@ import java.util.Map;
  * @param vaultClaims for the identities that tasks log in to Vault with; the values may refer to the task
  */
 public record IdentitySettings(
-        String issuer, Rotation rotation, Introduction introduction, Map<String, String> vaultClaims) {
+        String issuer,
+        Rotation rotation,
+        Introduction introduction,
+        VaultIdentities.Settings vault,
+        Map<String, String> vaultClaims) {
     public static final IdentitySettings DEFAULT = new IdentitySettings(
             "",
             new Rotation(Duration.ofMinutes(10), Duration.ofDays(30), Duration.ofHours(1)),
             new Introduction(Enforcement.WARN, Duration.ofMinutes(5), Duration.ofMinutes(30)),
+            VaultIdentities.Settings.OFF,
             Map.of());
 
     /**

@@ -47,7 +47,7 @@ record WorkloadClaims(Identity identity, String subject, Map<String, Object> cla
         if (consul != null && identity.name().startsWith("consul"))
             made.putIfSet("consul_namespace", consul.namespace());
         Vault vault = task.vault();
-        if (vault != null && identity.name().startsWith("vault_")) {
+        if (vault != null && identity.name().startsWith(Vault.IDENTITY_PREFIX)) {
             made.putIfSet("vault_namespace", vault.namespace());
             made.putIfSet("vault_role", vault.role());
             if (!vaultClaims.isEmpty())

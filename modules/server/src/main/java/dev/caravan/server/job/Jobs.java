@@ -6,6 +6,7 @@ import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.admission.Admission;
+import dev.caravan.model.admission.VaultIdentities;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.eval.PlanAnnotations;
@@ -15,6 +16,7 @@ import dev.caravan.model.job.Submission;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.validation.JobValidator;
 import dev.caravan.model.validation.Problems;
+import dev.caravan.model.validation.VaultRules;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.server.Server;
@@ -86,10 +88,12 @@ public final class Jobs {
     /** Throws nothing for a bad job: its errors are among the problems. */
     public Admitted admit(Job submitted) {
         State state = server.consistentState();
-        Job job = Admission.admit(withClusterDefaults(submitted, state));
+        VaultIdentities.Settings vault = server.settings().identity().vault();
+        Job job = VaultIdentities.addTo(Admission.admit(withClusterDefaults(submitted, state)), vault);
         boolean oversubscribes = state.schedulerSettingsFor(job.nodePool()).memoryOversubscriptionEnabled();
         Problems problems = JobValidator.check(
                 job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
+        VaultRules.check(job, vault, problems);
         if (state.namespaces().get(job.namespace()) == null) {
             problems.error(
                     "namespace", "job \"%s\" is in nonexistent namespace \"%s\"".formatted(job.id(), job.namespace()));

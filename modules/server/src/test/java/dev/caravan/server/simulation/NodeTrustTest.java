@@ -56,7 +56,8 @@ class NodeTrustTest {
                 IdentitySettings.Enforcement.STRICT, Duration.ofMinutes(5), Duration.ofMinutes(30));
         ServerSettings settings = ServerSettings.DEFAULT
                 .withAcl(new AclSettings(true, Duration.ZERO, Duration.ZERO, Duration.ZERO, "", "", null))
-                .withIdentity(new IdentitySettings("", IdentitySettings.DEFAULT.rotation(), strict, Map.of()));
+                .withIdentity(new IdentitySettings(
+                        "", IdentitySettings.DEFAULT.rotation(), strict, IdentitySettings.DEFAULT.vault(), Map.of()));
         server = ServerTest.open(folder, settings, 1000, rpc);
         server.consistentState();
     }

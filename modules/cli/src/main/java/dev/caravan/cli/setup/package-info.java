@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.setup;
+
+import org.jspecify.annotations.NullMarked;

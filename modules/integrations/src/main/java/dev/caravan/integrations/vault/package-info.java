@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.integrations.vault;
+
+import org.jspecify.annotations.NullMarked;

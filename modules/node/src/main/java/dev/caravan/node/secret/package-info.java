@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.node.secret;
+
+import org.jspecify.annotations.NullMarked;

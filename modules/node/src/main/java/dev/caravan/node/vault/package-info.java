@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.node.vault;
+
+import org.jspecify.annotations.NullMarked;
