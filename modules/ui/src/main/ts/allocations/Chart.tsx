@@ -39,7 +39,7 @@ export function Chart({ title, samples, value, reserved, format }: Props) {
           y: { range: (_, __, most) => [0, Math.max(10, most * 1.25)] },
         },
         axes: [
-          { ...axis, size: 24, space: 90, values: "{HH}:{mm}:{ss}" },
+          { ...axis, size: 32, gap: 10, space: 90, values: "{HH}:{mm}:{ss}" },
           { ...axis, size: 72, values: (_, ticks) => ticks.map(format) },
         ],
         series: [{}, { stroke: colour("outlineColor"), fill: colour("caretColor"), width: 2 }],

@@ -82,7 +82,7 @@ export function JobTable({ jobs, empty }: { jobs: JobCard[]; empty?: string }) {
 }
 
 function Launched({ Pending, Running, Dead }: JobCard["Children"]) {
-  return <small>{`${number(Pending + Running)} launched and active, ${number(Dead)} ended`}</small>;
+  return <small>{`${number(Pending + Running)} active, ${number(Dead)} ended`}</small>;
 }
 
 /** Failures that have been replaced are history, so they fill only what is still missing. */
@@ -105,7 +105,7 @@ export function AllocationBar({ counts, desired }: { counts: Counts; desired: nu
           ["failed", failed, "bad"],
         ]}
       />
-      <small>{desired > 0 ? `${note} of ${number(desired)}` : note}</small>
+      <small>{desired > 0 ? `${note}${counts.Running > desired ? ", wants" : " of"} ${number(desired)}` : note}</small>
     </span>
   );
 }

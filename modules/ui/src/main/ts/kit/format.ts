@@ -11,7 +11,7 @@ export function count(value: number, noun: string): string {
 function scaled(value: number, step: number, units: string[]): string {
   const power = Math.min(units.length - 1, Math.max(0, Math.floor(Math.log(Math.max(1, value)) / Math.log(step))));
   const shown = value / step ** power;
-  return `${number(Number(shown.toFixed(shown < 100 && power > 0 ? 1 : 0)))} ${units[power]}`;
+  return `${number(Number(shown.toFixed(shown < 10 && power > 0 ? 1 : 0)))} ${units[power]}`;
 }
 
 export function bytes(value: number): string {

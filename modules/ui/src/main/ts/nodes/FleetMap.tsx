@@ -15,14 +15,16 @@ function nameOf(job: JobKey): string {
   return `${job.ID}@${job.Namespace}`;
 }
 
-/** The same job has the same colour on every node, and on every visit. */
-function colourOf(name: string): string {
-  const hash =
-    [...name].reduce(
-      (sum, character) => Math.imul(sum ^ (character.codePointAt(0) ?? 0), 16_777_619),
-      2_166_136_261,
-    ) >>> 0;
-  return `oklch(${0.62 + (hash % 3) * 0.06} 0.13 ${(hash >>> 2) % 360})`;
+type Palette = (name: string) => string;
+
+/** Steps of the golden angle keep the jobs on a page far apart in hue. */
+function paletteFor(nodes: NodeCard[]): Palette {
+  const names = [...new Set(nodes.flatMap((node) => node.Jobs.map(nameOf)))].sort();
+  const places = new Map(names.map((name, place) => [name, place]));
+  return (name) => {
+    const place = places.get(name) ?? 0;
+    return `oklch(${0.62 + (place % 3) * 0.07} 0.14 ${(place * 137.5 + 40) % 360})`;
+  };
 }
 
 export function FleetMap() {
@@ -40,32 +42,51 @@ export function FleetMap() {
       <div class="stack">
         <NodeFilters />
         <Paged<NodeCard> url={url} size={240}>
-          {(nodes) => (
-            <>
-              <Legend nodes={nodes} chosen={job} choose={(name) => change({ job: name, page: undefined })} />
-              {[...Map.groupBy(nodes, (node) => node.Datacenter)].map(([datacenter, members]) => (
-                <Card
-                  key={datacenter}
-                  title={`Datacenter ${datacenter}`}
-                  actions={<small>Each bar is a node's memory</small>}
-                >
-                  <div class="fleet">
-                    {members.map((node) => (
-                      <NodeTile key={node.ID} node={node} chosen={job} />
-                    ))}
-                  </div>
-                </Card>
-              ))}
-              {nodes.length === 0 && <Empty>No node matches.</Empty>}
-            </>
-          )}
+          {(nodes) => {
+            const colourOf = paletteFor(nodes);
+            return (
+              <>
+                {" "}
+                <Legend
+                  colourOf={colourOf}
+                  nodes={nodes}
+                  chosen={job}
+                  choose={(name) => change({ job: name, page: undefined })}
+                />
+                {[...Map.groupBy(nodes, (node) => node.Datacenter)].map(([datacenter, members]) => (
+                  <Card
+                    key={datacenter}
+                    title={`Datacenter ${datacenter}`}
+                    actions={<small>Each bar is a node's memory</small>}
+                  >
+                    <div class="fleet">
+                      {members.map((node) => (
+                        <NodeTile key={node.ID} node={node} chosen={job} colourOf={colourOf} />
+                      ))}
+                    </div>
+                  </Card>
+                ))}
+                {nodes.length === 0 && <Empty>No node matches.</Empty>}{" "}
+              </>
+            );
+          }}
         </Paged>
       </div>
     </Page>
   );
 }
 
-function Legend({ nodes, chosen, choose }: { nodes: NodeCard[]; chosen?: string; choose(name?: string): void }) {
+function Legend({
+  nodes,
+  chosen,
+  choose,
+  colourOf,
+}: {
+  nodes: NodeCard[];
+  colourOf: Palette;
+  chosen?: string;
+  choose(name?: string): void;
+}) {
   const memory = new Map<string, number>(chosen ? [[chosen, Number.POSITIVE_INFINITY]] : []);
   for (const job of nodes.flatMap((node) => node.Jobs))
     memory.set(nameOf(job), (memory.get(nameOf(job)) ?? 0) + job.Memory);
@@ -87,7 +108,7 @@ function Legend({ nodes, chosen, choose }: { nodes: NodeCard[]; chosen?: string;
   );
 }
 
-function NodeTile({ node, chosen }: { node: NodeCard; chosen?: string }) {
+function NodeTile({ node, chosen, colourOf }: { node: NodeCard; colourOf: Palette; chosen?: string }) {
   const percent = (memory: number) => (100 * memory) / Math.max(1, node.MemoryTotal);
   return (
     <a class="node" href={links.node(node.ID)}>

@@ -53,7 +53,7 @@ function Summary({ Jobs, Allocations, TroubledJobs, Deployments, Fleet }: Overvi
   return (
     <div class="stack">
       <div class="tiles">
-        <Tile href="/ui/jobs" title="Jobs" value={sum(Jobs)} note={`${count(Allocations, "allocation")} running`} />
+        <Tile href="/ui/jobs" title="Jobs" value={sum(Jobs)} note={count(Allocations, "allocation")} />
         <Tile href="/ui/jobs?status=failing" title="Failing" value={Jobs.failing ?? 0} note="jobs" alarm="bad" />
         <Tile
           href="/ui/jobs?status=blocked"

@@ -74,7 +74,7 @@ function Raft() {
               {Healthy ? "Every server is healthy." : "Not every server is healthy."}{" "}
               {FailureTolerance > 0
                 ? `The region can lose ${count(FailureTolerance, "server")}.`
-                : "Losing one more would leave the region without a leader."}
+                : "The region cannot spare a server."}
             </p>
             <Table
               label="Raft peers"

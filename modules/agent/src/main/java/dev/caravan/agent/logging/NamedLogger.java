@@ -65,13 +65,15 @@ final class NamedLogger extends LegacyAbstractLogger {
             Object @Nullable [] arguments,
             @Nullable Throwable failure) {
         String message = String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments));
+        // A library's error is mostly the world's fault, such as a full disk, and its stack tells an operator nothing.
+        boolean showsStack = !library || logging.threshold().compareTo(LogLevel.DEBUG) <= 0;
         logging.write(new LogLine(
                 OffsetDateTime.now(ZoneId.systemDefault()),
                 weigh(level),
                 module,
                 logging.locates() ? location() : "",
-                message,
-                failure));
+                failure == null || showsStack ? message : message + ": " + failure,
+                showsStack ? failure : null));
     }
 
     private static String location() {

@@ -186,8 +186,24 @@ public record ListRoutes(Reads reads) {
                                 && (isFoundIn(node.profile(), wanted) || wanted.isStartOf(node.id())))
                         .sorted(Comparator.<Node, String>comparing(
                                         node -> node.profile().datacenter())
-                                .thenComparing(node -> node.profile().name())),
+                                .thenComparing(node -> node.profile().name(), ListRoutes::byNumbersInNames)),
                 node -> NodeCard.of(node, state, shown.apply(node)));
+    }
+
+    /** So that "web-9" comes before "web-10". */
+    private static int byNumbersInNames(String one, String other) {
+        int at = 0;
+        while (at < one.length() && at < other.length() && one.charAt(at) == other.charAt(at)) at++;
+        int digits = digitsFrom(one, at);
+        int otherDigits = digitsFrom(other, at);
+        boolean inNumber = (digits > 0 && otherDigits > 0) || (at > 0 && Character.isDigit(one.charAt(at - 1)));
+        return inNumber && digits != otherDigits ? Integer.compare(digits, otherDigits) : one.compareTo(other);
+    }
+
+    private static int digitsFrom(String text, int start) {
+        int end = start;
+        while (end < text.length() && Character.isDigit(text.charAt(end))) end++;
+        return end - start;
     }
 
     private static boolean isFoundIn(NodeProfile node, Wanted wanted) {
