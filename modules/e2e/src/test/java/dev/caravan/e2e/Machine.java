@@ -101,7 +101,11 @@ final class Machine implements AutoCloseable {
     }
 
     Process spawn(String logName, List<String> arguments) throws IOException {
-        Process process = caravan(arguments, Map.of("CARAVAN_JAVA_OPTS", "-Xmx512m"))
+        Process process = caravan(
+                        arguments,
+                        Map.of(
+                                "CARAVAN_JAVA_OPTS",
+                                System.getProperty("agent.jvm", "-Xmx512m -XX:TieredStopAtLevel=1")))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
                         folder.resolve(logName + ".log").toFile()))

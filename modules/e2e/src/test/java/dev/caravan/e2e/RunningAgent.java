@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,10 @@ final class RunningAgent {
     int exitStatus() throws InterruptedException {
         assertThat(process.waitFor(Machine.PATIENCE)).as("the agent ends").isTrue();
         return process.exitValue();
+    }
+
+    Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
     }
 
     String log() throws IOException {
