@@ -11,10 +11,6 @@ import java.util.stream.Stream;
 public record NodeResources(
         Cpu cpu, Memory memory, Disk disk, List<Network> nodeNetworks, int minDynamicPort, int maxDynamicPort) {
 
-    /**
-     * @param cpuShares all cores together, in MHz
-     * @param reservableCpuCores the cores that a task may have to itself
-     */
     /** The older form of {@link #nodeNetworks}, with one entry for each address. */
     @Computed
     public List<FlatNetwork> networks() {
@@ -39,6 +35,10 @@ public record NodeResources(
             String ip,
             @Json("MBits") int mbits) {}
 
+    /**
+     * @param cpuShares all cores together, in MHz
+     * @param reservableCpuCores the cores that a task may have to itself
+     */
     public record Cpu(long cpuShares, int totalCpuCores, List<Integer> reservableCpuCores) {}
 
     public record Memory(long memoryMb) {}
