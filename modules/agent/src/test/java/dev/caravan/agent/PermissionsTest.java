@@ -10,6 +10,7 @@ import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Route;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.variable.Variable;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -255,6 +256,18 @@ class PermissionsTest {
                 .isEqualTo(200);
         assertThat(cluster.call("GET", "/v1/event/stream?namespace=other&topic=Job&topic=Node", other, null))
                 .isEqualTo(DENIED);
+    }
+
+    @Test
+    void aJobCannotTakeAnothersIdentityByNamingItAsItsParent() {
+        Job posing = cluster.put(
+                        "/v1/jobs/parse", Map.of("JobHCL", SecuredAgent.job("posing", "other", "count = 0")), Job.class)
+                .withParentId("shown");
+
+        assertThat(cluster.call("PUT", "/v1/jobs", other, Map.of("Job", posing)).status())
+                .isEqualTo(200);
+        assertThat(cluster.manage("GET", "/v1/job/posing?namespace=other", null))
+                .contains("\"ParentID\":\"\"");
     }
 
     @Test

@@ -22,6 +22,7 @@ import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.admission.Admission;
 import dev.caravan.model.diff.JobDiff;
 import dev.caravan.model.eval.PlanAnnotations;
@@ -182,11 +183,22 @@ public record JobFileRoutes(Server server) {
         return byGroup;
     }
 
-    private static Job submitted(Request request, @Nullable Job job) {
+    private Job submitted(Request request, @Nullable Job job) {
         if (job == null) throw HttpError.badRequest("Job must be specified");
         if (job.id().isEmpty()) throw HttpError.badRequest("Job ID hasn't been provided");
         request.requireMatch("job", job.id());
-        return withNamespace(request, job);
+        return withTrueParent(withNamespace(request, job));
+    }
+
+    /** A job's tasks have the identity of its parent, so only being launched can give it one. */
+    private Job withTrueParent(Job job) {
+        if (job.parentId().isEmpty()) return job;
+        boolean isTrue = server.consistentState()
+                .jobs()
+                .find(new JobKey(JobPermissions.namespaceOf(job), job.id()))
+                .filter(stored -> stored.job().parentId().equals(job.parentId()))
+                .isPresent();
+        return isTrue ? job : job.withParentId("");
     }
 
     private static Job withNamespace(Request request, Job job) {
