@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
@@ -32,7 +33,7 @@ final class Engine implements AutoCloseable {
     private final LogConfig config;
     private final DataFolder folder;
     private final AddressBook addresses;
-    private final Tidings tidings;
+    private final AtomicLong leaderHeardAt;
     private final RaftServer server;
     private final RaftServer.Division division;
 
@@ -42,7 +43,7 @@ final class Engine implements AutoCloseable {
         this.config = config;
         this.folder = folder;
         addresses = wiring.addresses();
-        tidings = wiring.tidings();
+        leaderHeardAt = wiring.leaderHeardAt();
         Parameters parameters = new Parameters();
         parameters.put(RaftTransport.WIRING, wiring, RaftTransport.Wiring.class);
         server = RaftServer.newBuilder()
@@ -83,7 +84,7 @@ final class Engine implements AutoCloseable {
     LogStatus status(boolean ready) {
         DivisionInfo info = division.getInfo();
         List<Member> members = members();
-        Duration silence = info.isLeader() ? Duration.ZERO : tidings.sinceLeaderWasHeard();
+        Duration silence = info.isLeader() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - leaderHeardAt.get());
         String leaderId = String.valueOf(info.getLeaderId());
         // A non-voter holds no election, and so would never give up on a leader.
         boolean isCurrent = leaderId.equals(folder.serverId())

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.util.ExitUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,7 +23,7 @@ public final class RaftLog implements ReplicatedLog {
     private final Proposer proposer = new Proposer();
     private final Leadership leadership;
     private final AddressBook addresses = new AddressBook();
-    private final Tidings tidings = new Tidings();
+
     private volatile @Nullable Engine engine;
     private boolean closed;
 
@@ -91,7 +92,7 @@ public final class RaftLog implements ReplicatedLog {
                 folder,
                 isFounder ? enrolment.founders() : List.of(),
                 machine,
-                new RaftTransport.Wiring(rpc, addresses, tidings));
+                new RaftTransport.Wiring(rpc, addresses, new AtomicLong(System.nanoTime())));
     }
 
     /** Says where a server is now, whatever address the log has for it. */
@@ -139,11 +140,6 @@ public final class RaftLog implements ReplicatedLog {
     /** Calls an election without waiting for the timeout, unless the term has moved on. */
     public void standForElection(String leaderId, long term) throws IOException {
         running().standForElection(leaderId, term);
-    }
-
-    /** Whether this server gave another its vote in that term. */
-    public boolean hasVotedIn(long term) {
-        return tidings.hasVotedIn(term);
     }
 
     private Engine running() throws IOException {

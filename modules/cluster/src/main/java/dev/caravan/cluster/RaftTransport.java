@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -45,12 +46,13 @@ final class RaftTransport implements RaftServerRpc {
     private final RaftServer server;
     private final RpcServer rpc;
     private final AddressBook addresses;
-    private final Tidings tidings;
+    private final AtomicLong leaderHeardAt;
     private final Map<String, Peer> connections = new ConcurrentHashMap<>();
 
     private boolean mayStand = true;
 
-    record Wiring(RpcServer rpc, AddressBook addresses, Tidings tidings) {}
+    /** @param leaderHeardAt by {@link System#nanoTime}, since Ratis keeps that to itself */
+    record Wiring(RpcServer rpc, AddressBook addresses, AtomicLong leaderHeardAt) {}
 
     /** Ratis finds a transport by the name of this class. */
     static final class Type implements RpcType {
@@ -86,7 +88,7 @@ final class RaftTransport implements RaftServerRpc {
         this.server = server;
         rpc = wiring.rpc;
         addresses = wiring.addresses;
-        tidings = wiring.tidings;
+        leaderHeardAt = wiring.leaderHeardAt;
     }
 
     @Override
@@ -99,9 +101,7 @@ final class RaftTransport implements RaftServerRpc {
 
     /** Ratis tells a server that was removed to shut down. Ours stays up, so that it can be added again. */
     private RequestVoteReplyProto vote(RequestVoteRequestProto request) throws IOException {
-        RequestVoteReplyProto reply = server.requestVote(request);
-        if (!request.getPreVote() && reply.getServerReply().getSuccess()) tidings.voted(reply.getTerm());
-        return reply.toBuilder().setShouldShutdown(false).build();
+        return server.requestVote(request).toBuilder().setShouldShutdown(false).build();
     }
 
     /** Ratis calls a non-voter "initializing" for as long as its leader lasts, and such a one can never vote. */
@@ -109,14 +109,14 @@ final class RaftTransport implements RaftServerRpc {
         AppendEntriesReplyProto reply =
                 server.appendEntries(request.toBuilder().setInitializing(false).build());
         if (reply.getResult() == AppendEntriesReplyProto.AppendResult.NOT_LEADER) return reply;
-        tidings.heardLeader();
+        leaderHeardAt.set(System.nanoTime());
         standOnlyAsVoter();
         return reply;
     }
 
     private InstallSnapshotReplyProto install(InstallSnapshotRequestProto request) throws IOException {
         InstallSnapshotReplyProto reply = server.installSnapshot(request);
-        if (reply.getServerReply().getSuccess()) tidings.heardLeader();
+        if (reply.getServerReply().getSuccess()) leaderHeardAt.set(System.nanoTime());
         return reply;
     }
 

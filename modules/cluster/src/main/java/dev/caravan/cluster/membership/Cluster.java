@@ -71,7 +71,7 @@ public final class Cluster implements AutoCloseable {
                 config.featureLevel());
         gossip = new Gossip(self, config.gossipBind(), config.folder(), config.gossipKey());
         connections = new Connections(rpc.transport());
-        leaderLink = new LeaderLink(log, rpc.transport());
+        leaderLink = new LeaderLink(log, rpc.transport(), connections, config.region());
         steward = new Steward(log, gossip, connections, host, this::report);
     }
 

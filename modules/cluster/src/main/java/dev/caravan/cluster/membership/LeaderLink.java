@@ -11,7 +11,8 @@ import dev.caravan.protocol.Transport;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -40,10 +41,14 @@ final class LeaderLink implements AutoCloseable {
 
     private final RaftLog log;
     private final Transport transport;
+    private final Connections connections;
+    private final String region;
     private final Thread thread = Thread.ofVirtual().name("leader-link").unstarted(this::run);
     private @Nullable Link link;
 
-    LeaderLink(RaftLog log, Transport transport) {
+    LeaderLink(RaftLog log, Transport transport, Connections connections, String region) {
+        this.connections = connections;
+        this.region = region;
         this.log = log;
         this.transport = transport;
     }
@@ -107,21 +112,24 @@ final class LeaderLink implements AutoCloseable {
         return reached;
     }
 
+    /** The longest log goes first, since the others would not vote for a shorter one. */
     private void standInTurn(Link lost) throws InterruptedException {
         LogStatus status = log.status();
-        List<String> heirs = status.voters().stream()
-                .map(Member::id)
-                .filter(id -> !id.equals(lost.leader.id()))
-                .toList();
-        int place = heirs.indexOf(status.selfId());
-        if (place < 0 || status.term() != lost.term) return;
+        Map<String, String> others = new HashMap<>();
+        status.voters().forEach(voter -> others.put(voter.id(), voter.address()));
+        others.remove(lost.leader.id());
+        if (others.remove(status.selfId()) == null || status.term() != lost.term) return;
+        long place = new Inquiries(connections, region)
+                .ask(others).values().stream()
+                        .filter(other -> other.lastIndex() > status.lastIndex()
+                                || (other.lastIndex() == status.lastIndex()
+                                        && other.id().compareTo(status.selfId()) < 0))
+                        .count();
         Thread.sleep(TURN.multipliedBy(place));
-        LogStatus later = log.status();
-        // An earlier heir that lacked some of the log has raised the term, and lost.
-        if (later.term() != lost.term && (later.leader().isPresent() || log.hasVotedIn(later.term()))) return;
+        if (log.status().term() != lost.term) return;
         try {
             LOG.info("the leader at {} is gone, so this server stands for election", lost.leader.address());
-            log.standForElection(lost.leader.id(), later.term());
+            log.standForElection(lost.leader.id(), lost.term);
         } catch (IOException e) {
             LOG.debug("could not stand for election: {}", e.getMessage());
         }
