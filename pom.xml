@@ -359,6 +359,8 @@
           <!-- As the launcher arranges it, so that file names need not be ASCII. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
+            <!-- No agent of a test may find a Consul that runs on this machine. -->
+            <CARAVAN_CONSUL_ENABLED>false</CARAVAN_CONSUL_ENABLED>
           </environmentVariables>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <properties>

@@ -6,6 +6,7 @@ import dev.caravan.agent.config.DataFolder;
 import dev.caravan.agent.config.Leaving;
 import dev.caravan.agent.config.SecuritySection;
 import dev.caravan.agent.config.ServerSection;
+import dev.caravan.agent.consul.ConsulPresence;
 import dev.caravan.api.Api;
 import dev.caravan.api.agent.AgentIdentity;
 import dev.caravan.api.client.DiskRoutes;
@@ -87,6 +88,7 @@ final class Agent implements AutoCloseable {
             parts.push(monitoring);
             api = Api.of(
                     identity(config, monitoring), monitoring.inspection(), server, node, config.acl(), config.ui());
+            parts.push(new ConsulPresence(config, server, node));
             if (node != null) connect(node, api, http, monitoring.inspection());
             reloader.add(next -> reloadTls(next, rpc.transport(), http, node));
             if (node != null) reloader.add(_ -> node::findSecretPlugins);

@@ -66,6 +66,7 @@ public final class AgentTraining {
             bind_addr = "127.0.0.1"
             ports { http = %d  rpc = %d  serf = 0 }
             client { options = { "driver.allowlist" = "raw_exec,exec,java,docker" } }
+            consul { enabled = false }
             # Nothing can listen there, so the driver loads and reaches no engine.
             plugin "docker" { config { endpoint = "unix:///dev/null/none" } }
             """.formatted(httpPort, rpcPort);

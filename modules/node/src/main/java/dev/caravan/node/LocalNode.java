@@ -20,6 +20,7 @@ import dev.caravan.node.allocation.NodeGauges;
 import dev.caravan.node.allocation.RemoteDisks;
 import dev.caravan.node.allocation.TaskMetrics;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.consul.NodeConsul;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.files.Staging;
@@ -106,6 +107,7 @@ public final class LocalNode implements AutoCloseable {
         profile = new Profile(config, networks);
         profile.fingerprint(drivers);
         volumes = LocalVolumes.open(config, profile);
+        var consul = new NodeConsul(config, profile);
         var vault = new NodeVault(config);
         if (!config.listOption("fingerprint.denylist", "").contains("vault"))
             vault.fingerprint(found -> profile.offerAttributes("vault.", found));
@@ -133,6 +135,7 @@ public final class LocalNode implements AutoCloseable {
                 new CompletableFuture<>(),
                 new CompletableFuture<>(),
                 new Watches(session),
+                consul,
                 vault,
                 secretPlugins,
                 new Prober(),
@@ -172,6 +175,7 @@ public final class LocalNode implements AutoCloseable {
 
     /** Registers with a server in the background, and stays registered. */
     public void connect(TunnelHandler tunnels, RemoteDisks disks, TaskSocket.Api taskApi) {
+        consul().registrar().start(true);
         facilities.taskApi().complete(taskApi);
         facilities.remoteDisks().complete(disks);
         allocations.disconnected(Instant.now());
@@ -293,6 +297,10 @@ public final class LocalNode implements AutoCloseable {
         if (ofTasks) taskMetrics().read(all, gauges);
     }
 
+    public NodeConsul consul() {
+        return facilities.consul();
+    }
+
     public LocalVolumes volumes() {
         return volumes;
     }
@@ -324,6 +332,7 @@ public final class LocalNode implements AutoCloseable {
         allocations.close();
         facilities.timers().shutdownNow();
         facilities.prober().close();
+        facilities.consul().close();
         facilities.vault().close();
         facilities.changes().close();
         servers.close();

@@ -109,7 +109,7 @@ class TemplatesTest {
     void brokenTemplateFailsItsTaskWithTheCause() throws Exception {
         Map<String, String> causes = Map.of(
                 template("one\\n{{ nope }}", "local/out", ""), "local/out:2",
-                template("{{ key `x` }}", "local/out", ""), "needs Consul",
+                template("{{ key `../x` }}", "local/out", ""), "invalid format",
                 template("{{ file `../../../x` }}", "local/out", ""), "escapes",
                 template("x", "../../x", ""), "escapes");
 

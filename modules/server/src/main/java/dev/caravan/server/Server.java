@@ -13,6 +13,7 @@ import dev.caravan.cluster.membership.ClusterConfig;
 import dev.caravan.model.Id;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.metrics.Series;
 import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
@@ -46,6 +47,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
@@ -61,6 +63,7 @@ public final class Server implements AutoCloseable {
     /** How long a request waits out an election before it is refused. */
     static final Duration LEADER_WAIT = Duration.ofSeconds(10);
 
+    private volatile Consumer<Job> preparation = _ -> {};
     private final ServerSettings settings;
     private final InstantSource clock = InstantSource.system();
     private final Keyring keyring = new Keyring();
@@ -194,6 +197,15 @@ public final class Server implements AutoCloseable {
     /** Notes that a node is alive, and returns how soon it should say so again. */
     public Duration heartbeat(Id node) {
         return leaderLoop().heartbeats().beat(node, clock.instant());
+    }
+
+    /** Sets what is done outside the cluster for each valid job that is submitted. It may throw a {@link Refusal}. */
+    public void beforeRegistering(Consumer<Job> step) {
+        preparation = step;
+    }
+
+    public void prepareFor(Job job) {
+        preparation.accept(job);
     }
 
     public Jobs jobs() {

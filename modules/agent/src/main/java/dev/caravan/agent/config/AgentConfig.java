@@ -35,6 +35,7 @@ public record AgentConfig(
         UiSettings ui,
         Leaving leaving,
         TelemetrySection telemetry,
+        ConsulSection consul,
         boolean enableDebug,
         AclSettings acl,
         @Nullable ServerSection server,

@@ -41,8 +41,12 @@ public final class AgentFlags {
             new Flag("preferred-address-family", "family", "client.preferred_address_family", "ipv4 or ipv6."),
             new Flag("network-speed", "mbits", "client.network_speed", "The link's speed, in place of the one found."),
             new Flag("retry-join", "address", "", "A server to keep trying to join. May be repeated."),
-            new Flag("dev-connect", "", "", ""),
-            new Flag("dev-consul", "", "", ""),
+            new Flag(
+                    "dev-connect",
+                    "",
+                    "",
+                    "As -dev, but on every address and the default interface, as Connect needs."),
+            new Flag("dev-consul", "", "", "As -dev, with default identities for Consul."),
             new Flag("dev-vault", "", "", "As -dev, with the Vault at localhost:8200 and a default identity for it."),
             new Flag("eventlog", "", "", ""),
             new Flag("eventlog-level", "level", "", ""),
@@ -204,8 +208,7 @@ public final class AgentFlags {
     }
 
     private static String helpFor(String setting) {
-        boolean idle = !setting.startsWith("vault.")
-                || setting.matches("vault\\.(token|allow_unauthenticated|task_token_ttl)");
+        boolean idle = setting.matches("vault\\.(token|task_token_ttl)|.*allow_unauthenticated");
         return idle ? "" : "Sets " + setting + ".";
     }
 

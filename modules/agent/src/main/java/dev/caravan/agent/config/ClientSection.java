@@ -2,6 +2,7 @@ package dev.caravan.agent.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.integrations.http.Retry;
 import dev.caravan.model.ByteSizes;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Template;
@@ -10,6 +11,7 @@ import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.node.NumberRanges;
 import dev.caravan.model.node.ReservedResources;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.consul.NodeConsul;
 import dev.caravan.node.fingerprint.Cidr;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +39,8 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         Settings client = root.block("client");
         var plugins = new TreeMap<String, Map<String, Object>>();
         root.block("plugin").labelled().forEach((name, plugin) -> plugins.put(name, plugin.any("config")));
+        var meta = new TreeMap<>(NodeConsul.DEFAULT_META);
+        meta.putAll(client.map("meta"));
         NodeConfig node = base.with()
                 .nodeClass(client.text("node_class", ""))
                 .nodePool(client.parsed("node_pool", ClientSection::poolName, base.nodePool()))
@@ -49,7 +53,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                         requireNonNullElse(client.absolutePath("common_plugin_dir"), base.commonPluginFolder()))
                 .vault(VaultSection.forNode(root, System.getenv()))
                 .introductionToken(client.text("intro_token", ""))
-                .meta(client.map("meta"))
+                .meta(meta)
                 .options(client.map("options"))
                 .plugins(plugins)
                 .chrootEnv(client.map("chroot_env"))
@@ -219,5 +223,12 @@ public record ClientSection(List<String> servers, NodeConfig node) {
         Duration max = block.duration("max").orElse(null);
         if (min != null && max != null && min.compareTo(max) > 0) block.reject("min", "is above max");
         return new Template.Wait(min, max);
+    }
+
+    static Retry retry(Settings block, Retry defaults) {
+        return new Retry(
+                block.number("attempts", defaults.attempts()),
+                block.duration("backoff", defaults.backoff()),
+                block.duration("max_backoff").orElse(defaults.maxBackoff()));
     }
 }

@@ -6,6 +6,7 @@ import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -38,6 +39,7 @@ final class ConfigDescription {
         all.put("LogIncludeLocation", config.log().withLocation());
         all.put("EnableDebug", config.enableDebug());
         all.put("Telemetry", config.telemetry().describe());
+        all.put("Consuls", List.of(config.consul().describe()));
         all.put("DisableUpdateCheck", true);
         all.put("DisableAnonymousSignature", true);
         all.put("EnableSyslog", config.log().syslogFacility() != null);

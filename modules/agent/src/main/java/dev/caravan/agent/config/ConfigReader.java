@@ -37,6 +37,12 @@ final class ConfigReader {
             }
             """;
 
+    /** Tasks in networks of their own cannot reach one another's ports on loopback. */
+    private static final String CONNECT_SETTINGS = """
+            bind_addr = "0.0.0.0"
+            client { network_interface = "{{ GetDefaultInterfaces | limit 1 | attr `name` }}" }
+            """;
+
     private final List<String> mistakes = new ArrayList<>();
     private final Settings root = new Settings(mistakes);
 
@@ -48,6 +54,9 @@ final class ConfigReader {
         var reader = new ConfigReader();
         var files = new ConfigFiles(schema, reader.root, reader.mistakes);
         if (flags.isDev()) files.load(Source.of("-dev", DEV_SETTINGS));
+        if (flags.values("dev-consul").contains("true"))
+            files.load(Source.of("-dev-consul", ConsulSection.DEV_SETTINGS));
+        if (flags.values("dev-connect").contains("true")) files.load(Source.of("-dev-connect", CONNECT_SETTINGS));
         if (flags.values("dev-vault").contains("true")) files.load(Source.of("-dev-vault", VaultSection.DEV_SETTINGS));
         flags.values("config").forEach(path -> files.load(Path.of(path)));
         flags.applyTo(reader.root, schema, reader.mistakes);
@@ -85,8 +94,10 @@ final class ConfigReader {
         Listener rpc = Listener.read(root, "rpc", 4647);
         Listener serf = Listener.read(root, "serf", 4648);
         SecuritySection security = SecuritySection.read(root);
+        ConsulSection consul = ConsulSection.read(root, System.getenv());
         NodeConfig node = NodeConfig.defaults(dataFolder)
                 .with()
+                .consul(consul.config())
                 .name(name)
                 .region(region)
                 .datacenter(datacenter)
@@ -114,6 +125,7 @@ final class ConfigReader {
                 UiSection.read(root.block("ui")),
                 Leaving.read(root, isClient),
                 TelemetrySection.read(root.block("telemetry"), name),
+                consul,
                 root.flag("enable_debug", false),
                 AclSection.read(root, null),
                 isServer

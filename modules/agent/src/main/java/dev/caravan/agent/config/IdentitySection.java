@@ -1,8 +1,12 @@
 package dev.caravan.agent.config;
 
+import dev.caravan.model.job.Identity;
 import dev.caravan.server.identity.IdentitySettings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The settings about keys and identities, which are spread over the {@code server}, {@code keyring} and {@code vault} blocks. */
 final class IdentitySection {
@@ -19,6 +23,7 @@ final class IdentitySection {
                         server.duration("root_key_rotation_threshold", rotation.lifetime()),
                         server.duration("root_key_gc_threshold", rotation.keptFor())),
                 introduction(server.block("client_introduction")),
+                ConsulSection.identities(root.block("consul")),
                 VaultSection.forServer(root.block("vault")),
                 root.block("vault").block("default_identity").map("extra_claims"));
     }
@@ -54,5 +59,23 @@ final class IdentitySection {
     private static String issuer(String url) {
         if (url.matches("https?://[^\\s/?#]+[^\\s?#]*")) return url;
         throw new IllegalArgumentException("it must be a URL such as https://caravan.example.com");
+    }
+
+    /** A default identity; null if the block gives none. */
+    static @Nullable Identity identity(Settings block) {
+        var identity = new Identity(
+                "",
+                block.list("aud"),
+                block.flag("env", false),
+                block.flag("file", false),
+                block.text("filepath", ""),
+                block.duration("ttl", Duration.ZERO),
+                "",
+                "",
+                "");
+        if (!identity.filepath().isEmpty() && !identity.file()) block.reject("filepath", "needs file = true");
+        boolean given = Stream.of("aud", "env", "file", "ttl").anyMatch(block::has)
+                || !block.map("extra_claims").isEmpty();
+        return given ? identity : null;
     }
 }

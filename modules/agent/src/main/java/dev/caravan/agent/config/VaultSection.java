@@ -2,15 +2,10 @@ package dev.caravan.agent.config;
 
 import dev.caravan.integrations.http.Remote;
 import dev.caravan.integrations.http.RemoteTls;
-import dev.caravan.integrations.http.Retry;
 import dev.caravan.integrations.vault.VaultSettings;
 import dev.caravan.model.admission.VaultIdentities;
-import dev.caravan.model.job.Identity;
-import java.time.Duration;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code vault} block. As in Nomad, an agent passes over the keys that are for the role which it does not have. */
 final class VaultSection {
@@ -31,7 +26,8 @@ final class VaultSection {
     static VaultIdentities.Settings forServer(Settings vault) {
         vault.accept("name", "address", "namespace", "create_from_role", "jwt_auth_backend_path");
         vault.accept("ca_file", "ca_path", "cert_file", "key_file", "tls_server_name", "tls_skip_verify");
-        return new VaultIdentities.Settings(vault.flag("enabled", false), identity(vault.block("default_identity")));
+        return new VaultIdentities.Settings(
+                vault.flag("enabled", false), IdentitySection.identity(vault.block("default_identity")));
     }
 
     /** @param variables the agent's environment, which fills in what the configuration leaves out */
@@ -60,7 +56,7 @@ final class VaultSection {
                 text.apply("namespace", "VAULT_NAMESPACE"),
                 vault.text("jwt_auth_backend_path", defaults.loginPath()),
                 vault.text("create_from_role", ""),
-                retry(root.block("client").block("template").block("vault_retry"), defaults.retry()));
+                ClientSection.retry(root.block("client").block("template").block("vault_retry"), defaults.retry()));
     }
 
     private static Remote remote(Settings vault, String address, RemoteTls tls) {
@@ -71,29 +67,5 @@ final class VaultSection {
                     "address", (vault.has("address") ? "" : "(from VAULT_ADDR) ") + "is not valid: " + e.getMessage());
             return VaultSettings.OFF.remote();
         }
-    }
-
-    private static Retry retry(Settings block, Retry defaults) {
-        return new Retry(
-                block.number("attempts", defaults.attempts()),
-                block.duration("backoff", defaults.backoff()),
-                block.duration("max_backoff").orElse(defaults.maxBackoff()));
-    }
-
-    private static @Nullable Identity identity(Settings block) {
-        var identity = new Identity(
-                "",
-                block.list("aud"),
-                block.flag("env", false),
-                block.flag("file", false),
-                block.text("filepath", ""),
-                block.duration("ttl", Duration.ZERO),
-                "",
-                "",
-                "");
-        if (!identity.filepath().isEmpty() && !identity.file()) block.reject("filepath", "needs file = true");
-        boolean given = Stream.of("aud", "env", "file", "ttl").anyMatch(block::has)
-                || !block.map("extra_claims").isEmpty();
-        return given ? identity : null;
     }
 }

@@ -10,6 +10,9 @@ public final class SetupCommands {
     private SetupCommands() {}
 
     public static Program all(Terminal terminal) {
-        return new Group(terminal, new Entry("vault", "Make Vault trust workload identities", t -> new SetupVault(t)));
+        return new Group(
+                terminal,
+                new Entry("consul", "Make Consul trust workload identities", t -> new SetupConsul(t)),
+                new Entry("vault", "Make Vault trust workload identities", t -> new SetupVault(t)));
     }
 }

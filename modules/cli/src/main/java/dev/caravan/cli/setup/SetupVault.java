@@ -86,27 +86,29 @@ final class SetupVault extends ApiCommand {
         check.excludes(destroy);
         if (check.get()) return check();
         if (format.isChosen() || verbose.isOn()) throw new CommandException("-json, -t and -verbose need -check");
-        if (!yes.get() && !terminal.attended().in())
-            throw new CommandException("There is no terminal to ask questions on. Give -y to go on without them");
+        var steps = new Steps(terminal, yes.get());
         var vault = new VaultAdmin(terminal);
         terminal.println("Using Vault at " + vault.address());
-        return destroy.get() ? destroy(vault) : create(vault);
+        return destroy.get() ? destroy(vault, steps) : create(vault, steps);
     }
 
-    private int create(VaultAdmin vault) {
+    private int create(VaultAdmin vault, Steps steps) {
         Map<String, Object> config = methodConfig();
         boolean configured = accessor(vault).isPresent() && vault.read(CONFIG).isPresent();
-        step("JWT auth method", METHOD, configured, JsonCodec.writePretty(config), () -> {
+        steps.make("JWT auth method \"" + METHOD + "\"", configured, JsonCodec.writePretty(config), () -> {
             if (accessor(vault).isEmpty()) vault.write(MOUNT, Map.of("type", "jwt"));
             vault.write(CONFIG, config);
         });
         String claims = "{{identity.entity.aliases." + accessor(vault).orElseThrow() + ".metadata.";
         String rules =
                 RULES.replace("NAMESPACE", claims + "nomad_namespace}}").replace("JOB", claims + "nomad_job_id}}");
-        step("policy", NAME, vault.read(POLICY).isPresent(), rules, () -> vault.write(POLICY, Map.of("policy", rules)));
-        step(
-                "role",
-                NAME,
+        steps.make(
+                "policy \"" + NAME + "\"",
+                vault.read(POLICY).isPresent(),
+                rules,
+                () -> vault.write(POLICY, Map.of("policy", rules)));
+        steps.make(
+                "role \"" + NAME + "\"",
                 vault.read(ROLE).isPresent(),
                 JsonCodec.writePretty(role()),
                 () -> vault.write(ROLE, role()));
@@ -114,36 +116,13 @@ final class SetupVault extends ApiCommand {
         return 0;
     }
 
-    private void step(String kind, String name, boolean exists, String content, Runnable make) {
-        String what = kind + " \"" + name + "\"";
-        if (exists) {
-            terminal.println("The " + what + " already exists.");
-            return;
-        }
-        terminal.section("The " + what, content.strip());
-        if (!yes.get() && !terminal.confirm("Create it?"))
-            throw new CommandException("Stopped. Run this again to go on, or with -destroy to remove what was made");
-        make.run();
-        terminal.println("Created " + what + ".");
-    }
-
-    private int destroy(VaultAdmin vault) {
+    private int destroy(VaultAdmin vault, Steps steps) {
         boolean hasMethod = accessor(vault).isPresent();
         var found = new LinkedHashMap<String, String>();
         if (vault.read(POLICY).isPresent()) found.put(POLICY, "policy \"" + NAME + "\"");
         if (hasMethod && vault.read(ROLE).isPresent()) found.put(ROLE, "role \"" + NAME + "\"");
         if (hasMethod) found.put(MOUNT, "JWT auth method \"" + METHOD + "\"");
-        if (found.isEmpty()) {
-            terminal.println("Nothing to delete.");
-            return 0;
-        }
-        String question = "Delete the " + String.join(", the ", found.values()) + "? Tasks lose their tokens.";
-        if (!yes.get() && !terminal.confirm(question)) return 1;
-        found.forEach((path, what) -> {
-            vault.delete(path);
-            terminal.println("Deleted " + what + ".");
-        });
-        return 0;
+        return steps.deleteAll(found, vault::delete);
     }
 
     private int check() {

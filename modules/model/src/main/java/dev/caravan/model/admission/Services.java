@@ -86,7 +86,7 @@ final class Services {
         return candidates.size() == 1 ? candidates.getFirst().name() : "";
     }
 
-    private static @Nullable Identity identity(Service service) {
+    static @Nullable Identity identity(Service service) {
         Identity identity = service.identity();
         if (identity == null || !service.usesConsul()) {
             return identity;

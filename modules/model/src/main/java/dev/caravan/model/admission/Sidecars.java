@@ -65,7 +65,7 @@ final class Sidecars {
         Gateway gateway = connect.gateway();
         if (sidecar != null) {
             if (sidecar.port().isEmpty()) {
-                ports.add("connect-proxy-" + service.name());
+                ports.add(service.sidecarPortLabel());
             }
             addEnvoy("connect-proxy", service, connect);
         } else if (connect.isNative()) {

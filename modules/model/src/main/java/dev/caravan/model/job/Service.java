@@ -93,4 +93,10 @@ public record Service(
     public AddressMode addressModeKind() {
         return WireNames.require(AddressMode.class, addressMode);
     }
+
+    /** The port on which its sidecar proxy listens, if it has one. */
+    public String sidecarPortLabel() {
+        SidecarService sidecar = connect == null ? null : connect.sidecarService();
+        return sidecar == null || sidecar.port().isEmpty() ? "connect-proxy-" + name : sidecar.port();
+    }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
         numbers = {"LastAllocUpdateIndex", "LastMissedHeartbeatIndex"},
         texts = {"CgroupParent", "ComputedClass", "IdentitySigningKeyID"},
         flags = "GCVolumesOnNodeGC",
-        nulls = {"CSIControllerPlugins", "CSINodePlugins", "Links"})
+        nulls = {"CSIControllerPlugins", "CSINodePlugins"})
 public record Node(
         @Inline NodeProfile profile,
         Status status,
@@ -52,6 +52,15 @@ public record Node(
 
     public Id id() {
         return profile.id();
+    }
+
+    /** Who the node is to other programs; null if none knows it. */
+    @Computed
+    public @Nullable Map<String, String> links() {
+        String inConsul = profile.attributes().get("unique.consul.name");
+        return inConsul == null
+                ? null
+                : Map.of("consul", profile.attributes().get("consul.datacenter") + "." + inConsul);
     }
 
     @Computed

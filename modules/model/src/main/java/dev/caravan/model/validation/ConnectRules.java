@@ -1,9 +1,12 @@
 package dev.caravan.model.validation;
 
+import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.connect.Connect;
+import dev.caravan.model.job.connect.Gateway;
 import dev.caravan.model.job.connect.Proxy;
+import dev.caravan.model.job.connect.TransparentProxy;
 import dev.caravan.model.job.connect.Upstream;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +25,10 @@ final class ConnectRules {
                 (service, inService) -> inService.in("connect", service.connect(), (connect, at) -> {
                     check(group, service, connect, at);
                     checkChecks(group, service, connect, inService);
+                    service.sidecarProxy()
+                            .map(Proxy::transparentProxy)
+                            .ifPresent(proxy -> checkTransparent(group, proxy, at));
+                    at.in("gateway", connect.gateway(), ConnectRules::checkGateway);
                     for (Upstream upstream :
                             service.sidecarProxy().map(Proxy::upstreams).orElse(List.of())) {
                         String address = upstream.localBindAddress() + ":" + upstream.localBindPort()
@@ -82,5 +89,64 @@ final class ConnectRules {
                     "expose",
                     "to expose a check, the service's port must be a number, or a port with a fixed number");
         });
+    }
+
+    private static void checkTransparent(TaskGroup group, TransparentProxy proxy, Place place) {
+        place.errorIf(
+                group.services().stream()
+                                .filter(service -> service.connect() != null)
+                                .count()
+                        > 1,
+                "",
+                "a group with a transparent proxy can have only one connect block");
+        place.errorIf(
+                !proxy.noDns() && group.networks().stream().anyMatch(network -> network.dns() != null),
+                "",
+                "a transparent proxy rules out network.dns, unless it has no_dns = true");
+        for (String label : proxy.excludeInboundPorts()) {
+            place.errorIf(
+                    !Port.isNumber(label)
+                            && group.ports().stream()
+                                    .noneMatch(port -> port.label().equals(label)),
+                    "",
+                    "the transparent proxy's port " + Place.quote(label)
+                            + " must be a number or one of the network's labels");
+        }
+        for (String uid : Stream.concat(Stream.of(proxy.uid()), proxy.excludeUids().stream())
+                .toList()) {
+            place.errorIf(
+                    !uid.matches("[0-9]*"),
+                    "",
+                    "the transparent proxy's user ID " + Place.quote(uid) + " must be a number");
+        }
+    }
+
+    private static void checkGateway(Gateway gateway, Place place) {
+        place.in(
+                "ingress",
+                gateway.ingress(),
+                (ingress, inIngress) -> inIngress.each("listeners", ingress.listeners(), (listener, at) -> {
+                    boolean tcp = listener.protocol().equals("tcp");
+                    at.errorIf(
+                            tcp
+                                    && listener.services().stream()
+                                            .anyMatch(service -> service.name().equals("*")
+                                                    || !service.hosts().isEmpty()),
+                            "",
+                            "a listener with protocol \"tcp\" takes neither hosts nor the service \"*\"");
+                }));
+        place.in(
+                "terminating",
+                gateway.terminating(),
+                (terminating, inGateway) -> inGateway.each("services", terminating.services(), (service, at) -> {
+                    at.errorIf(
+                            service.certFile().isEmpty() != service.keyFile().isEmpty(),
+                            "",
+                            "cert_file and key_file go together");
+                    at.errorIf(
+                            service.caFile().isEmpty() && !(service.certFile() + service.sni()).isEmpty(),
+                            "",
+                            "cert_file and sni need ca_file");
+                }));
     }
 }

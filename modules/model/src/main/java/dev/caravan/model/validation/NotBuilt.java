@@ -1,7 +1,6 @@
 package dev.caravan.model.validation;
 
 import dev.caravan.model.job.Job;
-import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import java.util.List;
@@ -14,10 +13,6 @@ final class NotBuilt {
     private static final List<Feature> FEATURES = List.of(
             inGroup("CSI volumes", group -> hasVolume(group, "csi")),
             inTask("CSI plugins", task -> task.csiPluginConfig() != null),
-            inGroup("Consul", group -> group.allServices().stream().anyMatch(Service::usesConsul)),
-            inGroup(
-                    "Consul Connect",
-                    group -> group.services().stream().anyMatch(service -> service.connect() != null)),
             inTask("devices", task -> !task.resources().devices().isEmpty()),
             inTask("NUMA scheduling", task -> task.resources().numa() != null),
             inTask("task schedules", task -> task.schedule() != null),

@@ -14,7 +14,11 @@ import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
+import dev.caravan.node.consul.ConsulSockets;
+import dev.caravan.node.consul.ConsulTokens;
+import dev.caravan.node.consul.TaskConsul;
 import dev.caravan.node.environment.Environment;
+import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
@@ -61,6 +65,7 @@ final class AllocationRunner {
     private final AllocationNetwork network;
     private final AllocationDisk disk;
     private final Wallet wallet;
+    private final TaskConsul.Shared consul;
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
     private final List<Journal.Entry> unstored = new ArrayList<>();
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
@@ -89,7 +94,22 @@ final class AllocationRunner {
                         .flatMap(saved -> saved.tokens().stream())
                         .toList(),
                 tokens -> post(() -> unstored.add(new Journal.Entry.Identified(tokens))));
-        services = new AllocationServices(this, facilities);
+        var consulTokens = new ConsulTokens(
+                facilities.consul(),
+                wallet,
+                journal.latest(Journal.Entry.LoggedInToConsul.class)
+                        .findFirst()
+                        .map(Journal.Entry.LoggedInToConsul::tokens)
+                        .orElse(Map.of()),
+                this::storeConsulTokens);
+        services = new AllocationServices(this, facilities, consulTokens);
+        AllocFolder folder = facilities.folderOf(allocation.id());
+        consul = new TaskConsul.Shared(
+                facilities.consul(),
+                consulTokens,
+                new ConsulSockets(facilities.consul(), folder),
+                services.inConsul(),
+                folder);
         for (Task task : allocation.group().tasks())
             tasks.put(task.name(), new TaskRunner(task.name(), this, facilities));
     }
@@ -129,6 +149,10 @@ final class AllocationRunner {
         return wallet;
     }
 
+    TaskConsul.Shared consul() {
+        return consul;
+    }
+
     AllocationNetwork network() {
         return network;
     }
@@ -160,6 +184,7 @@ final class AllocationRunner {
 
     /** Takes its tasks back. After a reboot none starts until it is {@link #clear}ed again. */
     void recover() {
+        facilities.consul().registrar().expect(id().toString());
         post(() -> {
             boolean rebooted = journal.latest(Journal.Entry.Progressed.class)
                     .noneMatch(saved -> saved.bootId().equals(BOOT_ID));
@@ -220,6 +245,7 @@ final class AllocationRunner {
             if (timer != null) timer.cancel(false);
             tasks.values().forEach(TaskRunner::close);
             services.close();
+            consul.sockets().close();
             return this;
         });
     }
@@ -314,7 +340,14 @@ final class AllocationRunner {
         services.invalidate();
     }
 
-    private void noteOnAll(TaskEvent event) {
+    private void storeConsulTokens(Map<String, String> tokens) {
+        post(() -> {
+            unstored.add(new Journal.Entry.LoggedInToConsul(tokens));
+            services.invalidate();
+        });
+    }
+
+    void noteOnAll(TaskEvent event) {
         tasks.keySet().forEach(task -> post(task, new TaskInput.Note(event)));
     }
 
@@ -335,7 +368,9 @@ final class AllocationRunner {
         advance(machine.settle(progress, effects));
         services.follow(progress, tasks);
         Optional<HealthRules> rules = wish == Wish.RUN ? HealthRules.of(allocation, judgedSince) : Optional.empty();
-        Instant passingSince = checks().passingSince();
+        services.inConsul()
+                .setJudged(rules.filter(found -> found.awaitsChecks(progress)).isPresent());
+        Instant passingSince = services.passingSince();
         rules.ifPresent(found -> advance(found.judge(allocation.group(), progress, passingSince, machine.now())));
 
         store();
@@ -409,6 +444,10 @@ final class AllocationRunner {
     private void report() {
         // Its ports go to an heir as soon as it is known to have ended, so their mappings go first.
         if (progress.hasEnded() && !ended.isDone() && hasOwnNetwork()) network.release();
+        if (progress.hasEnded() && !ended.isDone()) {
+            consul.sockets().close();
+            consul.tokens().logOut();
+        }
         AllocReport report = progress.report(services.instances(), network.status());
         if (!report.equals(reported)) {
             LOG.debug("reporting allocation: alloc_id={} status={}", id(), WireNames.of(report.status()));

@@ -4,6 +4,7 @@ import dev.caravan.drivers.Driver;
 import dev.caravan.model.Id;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.consul.NodeConsul;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.identity.TaskSocket;
@@ -38,6 +39,7 @@ public record Facilities(
         CompletableFuture<RemoteDisks> remoteDisks,
         CompletableFuture<TaskSocket.Api> taskApi,
         Watches watches,
+        NodeConsul consul,
         NodeVault vault,
         SecretPlugins secretPlugins,
         Prober prober,

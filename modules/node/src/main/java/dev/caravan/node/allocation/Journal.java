@@ -50,6 +50,8 @@ final class Journal {
 
         record Identified(List<Wallet.Entry> tokens) implements Entry {}
 
+        record LoggedInToConsul(Map<String, String> tokens) implements Entry {}
+
         record LoggedInToVault(String task, HeldToken token) implements Entry {}
     }
 
@@ -135,7 +137,7 @@ final class Journal {
             case Entry.Rendered rendered -> rendered.task();
             case Entry.Fetched fetched -> fetched.task();
             case Entry.LoggedInToVault login -> login.task();
-            case Entry.Assigned _, Entry.Progressed _, Entry.Identified _ -> "";
+            case Entry.Assigned _, Entry.Progressed _, Entry.Identified _, Entry.LoggedInToConsul _ -> "";
         };
         latest.put(entry.getClass().getName() + " " + task, entry);
     }

@@ -15,6 +15,7 @@ import dev.caravan.integrations.vault.VaultException;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.node.artifact.ArtifactException;
+import dev.caravan.node.consul.TaskConsul;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.identity.TaskIdentities;
 import dev.caravan.node.identity.TaskSocket;
@@ -55,6 +56,7 @@ final class TaskRunner {
     private final ChangeModes changeModes;
     private final TaskIdentities identities;
     private final TaskSocket socket;
+    private final TaskConsul consul;
     private final @Nullable TaskToken vaultToken;
     private volatile @Nullable RunningTask running;
 
@@ -72,7 +74,8 @@ final class TaskRunner {
         socket = new TaskSocket(folder.secrets(name), facilities.taskApi());
         TaskVault vault = new VaultHolder(name, owner, changeModes).open(facilities);
         vaultToken = vault == null ? null : vault.token();
-        setup = new TaskSetup(name, owner::allocation, owner.network(), identities, vault, facilities);
+        consul = new TaskConsul(name, owner::allocation, owner.consul());
+        setup = new TaskSetup(name, owner::allocation, owner.network(), identities, consul, vault, facilities);
     }
 
     TaskSetup setup() {
@@ -124,6 +127,7 @@ final class TaskRunner {
         identities.resume();
         if (vaultToken != null) vaultToken.resume();
         socket.open();
+        consul.resume();
         Map<String, String> digests = owner.digests(name);
         prepareInBackground(() -> resumeTemplates(digests));
         return launching ? Optional.of(new TaskInput.Started()) : Optional.empty();
@@ -215,6 +219,7 @@ final class TaskRunner {
             if (run == 1) setup.writePayload();
             socket.open();
             awaitIdentities();
+            awaitConsul(run);
             awaitVaultToken();
             awaitSecrets();
             if (download) fetchArtifacts();
@@ -262,6 +267,15 @@ final class TaskRunner {
             if (vaultToken != null) vaultToken.await();
         } catch (VaultException | IOException e) {
             throw new LaunchFailure(TaskEvents.fatal("Vault: failed to derive vault token: " + e.getMessage()), false);
+        }
+    }
+
+    private void awaitConsul(int run) throws LaunchFailure, InterruptedException {
+        try {
+            consul.prepare(run > 1, why -> owner.post(name, new TaskInput.Note(TaskEvents.waiting("Consul", why))));
+        } catch (IOException e) {
+            throw new LaunchFailure(
+                    TaskEvents.setupFailure("cannot connect the task to Consul: " + e.getMessage()), true);
         }
     }
 

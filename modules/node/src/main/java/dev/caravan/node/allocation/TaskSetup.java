@@ -23,6 +23,7 @@ import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.session.Query;
 import dev.caravan.node.artifact.ArtifactException;
 import dev.caravan.node.artifact.Artifacts;
+import dev.caravan.node.consul.TaskConsul;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.identity.TaskIdentities;
@@ -57,6 +58,7 @@ final class TaskSetup {
     private final Supplier<Allocation> allocation;
     private final AllocationNetwork network;
     private final TaskIdentities identities;
+    private final TaskConsul consul;
     private final @Nullable TaskVault vault;
     private final Facilities facilities;
     private final AllocFolder folder;
@@ -69,8 +71,10 @@ final class TaskSetup {
             Supplier<Allocation> allocation,
             AllocationNetwork network,
             TaskIdentities identities,
+            TaskConsul consul,
             @Nullable TaskVault vault,
             Facilities facilities) {
+        this.consul = consul;
         this.vault = vault;
         this.identities = identities;
         this.network = network;
@@ -249,11 +253,15 @@ final class TaskSetup {
                 facilities.config().templating(),
                 facilities.watches(),
                 facilities.changes(),
+                consul,
                 vault == null ? null : vault::source);
     }
 
     private Environment environmentWith(Map<String, String> fromTemplates) {
+        Driver driver = facilities.drivers().get(task().driver());
+        boolean isolated = driver != null && driver.isolatesFiles();
         var tokens = new TreeMap<>(identities.variables());
+        tokens.putAll(consul.variables(isolated));
         if (vault != null) tokens.putAll(vault.token().variables());
         var base = new Environment(
                 tokens,
@@ -261,8 +269,7 @@ final class TaskSetup {
                 requireNonNullElse(secrets, Map.of()),
                 facilities.profile().get(),
                 facilities.config().region());
-        Driver driver = facilities.drivers().get(task().driver());
-        boolean isolated = driver != null && driver.isolatesFiles();
+
         return Environment.ofTask(allocation.get(), task(), folder, isolated, base, fromTemplates);
     }
 }

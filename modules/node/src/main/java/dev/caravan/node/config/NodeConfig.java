@@ -1,5 +1,6 @@
 package dev.caravan.node.config;
 
+import dev.caravan.integrations.consul.ConsulConfig;
 import dev.caravan.integrations.vault.VaultSettings;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
@@ -53,6 +54,7 @@ public record NodeConfig(
         Downloading downloading,
         Collecting collecting,
         Templating templating,
+        ConsulConfig consul,
         VaultSettings vault,
         Duration maxKillTimeout,
         String cgroupParent,
@@ -163,6 +165,7 @@ public record NodeConfig(
                 new Downloading(halfHour, halfHour, halfHour, hundredGb, hundredGb, 4096, List.of()),
                 new Collecting(Duration.ofMinutes(1), 50, 80, 70),
                 new Templating(true, List.of("executeTemplate", "plugin", "writeToFile"), unset, unset),
+                ConsulConfig.OFF,
                 VaultSettings.OFF,
                 Duration.ofSeconds(30),
                 "caravan.slice",

@@ -148,7 +148,8 @@ public record Environment(
     private String require(String reference) {
         String dotted = INDEX.matcher(reference).replaceAll(".$1");
         String value = lookUp(dotted.startsWith("env.") ? dotted.substring("env.".length()) : dotted);
-        if (value != null) return value;
+        // The node's Envoy images leave their version to the task.
+        if (value != null) return dotted.startsWith("meta.connect.") ? fill(value) : value;
         throw new IllegalArgumentException(
                 "Unknown variable: there is no variable named \"" + reference + "\" for this task on this node");
     }

@@ -6,6 +6,7 @@ import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
+import dev.caravan.model.job.connect.Upstream;
 import dev.caravan.node.files.AllocFolder;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -41,6 +42,17 @@ final class NomadVariables {
             AllocReport.NetworkStatus own = allocation.report().networkStatus();
             if (own != null && !own.address().isEmpty()) putOwnAddress(port, own);
         }
+        allocation.group().services().stream()
+                .flatMap(service -> service.sidecarProxy().stream())
+                .flatMap(proxy -> proxy.upstreams().stream())
+                .forEach(this::putUpstream);
+    }
+
+    private void putUpstream(Upstream upstream) {
+        String host = upstream.localBindAddress().isEmpty() ? "127.0.0.1" : upstream.localBindAddress();
+        put("UPSTREAM_IP_" + upstream.destinationName(), host);
+        put("UPSTREAM_PORT_" + upstream.destinationName(), upstream.localBindPort());
+        put("UPSTREAM_ADDR_" + upstream.destinationName(), joined(host, upstream.localBindPort()));
     }
 
     /** Labels and meta keys may hold characters that a shell's variable cannot. */

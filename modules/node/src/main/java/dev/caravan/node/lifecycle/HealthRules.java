@@ -79,6 +79,10 @@ public record HealthRules(
                 Stream.of(since.plus(deadline)), Stream.ofNullable(healthyAt(group, progress, checksPassingSince)));
     }
 
+    public boolean awaitsChecks(GroupProgress progress) {
+        return needsChecks && !isDecided(progress);
+    }
+
     private boolean isDecided(GroupProgress progress) {
         AllocReport.Health verdict = progress.health();
         return verdict != null && Objects.equals(verdict.deploymentId(), deploymentId);

@@ -44,7 +44,7 @@ import org.slf4j.LoggerFactory;
 public final class AllocationNetwork {
     private static final Logger LOG = LoggerFactory.getLogger(AllocationNetwork.class);
     /** Where {@code ip netns} looks. */
-    private static final Path NAMESPACES = Path.of("/run/netns");
+    static final Path NAMESPACES = Path.of("/run/netns");
 
     /**
      * @param attachment null in mode "none"
@@ -104,7 +104,10 @@ public final class AllocationNetwork {
 
     /** The resolver that the network's plugins offer. */
     public Optional<TaskNetwork.Dns> dns() {
-        return Optional.ofNullable(stored).map(Stored::result).flatMap(CniResult::dns);
+        Optional<Stored> current = Optional.ofNullable(stored);
+        return current.map(Stored::attachment)
+                .flatMap(Redirection::dnsOf)
+                .or(() -> current.map(Stored::result).flatMap(CniResult::dns));
     }
 
     /** Makes the network, unless it is there and whole. Call it before each launch, since a namespace can be lost. */

@@ -105,6 +105,11 @@ public final class Networks {
                 List.of("NOMAD_REGION", "NOMAD_NAMESPACE", "NOMAD_JOB_ID", "NOMAD_GROUP_NAME", "NOMAD_ALLOC_ID")) {
             arguments.put(name, requireNonNullElse(environment.lookUp(name), ""));
         }
+        Optional<String> redirection = Redirection.of(allocation, environment.node());
+        if (redirection.isPresent()) {
+            arguments.put(Redirection.ARGUMENT, redirection.get());
+            network = Redirection.addPluginTo(network);
+        }
         boolean anyAddress = config.cni().mapsEveryAddress()
                 && config.networking().hostNetworks().isEmpty();
         List<Attachment.PortMapping> ports = allocation.resources().ports().stream()
@@ -123,7 +128,7 @@ public final class Networks {
         String name = attachment.network().name();
         CniResult result =
                 everJoined.contains(name) ? plugins.add(attachment, namespace) : attachFirst(attachment, namespace);
-        if (attachment.network().equals(byMode.get(BRIDGE))) bridge.admitTraffic();
+        if (attachment.network().plugins().containsAll(bridge.network().plugins())) bridge.admitTraffic();
         return result;
     }
 

@@ -2,7 +2,6 @@ package dev.caravan.node.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.caravan.model.job.CheckRestart;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -21,6 +20,9 @@ public final class Checks {
 
         /** A check has reached its {@code check_restart} limit. An empty {@code task} means every task. */
         void unhealthy(String task, String reason);
+
+        /** Something keeps a service out of Consul. */
+        void trouble(String message);
     }
 
     private final Prober prober;
@@ -43,10 +45,7 @@ public final class Checks {
 
     /** A task has started, so the group's checks give it their grace period afresh. */
     public synchronized void renewGrace(String task) {
-        for (Loop loop : loops.values()) {
-            if (loop.planned.restarts().isEmpty() || loop.planned.restarts().equals(task))
-                loop.graceStart = Instant.now();
-        }
+        loops.values().forEach(loop -> loop.limit.renewGrace(task));
     }
 
     /** The latest results, by the checks' IDs. */
@@ -82,11 +81,11 @@ public final class Checks {
         final Thread thread = Thread.ofVirtual().name("check").unstarted(this::run);
         volatile CheckResult result;
         volatile @Nullable Instant passingSince;
-        volatile Instant graceStart = Instant.now();
-        private @Nullable Instant failingSince;
+        final RestartLimit limit;
 
         Loop(PlannedCheck planned) {
             this.planned = planned;
+            limit = new RestartLimit(planned);
             result = planned.result("pending", 0, "nomad: waiting to run");
         }
 
@@ -102,29 +101,11 @@ public final class Checks {
                         passingSince = passing ? Instant.now() : null;
                         listener.changed();
                     }
-                    considerRestart(passing, Instant.now());
+                    limit.observe(!passing, listener);
                     pause = passing ? interval : Collections.min(List.of(pause.multipliedBy(2), interval));
                 }
             } catch (InterruptedException _) {
                 // The check is no longer wanted.
-            }
-        }
-
-        /** The limit counts whole intervals of failure after the grace period. */
-        private void considerRestart(boolean passing, Instant now) {
-            CheckRestart restart = planned.restart();
-            if (restart == null || restart.limit() == 0) return;
-            if (passing || now.isBefore(graceStart.plus(restart.grace()))) {
-                failingSince = null;
-                return;
-            }
-            if (failingSince == null) failingSince = now;
-            if (!now.isBefore(failingSince.plus(planned.check().interval().multipliedBy(restart.limit() - 1L)))) {
-                failingSince = null;
-                graceStart = now;
-                listener.unhealthy(
-                        planned.restarts(),
-                        "healthcheck: check \"" + planned.check().name() + "\" unhealthy");
             }
         }
     }

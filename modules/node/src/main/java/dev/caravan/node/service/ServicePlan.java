@@ -27,6 +27,7 @@ public final class ServicePlan {
     private final Allocation allocation;
     private final Map<String, ServiceInstance> instances = new LinkedHashMap<>();
     private final List<PlannedCheck> checks = new ArrayList<>();
+    private final Map<String, ConsulService> inConsul = new LinkedHashMap<>();
 
     private record Endpoint(String address, int port) {}
 
@@ -36,10 +37,9 @@ public final class ServicePlan {
 
     /** Why this service cannot be offered here, if it cannot. */
     public static Optional<String> obstacle(Service service, TaskGroup group) {
-        if (service.usesConsul()) {
-            return Optional.of(
-                    "service \"%s\" uses Consul, which Caravan does not support yet; set provider = \"nomad\""
-                            .formatted(service.name()));
+        if (service.usesConsul() && !service.cluster().equals("default")) {
+            return Optional.of("service \"%s\" is for the Consul cluster \"%s\", but there is only \"default\""
+                    .formatted(service.name(), service.cluster()));
         }
         return Stream.concat(
                         Stream.of(service.addressMode()),
@@ -68,7 +68,8 @@ public final class ServicePlan {
                     && address.isEmpty();
             Endpoint endpoint = inside(advertised ? "driver" : service.addressMode(), task, label, ofDriver)
                     .orElseGet(() -> onHost(task, label, address));
-            instances.put(id, new ServiceInstance(id, name, tags, endpoint.address, endpoint.port));
+            var instance = new ServiceInstance(id, name, tags, endpoint.address, endpoint.port);
+            var planned = new ArrayList<PlannedCheck>();
             for (Check written : service.checks()) {
                 Check check = fill(written, name, environment);
                 String checked = check.portLabel().isEmpty() ? label : check.portLabel();
@@ -81,14 +82,24 @@ public final class ServicePlan {
                         .orElse("");
                 String checkId =
                         Id.hashOf(id + JsonCodec.writeString(check)).toString().replace("-", "");
-                checks.add(new PlannedCheck(
+                planned.add(new PlannedCheck(
                         checkId, allocation.name(), task, name, check, target.address, target.port, restart, restarts));
+            }
+            if (service.usesConsul()) {
+                inConsul.put(id, ConsulService.of(instance, service, planned, allocation, environment));
+            } else {
+                instances.put(id, instance);
+                checks.addAll(planned);
             }
         }
     }
 
     public List<ServiceInstance> instances() {
         return List.copyOf(instances.values());
+    }
+
+    public List<ConsulService> consulServices() {
+        return List.copyOf(inConsul.values());
     }
 
     List<PlannedCheck> checks() {
@@ -98,7 +109,8 @@ public final class ServicePlan {
     /** Services may differ in nothing but their tags, and each is listed. */
     private String unique(String id) {
         String candidate = id;
-        for (int n = 2; instances.containsKey(candidate); n++) candidate = id + "-" + n;
+        for (int n = 2; instances.containsKey(candidate) || inConsul.containsKey(candidate); n++)
+            candidate = id + "-" + n;
         return candidate;
     }
 

@@ -16,6 +16,7 @@ public final class Servers implements AutoCloseable {
     private final Function<String, Peer> dial;
     private List<String> configured;
     private List<String> learned = List.of();
+    private List<String> discovered = List.of();
     private int turn = ThreadLocalRandom.current().nextInt(1 << 16);
     private @Nullable Peer current;
 
@@ -64,13 +65,22 @@ public final class Servers implements AutoCloseable {
     }
 
     public synchronized List<String> addresses() {
-        return Stream.concat(configured.stream(), learned.stream()).distinct().toList();
+        return Stream.of(configured, learned, discovered)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     /** Replaces the known addresses. A session that works carries on. */
     public synchronized void replace(List<String> addresses) {
         configured = List.copyOf(addresses);
         learned = List.of();
+        discovered = List.of();
+    }
+
+    /** Also tries these, which were found in Consul, in place of those found before. */
+    public synchronized void discover(List<String> addresses) {
+        discovered = List.copyOf(addresses);
     }
 
     synchronized void learn(List<String> addresses) {

@@ -75,6 +75,15 @@ final class Dependencies {
         return null;
     }
 
+    /** As {@link #ask(Source)}, but one that cannot be had holds nothing back. */
+    <T> @Nullable T askIfPossible(Source<T> source) {
+        usedSources.add(source);
+        subscribedSources.add(source);
+        Source.Reading<T> reading = source.subscribe(onChange);
+        unanswered |= reading instanceof Source.Pending;
+        return reading instanceof Source.Found<T>(T value) ? value : null;
+    }
+
     /** Fails if the rendering read a source that is given up. */
     void checkSources() throws TemplateFailure {
         if (failure != null) throw new TemplateFailure(failure);

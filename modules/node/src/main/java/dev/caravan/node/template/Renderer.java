@@ -16,29 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One template's text, parsed with the functions that reach the task's environment, files and cluster. */
 final class Renderer {
-    private static final Map<String, List<String>> UNSUPPORTED = Map.of(
-            "needs Consul, which Caravan does not support yet",
-            List.of(
-                    "caLeaf",
-                    "caRoots",
-                    "connect",
-                    "datacenters",
-                    "exportedServices",
-                    "key",
-                    "keyExists",
-                    "keyOrDefault",
-                    "ls",
-                    "node",
-                    "nodes",
-                    "partitions",
-                    "peerings",
-                    "safeLs",
-                    "safeTree",
-                    "service",
-                    "services",
-                    "tree"),
-            "is not supported by Caravan",
-            List.of("plugin", "writeToFile"));
+    private static final List<String> UNSUPPORTED = List.of("plugin", "writeToFile");
 
     /** How a template's text is to be read. */
     record Syntax(String name, String left, String right, boolean strictKeys) {}
@@ -56,7 +34,10 @@ final class Renderer {
         new ClusterFunctions(site.reader(), dependencies).all().forEach(builder::function);
         new VaultFunctions(site, syntax.name, dependencies).all().forEach(builder::function);
         builder.function("file", TemplateFunction.ofText(name -> file(name, dependencies)));
-        UNSUPPORTED.forEach((why, names) -> names.forEach(name -> builder.function(name, refusal("it " + why))));
+        new ConsulFunctions(site.consul(), site.environment(), dependencies)
+                .all()
+                .forEach(builder::function);
+        UNSUPPORTED.forEach(name -> builder.function(name, refusal("it is not supported by Caravan")));
         site.settings().deniedFunctions().forEach(name -> builder.function(name, refusal("function is disabled")));
         try {
             template = builder.parse(text);

@@ -4,6 +4,7 @@ import dev.caravan.integrations.vault.VaultQuery;
 import dev.caravan.integrations.vault.VaultSecret;
 import dev.caravan.model.session.Query;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.node.consul.TaskConsul;
 import dev.caravan.node.environment.Environment;
 import dev.caravan.node.files.AllocFolder;
 import dev.caravan.node.files.FolderChanges;
@@ -28,6 +29,7 @@ public record TemplateSite(
         NodeConfig.Templating settings,
         Watches watches,
         FolderChanges changes,
+        TaskConsul consul,
         @Nullable Function<VaultQuery, Source<VaultSecret>> vault) {
     String task() {
         return reader.task();

@@ -106,7 +106,7 @@ final class Views {
                 .build();
     }
 
-    private static Object tags(List<String> tags) {
+    static Object tags(List<String> tags) {
         List<String> sorted = tags.stream().sorted().toList();
         return Struct.builder("ServiceTags")
                 .standsFor(sorted)

@@ -1,5 +1,6 @@
 package dev.caravan.server.identity;
 
+import dev.caravan.model.admission.ConsulIdentities;
 import dev.caravan.model.admission.VaultIdentities;
 import java.time.Duration;
 import java.util.Map;
@@ -14,12 +15,14 @@ public record IdentitySettings(
         String issuer,
         Rotation rotation,
         Introduction introduction,
+        ConsulIdentities consul,
         VaultIdentities.Settings vault,
         Map<String, String> vaultClaims) {
     public static final IdentitySettings DEFAULT = new IdentitySettings(
             "",
             new Rotation(Duration.ofMinutes(10), Duration.ofDays(30), Duration.ofHours(1)),
             new Introduction(Enforcement.WARN, Duration.ofMinutes(5), Duration.ofMinutes(30)),
+            ConsulIdentities.NONE,
             VaultIdentities.Settings.OFF,
             Map.of());
 

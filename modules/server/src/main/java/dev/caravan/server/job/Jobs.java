@@ -89,7 +89,10 @@ public final class Jobs {
     public Admitted admit(Job submitted) {
         State state = server.consistentState();
         VaultIdentities.Settings vault = server.settings().identity().vault();
-        Job job = VaultIdentities.addTo(Admission.admit(withClusterDefaults(submitted, state)), vault);
+        Job job = server.settings()
+                .identity()
+                .consul()
+                .addTo(VaultIdentities.addTo(Admission.admit(withClusterDefaults(submitted, state)), vault));
         boolean oversubscribes = state.schedulerSettingsFor(job.nodePool()).memoryOversubscriptionEnabled();
         Problems problems = JobValidator.check(
                 job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
@@ -141,6 +144,7 @@ public final class Jobs {
         checkPriority(options.evalPriority());
         Admitted admitted = admitValid(submitted);
         Submission submission = withinLimit(source, admitted.problems());
+        server.prepareFor(admitted.job());
         return server.asLeader(leader -> {
             checkAccepting(leader.state());
             Job job = leader.state()

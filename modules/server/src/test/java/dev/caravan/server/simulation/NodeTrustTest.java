@@ -7,6 +7,7 @@ import dev.caravan.acl.AclSettings;
 import dev.caravan.model.Id;
 import dev.caravan.model.acl.AclPolicy;
 import dev.caravan.model.acl.Claims;
+import dev.caravan.model.admission.ConsulIdentities;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.JsonCodec;
@@ -57,7 +58,12 @@ class NodeTrustTest {
         ServerSettings settings = ServerSettings.DEFAULT
                 .withAcl(new AclSettings(true, Duration.ZERO, Duration.ZERO, Duration.ZERO, "", "", null))
                 .withIdentity(new IdentitySettings(
-                        "", IdentitySettings.DEFAULT.rotation(), strict, IdentitySettings.DEFAULT.vault(), Map.of()));
+                        "",
+                        IdentitySettings.DEFAULT.rotation(),
+                        strict,
+                        ConsulIdentities.NONE,
+                        IdentitySettings.DEFAULT.vault(),
+                        Map.of()));
         server = ServerTest.open(folder, settings, 1000, rpc);
         server.consistentState();
     }

@@ -34,6 +34,9 @@ final class CollectionHelpers {
             case "containsNotAll" -> of(2, a -> found(a) < a.list(0).size());
             case "loop" -> between(1, 2, a -> loop(a.size() == 1 ? 0 : bound(a, 0), bound(a, a.size() - 1)));
             case "byTag" -> of(1, a -> byTag(a.list(0)));
+            case "byKey" -> of(1, a -> Groupings.byKey(a.list(0)));
+            case "byMeta" -> of(2, a -> Groupings.byMeta(a.string(0), a.list(1)));
+            case "explode" -> of(1, a -> explode(Groupings.valuesByKey(a.list(0))));
             case "explodeMap" -> of(1, a -> explode(a.dict(0)));
             case "mergeMap" -> of(2, a -> a.dict(0).merge(a.dict(1), false));
             case "mergeMapWithOverride" -> of(2, a -> a.dict(0).merge(a.dict(1), true));

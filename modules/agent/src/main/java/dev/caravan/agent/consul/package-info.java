@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.agent.consul;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.integrations.consul;
+
+import org.jspecify.annotations.NullMarked;

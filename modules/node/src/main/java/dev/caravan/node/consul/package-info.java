@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.node.consul;
+
+import org.jspecify.annotations.NullMarked;
