@@ -56,6 +56,7 @@ final class ConfigDescription {
                         : server.settings().autopilot());
         all.put("ACL", AclSection.describe(config.acl()));
         all.put("TLSConfig", config.security().describeTls());
+        all.put("Vaults", List.of(VaultSection.describe(config)));
         all.put("Limits", config.security().describeLimits());
         all.put(
                 "Version",
@@ -119,6 +120,7 @@ final class ConfigDescription {
         all.put("Servers", client.servers());
         all.put("StateDir", node.stateFolder().toString());
         all.put("AllocDir", node.allocFolder().toString());
+        all.put("CommonPluginDir", node.commonPluginFolder().toString());
         all.put("NodeClass", node.nodeClass());
         all.put("NodePool", node.nodePool());
         all.put("NodeMaxAllocs", node.capacity().maxAllocations());

@@ -4,7 +4,10 @@ import dev.caravan.integrations.http.Remote;
 import dev.caravan.integrations.http.RemoteTls;
 import dev.caravan.integrations.vault.VaultSettings;
 import dev.caravan.model.admission.VaultIdentities;
+import dev.caravan.model.job.Identity;
+import dev.caravan.model.job.Vault;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
 /** The {@code vault} block. As in Nomad, an agent passes over the keys that are for the role which it does not have. */
@@ -57,6 +60,33 @@ final class VaultSection {
                 vault.text("jwt_auth_backend_path", defaults.loginPath()),
                 vault.text("create_from_role", ""),
                 ClientSection.retry(root.block("client").block("template").block("vault_retry"), defaults.retry()));
+    }
+
+    /** For {@code /v1/agent/self}. What is for a role that the agent lacks has its default. */
+    static Map<String, Object> describe(AgentConfig config) {
+        ClientSection client = config.client();
+        ServerSection server = config.server();
+        VaultSettings node = client == null ? VaultSettings.OFF : client.node().vault();
+        VaultIdentities.Settings identities = server == null
+                ? VaultIdentities.Settings.OFF
+                : server.settings().identity().vault();
+        RemoteTls tls = node.remote().tls();
+        var all = new TreeMap<String, Object>();
+        all.put("Name", Vault.DEFAULT_CLUSTER);
+        all.put("Enabled", node.enabled() || identities.enabled());
+        all.put("Addr", node.remote().toString());
+        all.put("Namespace", node.namespace());
+        all.put("Role", node.defaultRole());
+        all.put("JWTAuthBackendPath", node.loginPath());
+        all.put("TLSCaFile", tls.authorityFile());
+        all.put("TLSCaPath", tls.authorityFolder());
+        all.put("TLSCertFile", tls.certificateFile());
+        all.put("TLSKeyFile", tls.keyFile());
+        all.put("TLSServerName", tls.serverName());
+        all.put("TLSSkipVerify", !tls.verify());
+        Identity identity = identities.identity();
+        if (identity != null) all.put("DefaultIdentity", identity);
+        return all;
     }
 
     private static Remote remote(Settings vault, String address, RemoteTls tls) {
