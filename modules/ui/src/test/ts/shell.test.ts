@@ -66,6 +66,7 @@ test("the first page is small, under a strict policy, and leaves the editor and 
   const loaded = await Promise.all(bodies);
   expect(loaded.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(60_000);
   await expect(page.getByText("Test cluster")).toBeVisible();
+  expect((await page.request.get("/v1/regions")).headers()["content-security-policy"]).toContain("sandbox");
 });
 
 test("a lost connection is announced, and the page catches up afterwards", async ({ page, agent, context }) => {

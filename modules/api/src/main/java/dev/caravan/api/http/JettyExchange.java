@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static final int MAX_BODY_BYTES = 32 << 20;
 
+    private static final Bodies BODIES = new Bodies(128 << 20);
+
+    /** A node's reply passes through its server as it is, and must never run as a page beside the UI's token. */
+    private static final String INERT = "default-src 'none'; sandbox";
+
     private final Supplier<Router> router;
     private final Map<String, String> responseHeaders;
 
@@ -36,8 +41,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     public boolean handle(org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
         try {
             Reply reply;
-            try {
-                Request request = read(incoming);
+            try (Bodies.Share share = BODIES.share()) {
+                Request request = read(incoming, share);
                 if (incoming.getConnectionMetaData().getLocalSocketAddress() instanceof UnixDomainSocketAddress)
                     TaskApi.admit(request, router.get());
                 if (request.wantsWebSocket()) {
@@ -54,6 +59,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
             responseHeaders.forEach(response.getHeaders()::put);
             reply.headers().forEach(response.getHeaders()::put);
             response.getHeaders().put("X-Content-Type-Options", "nosniff");
+            if (!incoming.getHttpURI().getPath().startsWith("/ui/"))
+                response.getHeaders().put("Content-Security-Policy", INERT);
             boolean mayCompress = !reply.live() && incoming.getHeaders().contains(HttpHeader.ACCEPT_ENCODING, "gzip");
             ReplyStream out = new ReplyStream(response, reply.live(), mayCompress);
             reply.body().writeTo(out);
@@ -65,8 +72,8 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         return true;
     }
 
-    private static Request read(org.eclipse.jetty.server.Request incoming) throws IOException {
-        byte[] body = body(incoming);
+    private static Request read(org.eclipse.jetty.server.Request incoming, Bodies.Share share) throws IOException {
+        byte[] body = body(incoming, share);
         try {
             return new Request(
                     incoming.getMethod().equals("POST") ? "PUT" : incoming.getMethod(),
@@ -80,14 +87,11 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         }
     }
 
-    private static byte[] body(org.eclipse.jetty.server.Request incoming) throws IOException {
+    private static byte[] body(org.eclipse.jetty.server.Request incoming, Bodies.Share share) throws IOException {
         if (incoming.getLength() == 0) return new byte[0];
         int limit =
                 incoming.getHttpURI().getPath().equals("/v1/operator/snapshot") ? Backups.MAX_BYTES : MAX_BODY_BYTES;
-        byte[] body = Content.Source.asInputStream(incoming).readNBytes(limit + 1);
-        if (body.length > limit)
-            throw new HttpError(413, "a request's body may have %d bytes at most".formatted(limit));
-        return body;
+        return share.read(Content.Source.asInputStream(incoming), limit);
     }
 
     private static List<String> segments(String path) {

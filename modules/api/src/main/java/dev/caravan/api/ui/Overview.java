@@ -47,8 +47,9 @@ record Overview(
         troubled.sort(Comparator.comparing(Judged::health).thenComparingLong(judged -> -judged.stored.modifyIndex()));
         Stream<Deployment> deployments = state.deployments()
                 .all()
-                .filter(deployment ->
-                        deployment.isActive() && request.acl().allows(deployment.namespace(), Capability.READ_JOB))
+                .filter(deployment -> deployment.isActive()
+                        && request.asksFor(deployment.namespace())
+                        && request.acl().allows(deployment.namespace(), Capability.READ_JOB))
                 .sorted(Comparator.comparingLong(Deployment::createIndex).reversed());
         return new Overview(
                 jobs,
