@@ -96,16 +96,30 @@ final class RaftTransport implements RaftServerRpc {
         serve(VOTE, request -> vote(RequestVoteRequestProto.parseFrom(request)));
         serve(APPEND, request -> append(AppendEntriesRequestProto.parseFrom(request)));
         serve(SNAPSHOT, request -> install(InstallSnapshotRequestProto.parseFrom(request)));
-        serve(ELECT, request -> server.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request)));
+        serve(ELECT, request -> elect(StartLeaderElectionRequestProto.parseFrom(request)));
+    }
+
+    /** Ratis answers a call that is meant for an address's earlier holder, and its caller counts that as the other's word. */
+    private void requireAddressee(RaftRpcRequestProto envelope) throws IOException {
+        if (envelope.getReplyId().equals(server.getId().toByteString())) return;
+        throw new IOException("this is server %s, not %s"
+                .formatted(server.getId(), envelope.getReplyId().toStringUtf8()));
+    }
+
+    private StartLeaderElectionReplyProto elect(StartLeaderElectionRequestProto request) throws IOException {
+        requireAddressee(request.getServerRequest());
+        return server.startLeaderElection(request);
     }
 
     /** Ratis tells a server that was removed to shut down. Ours stays up, so that it can be added again. */
     private RequestVoteReplyProto vote(RequestVoteRequestProto request) throws IOException {
+        requireAddressee(request.getServerRequest());
         return server.requestVote(request).toBuilder().setShouldShutdown(false).build();
     }
 
     /** Ratis calls a non-voter "initializing" for as long as its leader lasts, and such a one can never vote. */
     private AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
+        requireAddressee(request.getServerRequest());
         AppendEntriesReplyProto reply =
                 server.appendEntries(request.toBuilder().setInitializing(false).build());
         if (reply.getResult() == AppendEntriesReplyProto.AppendResult.NOT_LEADER) return reply;
@@ -115,6 +129,7 @@ final class RaftTransport implements RaftServerRpc {
     }
 
     private InstallSnapshotReplyProto install(InstallSnapshotRequestProto request) throws IOException {
+        requireAddressee(request.getServerRequest());
         InstallSnapshotReplyProto reply = server.installSnapshot(request);
         if (reply.getServerReply().getSuccess()) leaderHeardAt.set(System.nanoTime());
         return reply;

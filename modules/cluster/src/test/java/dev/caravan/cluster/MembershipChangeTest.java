@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.caravan.protocol.MessageStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,6 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.util.ProtoUtils;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -57,6 +62,23 @@ class MembershipChangeTest {
 
     private void reconfigure(Member... members) {
         onLeader(leader -> leader.log.reconfigure(leader.log.status().members(), List.of(members)));
+    }
+
+    @Test
+    void callMeantForTheEarlierHolderOfAnAddressIsRefused() throws IOException {
+        TestServer server = start("wiped", true).awaitLeading();
+        var request = AppendEntriesRequestProto.newBuilder()
+                .setServerRequest(RaftRpcRequestProto.newBuilder()
+                        .setRequestorId(RaftPeerId.valueOf("leader").toByteString())
+                        .setReplyId(RaftPeerId.valueOf("earlier").toByteString())
+                        .setRaftGroupId(ProtoUtils.toRaftGroupIdProtoBuilder(Engine.GROUP)))
+                .setLeaderTerm(1000);
+
+        try (MessageStream stream = server.rpc.local().open("raft.append")) {
+            stream.send(request.build().toByteArray());
+            assertThatThrownBy(stream::receive).hasMessageContaining("not earlier");
+        }
+        assertThat(server.log.status().term()).isLessThan(1000);
     }
 
     @Test
