@@ -15,18 +15,18 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A server whose state is a count of its commands and a hash of them in order. */
-final class TestServer implements LogApplier, AutoCloseable {
+public final class TestServer implements LogApplier, AutoCloseable {
     record Tally(long count, long hash) {}
 
-    final RpcServer rpc = new RpcServer();
+    public final RpcServer rpc = new RpcServer();
     final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     volatile Tally tally = new Tally(0, 0);
     volatile Tally tallyWhenReady;
     volatile boolean leading;
     volatile boolean restored;
-    RaftLog log;
+    public RaftLog log;
 
-    TestServer open(LogConfig config) throws IOException {
+    public TestServer open(LogConfig config) throws IOException {
         log = RaftLog.open(config, rpc, this);
         return this;
     }

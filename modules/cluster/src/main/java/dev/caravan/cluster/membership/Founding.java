@@ -37,6 +37,7 @@ final class Founding {
     private String promisedTo = "";
     private long promisedAt;
     private String lastWarning = "";
+    private List<String> awaited = List.of();
 
     Founding(RaftLog log, Advertisement self, Connections connections) {
         this.log = log;
@@ -54,11 +55,21 @@ final class Founding {
         if (existing.isPresent()) {
             LOG.info("joining the cluster of region {}", self.region());
             log.enrol(existing.get());
-        } else if (self.expect() > 1) {
-            tryToFound(others.stream()
-                    .filter(other -> other.expect() > 0 && reports.containsKey(other.id()))
-                    .toList());
+        } else if (self.expect() > 1 && allAnswered(others, reports)) {
+            tryToFound(others.stream().filter(other -> other.expect() > 0).toList());
         }
+    }
+
+    /** One that is slow to answer may belong to a cluster, beside which no second must be founded. */
+    private boolean allAnswered(List<Advertisement> others, Map<String, Report> reports) {
+        List<String> silent = others.stream()
+                .filter(other -> !reports.containsKey(other.id()))
+                .map(other -> other.name() + " at " + other.rpc())
+                .toList();
+        if (!silent.isEmpty() && !silent.equals(awaited))
+            LOG.info("no cluster is founded until these servers answer: {}", silent);
+        awaited = silent;
+        return silent.isEmpty();
     }
 
     private void tryToFound(List<Advertisement> others) throws IOException {

@@ -16,11 +16,17 @@ import org.slf4j.LoggerFactory;
  * @param atStart one of these must answer at once
  * @param retried are tried until one answers
  * @param maxRetries 0 for no limit
+ * @param interval 0 for the default
  */
 public record JoinPlan(List<HostPort> atStart, List<HostPort> retried, int maxRetries, Duration interval) {
     private static final Logger LOG = LoggerFactory.getLogger(JoinPlan.class);
 
-    public static final JoinPlan NONE = new JoinPlan(List.of(), List.of(), 0, Duration.ofSeconds(30));
+    private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(30);
+    public static final JoinPlan NONE = new JoinPlan(List.of(), List.of(), 0, DEFAULT_INTERVAL);
+
+    public JoinPlan {
+        if (!interval.isPositive()) interval = DEFAULT_INTERVAL;
+    }
 
     /** @throws IOException if the agent should give up */
     void follow(Gossip gossip) throws IOException, InterruptedException {
