@@ -76,6 +76,12 @@ final class FakeServer implements AutoCloseable {
         if (watched.contains(query)) send(new ServerMessage.Answered(query, answer));
     }
 
+    /** As a restored snapshot does that was saved before any report. */
+    synchronized void forgetReports() {
+        reports.clear();
+        session.close();
+    }
+
     /** The connection breaks in place of the next acknowledgement. */
     synchronized void loseNextReports() {
         reportsToLose++;

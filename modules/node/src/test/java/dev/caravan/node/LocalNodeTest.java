@@ -99,6 +99,23 @@ class LocalNodeTest {
     }
 
     @Test
+    void restoredServersHearAgainOfWhatHasEnded() throws Exception {
+        Allocation kept = server.assign(allocation(job("batch", "", task("t", "true", ""))));
+        Allocation deleted = server.assign(allocation(job("batch", NO_RESTART, task("t", "exit 3", ""))));
+        AllocReport report = server.awaitStatus(kept, ClientStatus.COMPLETE);
+        server.awaitStatus(deleted, ClientStatus.FAILED);
+        until(() -> !rig.node().session().isUnacknowledged(kept.id())
+                && !rig.node().session().isUnacknowledged(deleted.id()));
+        rig.node().collect(deleted.id());
+
+        server.forgetReports();
+
+        assertThat(server.awaitStatus(kept, ClientStatus.COMPLETE)).isEqualTo(report);
+        server.awaitStatus(deleted, ClientStatus.FAILED);
+        assertThat(rig.node().allocation(deleted.id())).isEmpty();
+    }
+
+    @Test
     void successorWaitsUntilThePortsHolderHasExited() throws Exception {
         String lingering = "trap '" + GATE + "exit' INT; echo up; " + IDLE;
         Allocation old = server.assign(

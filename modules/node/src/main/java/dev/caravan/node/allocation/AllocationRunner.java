@@ -209,6 +209,8 @@ final class AllocationRunner {
             if (!Objects.equals(latest.deploymentId(), allocation.deploymentId())) judgedSince = Instant.now();
             // The servers may have called it lost or unknown meanwhile.
             if (latest.isUnknown()) reported = null;
+            // Or have been restored from a snapshot in which it still runs.
+            if (progress.hasEnded() && !latest.clientStatus().hasEnded()) reported = null;
             boolean wasMissed =
                     latest.lastMarked(ClientStatus.UNKNOWN).isAfter(allocation.lastMarked(ClientStatus.UNKNOWN));
             if (wasMissed && latest.isLive())

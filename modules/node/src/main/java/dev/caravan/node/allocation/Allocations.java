@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.caravan.linux.Mounts;
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.job.EphemeralDisk;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.config.NodeConfig;
@@ -21,11 +23,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedSet;
+import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -50,7 +51,7 @@ public final class Allocations {
     private final Map<Id, Allocation> stopping = new HashMap<>();
 
     /** Deleted here, so not to be run again should an assignment cross our last report. */
-    private final SequencedSet<Id> deleted = new LinkedHashSet<>();
+    private final SequencedMap<Id, ClientStatus> deleted = new LinkedHashMap<>();
 
     private Allocations(Facilities facilities) {
         this.facilities = facilities;
@@ -85,6 +86,7 @@ public final class Allocations {
         if (assignments.complete()) {
             gone.addAll(all.keySet());
             assignments.allocations().forEach(allocation -> gone.remove(allocation.id()));
+            assignments.allocations().forEach(this::reportIfDeleted);
         }
         gone.forEach(this::discard);
         // Stops go first, so that what arrives with them waits for them.
@@ -166,10 +168,24 @@ public final class Allocations {
         snapshot().forEach(AllocationRunner::close);
     }
 
+    /** Servers that were restored from a snapshot may take it to run still, and would never replace it. */
+    private void reportIfDeleted(Allocation allocation) {
+        ClientStatus ending = deleted.get(allocation.id());
+        if (ending == null
+                || allocation.clientStatus().hasEnded()
+                || facilities.session().isUnacknowledged(allocation.id())) return;
+        facilities
+                .session()
+                .report(
+                        allocation.id(),
+                        new AllocReport(ending, "Its node has deleted it", Map.of(), null, List.of(), null));
+    }
+
     private void take(Allocation allocation) {
         Id id = allocation.id();
         LocalAllocation known = all.get(id);
-        if (known == null && (deleted.contains(id) || allocation.clientStatus().hasEnded())) return;
+        if (known == null
+                && (deleted.containsKey(id) || allocation.clientStatus().hasEnded())) return;
         AllocationRunner runner =
                 known == null ? add(AllocationRunner.receive(allocation, facilities)) : known.runner();
         boolean wait = false;
@@ -223,8 +239,8 @@ public final class Allocations {
     private void destroy(AllocationRunner runner) {
         synchronized (this) {
             if (all.remove(runner.id()) == null) return;
-            deleted.add(runner.id());
-            if (deleted.size() > REMEMBERED_DELETIONS) deleted.removeFirst();
+            deleted.put(runner.id(), runner.progress().report(List.of(), null).status());
+            if (deleted.size() > REMEMBERED_DELETIONS) deleted.pollFirstEntry();
         }
         try {
             runner.destroy();
