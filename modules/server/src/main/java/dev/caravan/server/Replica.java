@@ -124,6 +124,7 @@ final class Replica {
 
     void restore(State restored) {
         advance(restored);
+        events.restartAt(restored.index());
         watches.wakeAll();
         sessions.closeAll();
     }

@@ -43,6 +43,14 @@ public final class EventLog {
         if (fresh > 0) notifyAll();
     }
 
+    /** The state was replaced as a whole, so no reader can follow it from before that index. */
+    public synchronized void restartAt(long index) {
+        recent.clear();
+        rows = 0;
+        droppedUpTo = index;
+        notifyAll();
+    }
+
     /** The latest index that is no longer kept. */
     public synchronized long droppedUpTo() {
         return droppedUpTo;
@@ -55,7 +63,7 @@ public final class EventLog {
      */
     public synchronized List<Changes> after(long index, Duration timeout) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        while (recent.isEmpty() || recent.getLast().index() <= index) {
+        while (droppedUpTo <= index && (recent.isEmpty() || recent.getLast().index() <= index)) {
             long left = deadline - System.nanoTime();
             if (left <= 0) return List.of();
             TimeUnit.NANOSECONDS.timedWait(this, left);
