@@ -78,7 +78,12 @@ public record Forwarding(Server server) {
                         || about.name().equals(qualified))
                 .findFirst()
                 .orElseThrow(() -> HttpError.badRequest("unknown Nomad server \"" + named + "\""));
-        if (target.equals(server.cluster().gossip().self())) return here.handle(request);
+        Advertisement self = server.cluster().gossip().self();
+        if (target.equals(self)) return here.handle(request);
+        // This server would hand the request to itself without end.
+        if (target.rpc().equals(self.rpc()))
+            throw Refusal.unavailable(
+                    "No path to server %s: %s has its address now".formatted(target.name(), self.name()));
         return Tunnel.forward(
                 request.withParam("server_id", target.id()), server.cluster().openTo(target, Tunnel.TO_SERVER));
     }
