@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.cli.alloc.Tail;
 import dev.caravan.cli.client.ApiClient;
+import dev.caravan.cli.client.ApiException;
 import dev.caravan.cli.client.Call;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * bundle, since a cluster that is being debugged may well not answer.
  */
 final class Capture {
+    private static final int UNHEALTHY = 429;
     private static final Map<String, String> ONCE = Map.of(
             "agent-self", "/v1/agent/self",
             "members", "/v1/agent/members",
@@ -140,7 +142,16 @@ final class Capture {
     }
 
     private void fetch(String file, Call call) {
-        requests.add(start(file, () -> copy(file, call)));
+        requests.add(start(file, () -> {
+            try {
+                copy(file, call);
+            } catch (ApiException e) {
+                // Unhealthy servers are described under an error's status. A limit on connections has it too, but no
+                // JSON.
+                if (e.status() != UNHEALTHY || !e.body().startsWith("{")) throw e;
+                bundle.append(file, e.body().getBytes(UTF_8));
+            }
+        }));
     }
 
     private void copy(String file, Call call) {
