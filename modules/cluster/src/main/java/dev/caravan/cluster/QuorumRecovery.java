@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The way back from a lost quorum. An operator lists the surviving servers in {@code peers.json}, and each then ends its
- * log with that configuration, as no leader could. The survivor with the most of the log wins the next election.
+ * log with that configuration, as no leader could.
  */
 final class QuorumRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(QuorumRecovery.class);

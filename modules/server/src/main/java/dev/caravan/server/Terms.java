@@ -50,6 +50,9 @@ final class Terms {
         stopLoop();
         try {
             Server.await(log.append(entry));
+        } catch (Refusal _) {
+            throw Refusal.unavailable(
+                    "leadership was lost before the restore was confirmed, so it may or may not take effect");
         } finally {
             startLoop();
         }

@@ -156,7 +156,7 @@ final class Steward implements AutoCloseable {
         awaited.complete(latest);
 
         // A server that is being added is not among the members yet, so the level waits for it.
-        if (change != null && change.isAlive()) return;
+        if ((change != null && change.isAlive()) || !log.status().members().equals(status.members())) return;
         int common = Autopilot.commonFeatureLevel(picture);
         if (common > picture.featureLevel()) host.raiseFeatureLevel(common);
         else
