@@ -1,5 +1,7 @@
 package dev.caravan.model.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public record Document(@Nullable Object value) {
     public static Document parse(byte[] json) throws IOException {
         try {
-            return new Document(json.length == 0 ? null : JsonCodec.read(Object.class, json));
+            boolean nothing = json.length < 8 && new String(json, UTF_8).matches("\\s*(null)?\\s*");
+            return new Document(nothing ? null : JsonCodec.read(Object.class, json));
         } catch (CodecException e) {
             throw new IOException("not JSON: " + e.getMessage(), e);
         }
