@@ -35,7 +35,9 @@ class AgentConfigTest {
 
         assertThat(List.of(config.name(), config.datacenter())).containsExactly("flag", "json");
         assertThat(config.client().servers()).containsExactly("a:4647", "[::1]:9");
-        assertThat(config.client().node().meta()).isEqualTo(Map.of("x", "1", "y", "2", "z", "a=b"));
+        assertThat(config.client().node().meta())
+                .containsAllEntriesOf(Map.of("x", "1", "y", "2", "z", "a=b"))
+                .containsEntry("connect.log_level", "info");
         assertThat(config.client().node().allocFolder()).hasToString("/var/lib/caravan/alloc");
         assertThat(config.warnings()).isEmpty();
     }
