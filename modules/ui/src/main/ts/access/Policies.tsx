@@ -1,8 +1,8 @@
-import { useRef, useState } from "preact/hooks";
-import { path, put, remove } from "../api/http";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { get, path, put, remove } from "../api/http";
 import { useLive } from "../api/live";
 import { Editor } from "../editor/Editor";
-import { Action, Check, Field } from "../kit/Action";
+import { Action, Check, Field, type Form } from "../kit/Action";
 import { Loaded } from "../kit/Loaded";
 import { Table } from "../kit/Table";
 
@@ -12,6 +12,9 @@ interface Policy {
   Rules: string;
   JobACL?: object | null;
 }
+
+/** Holds a policy only while its fields are on the screen. */
+type Draft = { current?: Policy };
 
 const BLANK: Policy = { Name: "", Description: "", Rules: 'namespace "default" {\n  policy = "read"\n}\n' };
 
@@ -54,7 +57,15 @@ export function Policies() {
 
 function EditPolicy({ name }: { name?: string }) {
   // Whatever the form does not show, such as the job that it is attached to, is sent back as it came.
-  const draft = useRef(BLANK);
+  const draft = useRef<Policy>();
+  const save = async (form: Form) => {
+    if (!draft.current) throw new Error("The policy has not been loaded, so nothing was saved.");
+    const policy = { ...draft.current, Name: name ?? form.text("name"), Description: form.text("description") };
+    // The API would replace it without a word.
+    if (!name && (await get<Policy[]>("/v1/acl/policies")).some((each) => each.Name === policy.Name))
+      throw new Error(`${policy.Name} exists already.`);
+    return put(path`/v1/acl/policy/${policy.Name}`, policy);
+  };
   return (
     <Action
       label={name ? "Edit" : "New policy"}
@@ -62,17 +73,14 @@ function EditPolicy({ name }: { name?: string }) {
       tone={name ? undefined : "primary"}
       question={name ? `Policy ${name}` : "New policy"}
       done="The policy is saved."
-      run={(form) => {
-        const Name = name ?? form.text("name");
-        return put(path`/v1/acl/policy/${Name}`, { ...draft.current, Name, Description: form.text("description") });
-      }}
+      run={save}
     >
       {name ? <Stored name={name} draft={draft} /> : <Fields policy={BLANK} draft={draft} />}
     </Action>
   );
 }
 
-function Stored({ name, draft }: { name: string; draft: { current: Policy } }) {
+function Stored({ name, draft }: { name: string; draft: Draft }) {
   return (
     <Loaded live={useLive<Policy>(path`/v1/acl/policy/${name}`)}>
       {(policy) => <Fields policy={policy} draft={draft} />}
@@ -80,9 +88,14 @@ function Stored({ name, draft }: { name: string; draft: { current: Policy } }) {
   );
 }
 
-function Fields({ policy, draft }: { policy: Policy; draft: { current: Policy } }) {
+function Fields({ policy, draft }: { policy: Policy; draft: Draft }) {
   const [Rules, setRules] = useState(policy.Rules);
-  draft.current = { ...policy, Rules };
+  useLayoutEffect(() => {
+    draft.current = { ...policy, Rules };
+    return () => {
+      draft.current = undefined;
+    };
+  });
   return (
     <>
       {!policy.Name && (
