@@ -19,8 +19,9 @@ interface Variable extends VariableMetadata {
 
 const TRAIL: [string, string][] = [["Variables", "/ui/variables"]];
 
+/** Its slashes are escaped too, or the browser would follow a ".." to another part of the API. */
 function variableUrl(path: string, namespace: string, cas?: number): string {
-  return withQuery(`/v1/var/${path.split("/").map(encodeURIComponent).join("/")}`, { namespace, cas });
+  return withQuery(`/v1/var/${encodeURIComponent(path)}`, { namespace, cas });
 }
 
 export function VariablePage({ existing }: { existing?: { name: string; namespace: string } }) {
@@ -46,7 +47,7 @@ function Existing({ path, namespace }: { path: string; namespace: string }) {
   // The copy being edited does not follow changes, so that saving it can be refused if there were any.
   const [edited, setEdited] = useState<Variable>();
   const [revealed, setRevealed] = useState(false);
-  const variable = live.data;
+  const variable = live.data ?? edited;
   if (!variable) return <Awaited title={path} live={live} />;
   const actions = !edited && !variable.Lock && (
     <>
