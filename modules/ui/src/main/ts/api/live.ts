@@ -43,6 +43,7 @@ export function useLive<T>(url: string | undefined, { everyMs, accept }: Options
       busy = false;
     };
     void read();
+    document.addEventListener("visibilitychange", () => due && read(), { signal: ended.signal });
     const stops = [connection.listen(read), everyMs ? repeat(read, everyMs) : changes.listen(read)];
     return () => {
       ended.abort();

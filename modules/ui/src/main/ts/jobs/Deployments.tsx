@@ -80,6 +80,7 @@ function Controls({ job, deployment }: { job: Job; deployment: Deployment }) {
   if (!isUnderWay(deployment)) {
     return deployment.JobVersion === job.Version && may("revert-job") ? (
       <Action
+        key="revert"
         label="Revert"
         question="Go back to the last stable version?"
         done="It is being reverted."

@@ -29,9 +29,11 @@ interface Standing {
 
 export function JobPage({ job: key, tab }: { job: JobKey; tab?: string }) {
   const live = useLive<Job>(jobUrl(key));
-  const standing = useLive<Standing>(withQuery(path`/v1/internal/ui/job/${key.ID}`, { namespace: key.Namespace })).data;
+  const { data: standing, error } = useLive<Standing>(
+    withQuery(path`/v1/internal/ui/job/${key.ID}`, { namespace: key.Namespace }),
+  );
   const job = live.data;
-  if (!job || !standing) return <Awaited title={key.ID} live={{ error: live.error }} />;
+  if (!job || !standing) return <Awaited title={key.ID} live={{ error: live.error ?? error }} />;
   const launches = standing.Card.Kind === "periodic" || standing.Card.Kind === "parameterized";
   const trail: [string, string][] = [["Jobs", "/ui/jobs"]];
   if (job.ParentID) trail.push([job.ParentID, links.job(job.ParentID, job.Namespace)]);
@@ -89,7 +91,7 @@ function Overview({ job, standing, launches }: { job: Job; standing: Standing; l
       />
       <WhyNotPlaced failures={standing.Unplaced} />
       {deployment && (isUnderWay(deployment) || deployment.Status === "failed") && (
-        <DeploymentCard job={job} deployment={deployment} />
+        <DeploymentCard key={deployment.ID} job={job} deployment={deployment} />
       )}
       <Card title="Groups">
         <Groups job={job} counts={launches ? undefined : standing.Groups} />

@@ -34,10 +34,11 @@ const NANOS_PER_MINUTE = 60e9;
 
 export function NodePage({ id, tab }: { id: string; tab?: string }) {
   const live = useLive<Node>(path`/v1/node/${id}`);
-  const card = useLive<Rows<NodeCard>>(withQuery("/v1/internal/ui/nodes", { id })).data?.Rows[0];
+  const cards = useLive<Rows<NodeCard>>(withQuery("/v1/internal/ui/nodes", { id }));
+  const card = cards.data?.Rows[0];
   const mayWrite = useMay().cluster("node-write");
   const node = live.data;
-  if (!node || !card) return <Awaited title={`Node ${short(id)}`} live={{ error: live.error }} />;
+  if (!node || !card) return <Awaited title={`Node ${short(id)}`} live={{ error: live.error ?? cards.error }} />;
   return (
     <Page
       title={node.Name}

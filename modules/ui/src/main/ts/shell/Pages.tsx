@@ -31,7 +31,8 @@ export function Pages() {
       if (id === "run") return <EditorPage />;
       const { name, namespace: within } = qualified(id, namespace);
       const job = { ID: name, Namespace: within };
-      return rest[0] === "edit" ? <EditorPage key={id} job={job} /> : <JobPage key={id} job={job} tab={rest[0]} />;
+      const key = `${name}@${within}`;
+      return rest[0] === "edit" ? <EditorPage key={key} job={job} /> : <JobPage key={key} job={job} tab={rest[0]} />;
     }
     case "allocations":
       if (id !== undefined) return <AllocationPage key={id} id={id} rest={rest} />;
