@@ -3,7 +3,11 @@ import { remembered, Store } from "./store";
 export const token = remembered("caravan.token");
 
 /** Empty for the region of the agent that serves the page. */
-export const region = new Store(new URLSearchParams(location.search).get("region") ?? "");
+export const region = new Store(regionInAddress());
+
+export function regionInAddress(): string {
+  return new URLSearchParams(location.search).get("region") ?? "";
+}
 
 export type Query = Record<string, string | number | boolean | undefined>;
 

@@ -8,7 +8,7 @@ import { Loaded } from "../kit/Loaded";
 import { Card, Page } from "../kit/Page";
 import { Pairs } from "../kit/Table";
 import { links } from "../shell/links";
-import { navigate } from "../shell/router";
+import { navigate, useUnsavedText } from "../shell/router";
 import { Editor } from "./Editor";
 import { type Checked, check, type Draft, mistakesIn, open, type Plan, plan, run } from "./job-file";
 import { PlanView } from "./PlanView";
@@ -65,6 +65,7 @@ function Workbench({ opened, namespace }: { opened: Opened; namespace?: string }
   const [planned, setPlanned] = useState<{ draft: Draft; checked: Checked; plan: Plan }>();
   const [failure, setFailure] = useState("");
   const may = useMay();
+  useUnsavedText(draft.Source !== opened.draft.Source || draft.Variables !== opened.draft.Variables);
 
   useEffect(() => {
     let isLatest = true;

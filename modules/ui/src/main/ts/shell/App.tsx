@@ -1,4 +1,4 @@
-import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { ApiError, region, token } from "../api/http";
 import { useLive } from "../api/live";
 import { connection } from "../api/pulse";
@@ -24,9 +24,12 @@ export function App() {
 function Shell() {
   const rights = useLive<Rights>("/v1/internal/ui/rights?stale");
   const isRefused = rights.error instanceof ApiError && rights.error.status === 403;
+  // A passing error must not take down the page, and with it what is being typed there.
+  const known = useRef<Rights>();
+  known.current = isRefused ? NO_RIGHTS : (rights.data ?? known.current);
   const page = useSegments().join("/");
   return (
-    <RightsContext.Provider value={rights.data ?? NO_RIGHTS}>
+    <RightsContext.Provider value={known.current ?? NO_RIGHTS}>
       <a class="skip" href="#content">
         Skip to the content
       </a>
@@ -38,13 +41,7 @@ function Shell() {
             Your token has expired or was deleted. <a href={links.signIn}>Sign in again</a>
           </p>
         )}
-        {rights.data || isRefused ? (
-          <Guarded page={page} />
-        ) : rights.error ? (
-          <Failure error={rights.error} />
-        ) : (
-          <Loading />
-        )}
+        {known.current ? <Guarded page={page} /> : rights.error ? <Failure error={rights.error} /> : <Loading />}
       </main>
     </RightsContext.Provider>
   );

@@ -1,7 +1,9 @@
-import { inRegion, type Query, withQuery } from "../api/http";
+import { useLayoutEffect } from "preact/hooks";
+import { inRegion, type Query, region, regionInAddress, withQuery } from "../api/http";
 import { Store, useStore } from "../api/store";
 
 const here = new Store(new URL(location.href));
+let hasUnsavedText = false;
 
 export function navigate(to: string, how: "push" | "replace" = "push"): void {
   const url = new URL(to, location.href);
@@ -14,14 +16,31 @@ export function navigate(to: string, how: "push" | "replace" = "push"): void {
 
 /** Makes every plain link within the UI change the page without loading it anew. */
 export function followLinks(): void {
-  addEventListener("popstate", () => here.set(new URL(location.href)));
+  addEventListener("popstate", () => {
+    region.set(regionInAddress());
+    here.set(new URL(location.href));
+  });
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const isPlain = event.button === 0 && !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
     if (!isPlain || !link?.getAttribute("href")?.startsWith("/ui")) return;
     event.preventDefault();
-    navigate(link.href);
+    if (!hasUnsavedText || confirm("Leave this page, and lose your edits?")) navigate(link.href);
   });
+}
+
+/** While there are edits, a link, a reload or closing the tab asks first. */
+export function useUnsavedText(isEdited: boolean): void {
+  useLayoutEffect(() => {
+    if (!isEdited) return;
+    const ask = (event: Event) => event.preventDefault();
+    hasUnsavedText = true;
+    addEventListener("beforeunload", ask);
+    return () => {
+      hasUnsavedText = false;
+      removeEventListener("beforeunload", ask);
+    };
+  }, [isEdited]);
 }
 
 /** The path after /ui, decoded. */
