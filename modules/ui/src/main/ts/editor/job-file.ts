@@ -58,7 +58,7 @@ export async function storedJson(job: JobKey): Promise<Draft> {
 export async function storedSource(job: JobKey, version: number): Promise<Draft | undefined> {
   try {
     const { Source, Variables, VariableFlags } = await get<Draft>(jobUrl(job, "/submission", { version }));
-    return { Source, Variables, VariableFlags };
+    return { Source, Variables, VariableFlags: Object.keys(VariableFlags ?? {}).length > 0 ? VariableFlags : null };
   } catch (error) {
     if (error instanceof ApiError && error.status === 404) return undefined;
     throw error;
