@@ -64,6 +64,7 @@ enum JobHealth {
         return allocation.clientStatus() == ClientStatus.FAILED
                 && allocation.desiredStatus() == DesiredStatus.RUN
                 && allocation.lineage().next() == null
+                && allocation.spec().createIndex() == stored.spec().createIndex()
                 && allocation.spec().version() == stored.spec().version();
     }
 }

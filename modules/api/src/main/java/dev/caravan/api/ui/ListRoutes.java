@@ -196,14 +196,19 @@ public record ListRoutes(Reads reads) {
         while (at < one.length() && at < other.length() && one.charAt(at) == other.charAt(at)) at++;
         int digits = digitsFrom(one, at);
         int otherDigits = digitsFrom(other, at);
-        boolean inNumber = (digits > 0 && otherDigits > 0) || (at > 0 && Character.isDigit(one.charAt(at - 1)));
+        boolean inNumber = (digits > 0 && otherDigits > 0) || (at > 0 && isDigit(one.charAt(at - 1)));
         return inNumber && digits != otherDigits ? Integer.compare(digits, otherDigits) : one.compareTo(other);
     }
 
     private static int digitsFrom(String text, int start) {
         int end = start;
-        while (end < text.length() && Character.isDigit(text.charAt(end))) end++;
+        while (end < text.length() && isDigit(text.charAt(end))) end++;
         return end - start;
+    }
+
+    /** Other scripts' digits lie among the letters, so counting them in would make the order circular. */
+    private static boolean isDigit(char letter) {
+        return letter >= '0' && letter <= '9';
     }
 
     private static boolean isFoundIn(NodeProfile node, Wanted wanted) {
