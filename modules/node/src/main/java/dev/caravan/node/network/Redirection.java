@@ -91,9 +91,9 @@ final class Redirection {
 
     /** Those that the job names, those of exposed paths and checks, and the static ones. */
     private static List<String> openPorts(Allocation allocation, Proxy proxy, TransparentProxy wanted) {
-        Stream<String> exposed = Stream.ofNullable(proxy.expose())
-                .flatMap(expose -> expose.paths().stream())
-                .map(Expose.ExposedPath::listenerPort);
+        Expose expose = proxy.expose();
+        Stream<String> exposed =
+                expose == null ? Stream.empty() : expose.paths().stream().map(Expose.ExposedPath::listenerPort);
         Stream<String> fixed = allocation.group().networks().stream()
                 .flatMap(network -> network.reservedPorts().stream())
                 .map(Port::label);

@@ -10,7 +10,6 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,9 +131,9 @@ final class ConsulViews {
 
     /** A list whose elements are maps, just as Consul has them. */
     static List<@Nullable Object> plain(Document list) {
-        return list.items().stream()
-                .map(item -> Values.normalize(item.value()))
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<@Nullable Object> elements = new ArrayList<>();
+        for (Document item : list.items()) elements.add(Values.normalize(item.value()));
+        return elements;
     }
 
     private static Object check(Document check) {
