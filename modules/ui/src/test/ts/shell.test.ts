@@ -69,6 +69,11 @@ test("the first page is small, under a strict policy, and leaves the editor and 
   expect((await page.request.get("/v1/regions")).headers()["content-security-policy"]).toContain("sandbox");
 });
 
+test("links keep the region that is being looked at", async ({ page }) => {
+  await page.goto("/ui/?region=global");
+  await expect(page.getByRole("link", { name: "Fleet map" })).toHaveAttribute("href", "/ui/topology?region=global");
+});
+
 test("a lost connection is announced, and the page catches up afterwards", async ({ page, agent, context }) => {
   await agent.run(job("outage-before", { group: "count = 0" }));
   await page.goto("/ui/jobs?q=outage");

@@ -73,6 +73,7 @@ export function CodeEditor({ label, text, mistakes, small = false, onEdit }: Pro
         typingOverSelection,
         // A heredoc's line ends are part of the job, so those of a file from Windows stay as they are.
         text.includes("\r\n") ? EditorState.lineSeparator.of("\r\n") : [],
+        EditorView.clipboardInputFilter.of((pasted, state) => pasted.replace(/\r?\n/g, state.lineBreak)),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         onEdit ? [history(), indentOnInput(), lintGutter(), highlightActiveLine()] : EditorState.readOnly.of(true),

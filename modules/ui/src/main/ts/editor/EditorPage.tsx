@@ -117,7 +117,13 @@ function Workbench({ opened, namespace }: { opened: Opened; namespace?: string }
       )}
       <div class="workbench">
         <div class="stack">
-          <Editor label="Job file" text={draft.Source} mistakes={inSource} onEdit={(Source) => edit({ Source })} />
+          <Editor
+            key={showsNote}
+            label="Job file"
+            text={draft.Source}
+            mistakes={inSource}
+            onEdit={(Source) => edit({ Source })}
+          />
           <details open={Boolean(opened.draft.Variables || opened.draft.VariableFlags)}>
             <summary>Variables</summary>
             <div class="stack">

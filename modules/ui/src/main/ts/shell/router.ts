@@ -1,3 +1,4 @@
+import { options, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { inRegion, type Query, region, regionInAddress, withQuery } from "../api/http";
 import { Store, useStore } from "../api/store";
@@ -16,6 +17,11 @@ export function navigate(to: string, how: "push" | "replace" = "push"): void {
 
 /** Makes every plain link within the UI change the page without loading it anew. */
 export function followLinks(): void {
+  // Opened in a new tab, a link with no region would show a job of the same name in another.
+  options.vnode = ({ type, props }: VNode<{ href?: string }>) => {
+    if (type === "a" && props.href?.startsWith("/ui") && !/[?&]region=/.test(props.href))
+      props.href = inRegion(props.href);
+  };
   addEventListener("popstate", () => {
     region.set(regionInAddress());
     here.set(new URL(location.href));

@@ -78,7 +78,7 @@ public record SessionRoutes(Server server, Reads reads) {
     }
 
     private static boolean mayParseSomewhere(Request request) {
-        return Stream.of(Capability.PARSE_JOB, Capability.SUBMIT_JOB, Capability.PLAN_JOB)
+        return Stream.of(Capability.PARSE_JOB, Capability.SUBMIT_JOB, Capability.REGISTER_JOB, Capability.PLAN_JOB)
                 .anyMatch(request.acl()::allowsInSomeNamespace);
     }
 
