@@ -40,6 +40,7 @@ export class Agent {
       `name = "oasis"
       ports { http = ${http}  rpc = ${this.rpcPort}  serf = 0 }
       acl { enabled = true }
+      consul { enabled = false }
       limits { rpc_max_conns_per_client = 0 }
       ui { label { text = "Test cluster" } }
       client {
