@@ -18,6 +18,8 @@ final class FakeVault implements AutoCloseable {
     final AtomicInteger leases = new AtomicInteger();
     final Set<String> tokens = ConcurrentHashMap.newKeySet();
     volatile boolean sealed;
+    volatile boolean unrouted;
+    volatile boolean allowsNothing;
     volatile String namespace = "";
 
     private final HttpServer active = listen();
@@ -47,9 +49,10 @@ final class FakeVault implements AutoCloseable {
         String path = exchange.getRequestURI().getPath().substring("/v1/".length());
         String token = String.valueOf(exchange.getRequestHeaders().getFirst("X-Vault-Token"));
         if (path.equals("sys/health")) reply(exchange, sealed ? 503 : 200, "{'version': '1.20.0'}");
+        else if (unrouted) reply(exchange, 404, "404 page not found");
         else if (sealed) reply(exchange, 503, "{'errors': ['Vault is sealed']}");
         else if (path.equals("auth/jwt-nomad/login")) logIn(exchange);
-        else if (!tokens.contains(token)) reply(exchange, 403, "{'errors': ['permission denied']}");
+        else if (allowsNothing || !tokens.contains(token)) reply(exchange, 403, "{'errors': ['permission denied']}");
         else serve(exchange, path);
     }
 
@@ -63,6 +66,7 @@ final class FakeVault implements AutoCloseable {
                 reply(exchange, 200, "{'data': {'type': 'kv', 'path': 'kv/', 'options': {'version': '2'}}}");
             case "kv/data/db" ->
                 reply(exchange, 200, "{'data': {'data': {'password': 'sesame', 'port': 12345678}, 'metadata': {}}}");
+            case "codes" -> reply(exchange, 200, "{'data': {'spare': ['sesame']}}");
             case "db/creds" ->
                 reply(
                         exchange,

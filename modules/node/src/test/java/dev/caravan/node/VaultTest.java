@@ -114,6 +114,31 @@ class VaultTest {
                 .contains("secret \"b\": the plugin said: no such thing");
     }
 
+    @Test
+    void secretInAListIsRedactedToo() throws Exception {
+        assertThat(failure("", template("{{ index (secret `codes`).Data.spare 0 | parseInt }}")))
+                .contains("parseInt")
+                .doesNotContain("sesame");
+    }
+
+    @Test
+    void taskWaitsOutAProxyThatHasNoRouteToVault() throws Exception {
+        vault.unrouted = true;
+        Allocation allocation = run("echo up; " + IDLE, "", "");
+        rig.server.awaitReport(
+                allocation,
+                report -> report.taskStates().containsKey("t")
+                        && TestNode.events(report).toString().contains("is not Vault's"));
+        vault.unrouted = false;
+        rig.awaitOutput(allocation, "up\n");
+    }
+
+    @Test
+    void forbiddenSecretFailsTheTaskAlthoughItsTokenMayNotRenewItself() throws Exception {
+        vault.allowsNothing = true;
+        assertThat(failure("", template("{{ secret `kv/db` }}"))).contains("permission denied");
+    }
+
     private String failure(String block, String more) throws Exception {
         return TestNode.events(rig.server.awaitStatus(run(IDLE, block, more), ClientStatus.FAILED))
                 .toString();

@@ -75,10 +75,17 @@ public final class VaultClient implements AutoCloseable {
                 .header("X-Vault-Namespace", namespace)
                 .header("X-Vault-Token", token);
         Response reply = send(body == null ? call : call.json(body));
+        if (reply.status() == NOT_FOUND && isOfProxy(reply))
+            throw VaultException.unreachable("the reply, with status 404, is not Vault's");
         // So too for a version that was deleted, although its metadata comes along.
         if (reply.status() == NOT_FOUND) throw VaultException.notFound(path.path());
         if (reply.status() / 100 != 2) throw refusal(reply);
         return reply.body().length == 0 ? VaultSecret.EMPTY : parse(VaultSecret.class, reply);
+    }
+
+    /** A proxy that has lost its route to Vault says "not found" too, but not in JSON. */
+    private static boolean isOfProxy(Response reply) {
+        return !reply.text().isBlank() && !reply.text().stripLeading().startsWith("{");
     }
 
     private Response send(Call call) throws VaultException, InterruptedException {

@@ -84,13 +84,18 @@ final class SecretWatch {
     /** Only refusals count as attempts, so that no task fails because Vault is away. */
     private Fetched fetch() throws VaultException, InterruptedException {
         int refusals = 0;
+        boolean doubted = false;
         for (int failures = 1; ; failures++) {
             newToken.drainPermits();
             try {
                 Instant asked = Instant.now();
                 return Fetched.of(query, token.access().ask(query), asked, share);
             } catch (VaultException e) {
-                if (e.isForbidden()) token.doubt();
+                // Only once: a token that may not renew itself would be replaced at each try, without pause or end.
+                if (e.isForbidden() && !doubted) {
+                    doubted = true;
+                    token.doubt();
+                }
                 if (!e.isOutage() && retry.isSpentAfter(++refusals)) throw e;
                 if (failures == 1) LOG.warn("{} of {}: {}", query.describe(), token, e.reason());
                 if (!(reading instanceof Source.Found<VaultSecret>))

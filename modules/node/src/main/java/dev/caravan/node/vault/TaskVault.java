@@ -75,8 +75,7 @@ public final class TaskVault {
     public synchronized List<String> secretTexts() {
         return Stream.concat(
                         Stream.of(token.secret()),
-                        latest.values().stream()
-                                .flatMap(fetched -> textsIn(fetched.secret().data())))
+                        latest.values().stream().flatMap(fetched -> textsIn(fetched.secret())))
                 .toList();
     }
 
@@ -84,6 +83,9 @@ public final class TaskVault {
         return switch (tree) {
             case String text -> Stream.of(text);
             case Map<?, ?> map -> map.values().stream().flatMap(TaskVault::textsIn);
+            case List<?> list -> list.stream().flatMap(TaskVault::textsIn);
+            case VaultSecret secret -> Stream.concat(textsIn(secret.data()), textsIn(secret.auth()));
+            case VaultSecret.Auth auth -> Stream.of(auth.clientToken());
             case null, default -> Stream.empty();
         };
     }
