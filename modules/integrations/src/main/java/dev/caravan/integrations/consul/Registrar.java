@@ -200,13 +200,8 @@ public final class Registrar implements AutoCloseable {
         boolean play(boolean quietly) throws InterruptedException {
             try {
                 var statuses = new HashMap<String, String>();
-                for (String namespace : namespaces()) {
-                    Document checks = list("checks", namespace);
-                    checks.names()
-                            .forEach(id ->
-                                    statuses.put(id, checks.at(id, "Status").text()));
-                    if (compares) compare(namespace, Set.copyOf(checks.names()));
-                }
+                if (compares) refusals.keySet().removeIf(id -> !isKnown(id));
+                for (String namespace : namespaces()) visit(namespace, statuses);
                 tell(Map.copyOf(sent), statuses);
                 return true;
             } catch (IOException | RuntimeException e) {
@@ -218,6 +213,31 @@ public final class Registrar implements AutoCloseable {
                 ledger.save();
                 if (compares) done.complete(true);
             }
+        }
+
+        /** A namespace that one job names and Consul refuses must not hold up the other jobs. */
+        private void visit(String namespace, Map<String, String> statuses) throws IOException, InterruptedException {
+            try {
+                Document checks = list("checks", namespace);
+                checks.names()
+                        .forEach(id -> statuses.put(id, checks.at(id, "Status").text()));
+                if (compares) compare(namespace, Set.copyOf(checks.names()));
+            } catch (StatusException e) {
+                if (!e.isLasting() || namespace.equals(consul.config().namespaceFor(""))) throw e;
+                for (Wish wish : wanted.values()) {
+                    for (Registration each : wish.registrations) {
+                        if (namespaceOf(each).equals(namespace) && isNews(each.id(), "register", e))
+                            wish.listener.refused(each, String.valueOf(e.getMessage()));
+                    }
+                }
+            }
+        }
+
+        private boolean isKnown(String id) {
+            return ledger.entries().containsKey(id)
+                    || wanted.values().stream()
+                            .flatMap(wish -> wish.registrations.stream())
+                            .anyMatch(each -> each.id().equals(id));
         }
 
         private void tell(Map<String, Registration> registered, Map<String, String> statuses) {
