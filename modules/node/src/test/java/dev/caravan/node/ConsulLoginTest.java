@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ConsulLoginTest {
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private volatile boolean trusting;
+    private volatile boolean failedOneLogout;
 
     @Test
     void servicesAndTasksActWithTokensOfTheirOwn(@TempDir Path folder) throws Exception {
@@ -81,6 +82,12 @@ class ConsulLoginTest {
 
     private void answer(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().getPath();
+        if (path.endsWith("/logout") && !failedOneLogout) {
+            failedOneLogout = true;
+            exchange.sendResponseHeaders(500, -1);
+            exchange.close();
+            return;
+        }
         String namespace = String.valueOf(exchange.getRequestURI().getQuery()).contains("ns=team") ? "team" : "-";
         heard.add(path + " " + namespace + " "
                 + requireNonNullElse(exchange.getRequestHeaders().getFirst("X-Consul-Token"), "-"));

@@ -1,6 +1,8 @@
 package dev.caravan.node.consul;
 
 import dev.caravan.integrations.consul.Caller;
+import dev.caravan.integrations.http.Retry;
+import dev.caravan.integrations.http.StatusException;
 import dev.caravan.model.admission.ConsulIdentities;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Service;
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class ConsulTokens {
     private static final Logger LOG = LoggerFactory.getLogger(ConsulTokens.class);
     private static final Duration DEREGISTRATION_PATIENCE = Duration.ofSeconds(30);
+    private static final Retry LOGOUT_RETRY = new Retry(60, Duration.ofMillis(250), Duration.ofSeconds(30));
 
     private final NodeConsul consul;
     private final Wallet wallet;
@@ -86,11 +89,28 @@ public final class ConsulTokens {
         Thread.startVirtualThread(() -> {
             try {
                 consul.registrar().awaitAttempt(DEREGISTRATION_PATIENCE);
-                for (String token : held) consul.client().logOut(token);
-            } catch (IOException | InterruptedException e) {
-                LOG.warn("cannot give an ended allocation's tokens back to Consul: {}", e.getMessage());
+                for (String token : held) giveBack(token);
+            } catch (InterruptedException _) {
+                // The agent is stopping.
             }
         });
+    }
+
+    /** Such a token never expires, so it is worth waiting a while for Consul. */
+    private void giveBack(String token) throws InterruptedException {
+        for (int failures = 1; ; failures++) {
+            try {
+                consul.client().logOut(token);
+                return;
+            } catch (IOException e) {
+                if (LOGOUT_RETRY.isSpentAfter(failures)
+                        || (e instanceof StatusException refusal && refusal.isLasting())) {
+                    LOG.warn("cannot give an ended allocation's token back to Consul: {}", e.getMessage());
+                    return;
+                }
+            }
+            Thread.sleep(LOGOUT_RETRY.pauseAfter(failures));
+        }
     }
 
     void logIn(Service service, Consumer<String> waiting) throws InterruptedException {
