@@ -148,7 +148,11 @@ public final class ConsulServices implements Registrar.Listener {
     }
 
     private void runIfScript(String id, PlannedCheck check, Caller caller) {
-        if (check.check().typeKind() != Check.Type.SCRIPT || scripts.containsKey(id)) return;
+        if (check.check().typeKind() != Check.Type.SCRIPT) return;
+        ScriptCheck earlier = scripts.get(id);
+        if (earlier != null && earlier.reportsAs(caller)) return;
+        // Its service has logged in again, and Consul no longer takes the old token.
+        if (earlier != null) earlier.stop();
         var script = new ScriptCheck(id, check, tasks, consul, caller);
         scripts.put(id, script);
         script.start();

@@ -44,6 +44,10 @@ public final class ScriptCheck {
         this.caller = caller;
     }
 
+    boolean reportsAs(Caller other) {
+        return caller.equals(other);
+    }
+
     void start() {
         thread.start();
     }
