@@ -79,6 +79,16 @@ class AdmissionTest {
     }
 
     @Test
+    void aGatewayThatIsGivenAPortKeepsItsIdentityWhenAdmittedAgain() {
+        Job job = Jobs.admitted(
+                "group",
+                "network { mode = \"bridge\" }; service { name = \"out\"; identity { aud = [\"consul.io\"] }; "
+                        + "connect { gateway { terminating { service { name = \"db\" } } } } }");
+        assertThat(job.taskGroups().getFirst().services().getFirst().identity()).isNotNull();
+        assertThat(Admission.admit(job)).isEqualTo(job);
+    }
+
+    @Test
     void theOlderSpellingOfExposeIsRead() {
         Job job = Jobs.admitted("group", MESH);
         String older = JsonCodec.writeString(job)

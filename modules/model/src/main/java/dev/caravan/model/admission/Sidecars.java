@@ -100,7 +100,9 @@ final class Sidecars {
             ports.add("connect-mesh-" + service.name() + "-lan");
         }
         GatewayProxy proxy = bind(requireNonNullElse(gateway.proxy(), Defaults.empty(GatewayProxy.class)), listeners);
-        return service.withPortLabel(portLabel).withConnect(connect.withGateway(gateway.withProxy(proxy)));
+        Service joined = service.withPortLabel(portLabel).withConnect(connect.withGateway(gateway.withProxy(proxy)));
+        // An identity's name holds its service's port.
+        return joined.withIdentity(Services.identity(joined));
     }
 
     /** In a network of its own, Envoy cannot bind the node's address, which it would by default. */
