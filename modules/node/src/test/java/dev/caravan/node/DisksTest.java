@@ -35,7 +35,7 @@ class DisksTest {
             Allocation old = from.server.assign(allocation(job("batch", MIGRATE, task("t", writer, ""))));
             from.server.awaitStatus(old, ClientStatus.COMPLETE);
 
-            to.awaitOutput(to.server.assign(heirOf(old.id(), reader)), "a b 751 /nowhere\n");
+            to.awaitOutput(to.server.assign(heirOf(old.id(), reader)), "a b 751 /nowhere api.sock\n");
         }
     }
 

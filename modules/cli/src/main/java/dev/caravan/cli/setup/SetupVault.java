@@ -47,21 +47,6 @@ final class SetupVault extends ApiCommand {
             }
             """;
 
-    private static final String AGENT_CONFIG = """
-
-            Vault now accepts workload identities. Give every agent this block:
-
-            vault {
-              enabled               = true
-              address               = "%s"
-              jwt_auth_backend_path = "%s"
-
-              default_identity {
-                aud = ["vault.io"]
-                ttl = "1h"
-              }
-            }""";
-
     private final Option<String> jwksUrl = options.text(
             "jwks-url", "url", "Where Vault gets the keys that sign identities; " + DEFAULT_JWKS_URL + " by default.");
     private final Option<String> jwksAuthority =
@@ -112,7 +97,20 @@ final class SetupVault extends ApiCommand {
                 vault.read(ROLE).isPresent(),
                 JsonCodec.writePretty(role()),
                 () -> vault.write(ROLE, role()));
-        terminal.println(AGENT_CONFIG.formatted(vault.address(), METHOD));
+        terminal.println("""
+
+            Vault now accepts workload identities. Give every agent this block:
+
+            vault {
+              enabled               = true
+              address               = "%s"
+              jwt_auth_backend_path = "%s"
+
+              default_identity {
+                aud = ["vault.io"]
+                ttl = "1h"
+              }
+            }""".formatted(vault.address(), METHOD));
         return 0;
     }
 
@@ -146,7 +144,9 @@ final class SetupVault extends ApiCommand {
 
     private static Optional<String> accessor(VaultAdmin vault) {
         return vault.read("sys/auth")
-                .map(mounts -> mounts.get(METHOD + "/") instanceof Map<?, ?> mount ? mount.get("accessor") : null)
+                .flatMap(mounts -> mounts.get(METHOD + "/") instanceof Map<?, ?> mount
+                        ? Optional.ofNullable(mount.get("accessor"))
+                        : Optional.empty())
                 .map(String::valueOf);
     }
 
