@@ -72,11 +72,11 @@ class ExamplesTest extends OnAMachine {
 
     /** Nomad's own example job has such a block. */
     @Test
-    void taskWithAnIdentityBlockRunsWithAWarning() throws Exception {
+    void taskWithAnIdentityBlockGetsItsToken() throws Exception {
         RunningAgent agent = machine.dev();
-        machine.write("job.hcl", Machine.job("named", "batch", "true", "", "identity { env = true }"));
-        Machine.Output output = agent.cli("job", "run", "job.hcl");
-        assertThat(output.out() + output.err()).contains("needs workload identity");
+        machine.write(
+                "job.hcl", Machine.job("named", "batch", "test -n \"$NOMAD_TOKEN\"", "", "identity { env = true }"));
+        assertThat(agent.ok("job", "run", "job.hcl")).doesNotContain("Warning");
         agent.allocations("named", 1, ClientStatus.COMPLETE);
     }
 }
