@@ -1,7 +1,9 @@
 package dev.caravan.model.alloc;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.codec.Shared;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the servers want of an allocation, and why.
@@ -10,6 +12,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param migrateDisablePlacement with {@code migrate}: it gets no successor, as batch work cut off by a drain
  * @param forceReschedule if it has failed, it is to be replaced whatever its reschedule policy says
  * @param noShutdownDelay its node is to skip {@code shutdown_delay}
+ * @param surge the scheduler is to place a successor beside it; {@code migrate} follows once that is healthy
+ * @param moveTo the node that a rebalance wants its successor on; it waits its turn until {@code migrate} or {@code surge}
  */
 @Shared
 @RecordBuilder
@@ -19,11 +23,18 @@ public record Intent(
         boolean migrate,
         boolean migrateDisablePlacement,
         boolean forceReschedule,
-        boolean noShutdownDelay)
+        boolean noShutdownDelay,
+        boolean surge,
+        @Nullable Id moveTo)
         implements IntentBuilder.With {
-    public static final Intent RUN = new Intent(DesiredStatus.RUN, "", false, false, false, false);
+    public static final Intent RUN = new Intent(DesiredStatus.RUN, "", false, false, false, false, false, null);
 
     public Intent ending(DesiredStatus how, String why) {
         return with().status(how).description(why).build();
+    }
+
+    /** It is not to be stopped yet, but a move is due or has begun. */
+    public boolean awaitsMove() {
+        return !migrate && (surge || moveTo != null);
     }
 }

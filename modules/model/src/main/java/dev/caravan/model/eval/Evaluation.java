@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A request to bring a job's allocations in line with its spec and, once the scheduler has run, the outcome.
  *
  * @param waitUntil it is not to run before this
+ * @param quotaLimitReached the quota that keeps some allocations from being placed
  * @param blockedEval the evaluation that waits for room for what this one could not place
  */
 @RecordBuilder
@@ -37,6 +38,7 @@ public record Evaluation(
         @OmitEmpty @Nullable Id previousEval,
         @OmitEmpty @Nullable Id blockedEval,
         @OmitEmpty @Json("FailedTGAllocs") Map<String, AllocMetric> failedGroups,
+        @OmitEmpty String quotaLimitReached,
         @OmitEmpty Map<String, Integer> queuedAllocations,
         @OmitEmpty @Nullable PlanAnnotations planAnnotations,
         long createIndex,
@@ -66,7 +68,9 @@ public record Evaluation(
         QUEUED_ALLOCS,
         PREEMPTION,
         MAX_DISCONNECT_TIMEOUT,
-        RECONNECT
+        RECONNECT,
+        JOB_ORDER,
+        JOB_REBALANCE
     }
 
     public JobKey jobKey() {

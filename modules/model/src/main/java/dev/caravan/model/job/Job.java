@@ -12,6 +12,7 @@ import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.Default;
+import dev.caravan.model.schema.DiffName;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Label;
 import dev.caravan.model.schema.NotInHcl;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * @param update inherited by each group, field by field
  * @param reschedule inherited by each group, field by field
  * @param migrate inherited by each group, field by field
+ * @param gang places all the allocations that the job lacks in one plan, or none of them
+ * @param after holds the job back until other jobs are complete or healthy
  */
 @Shared
 @RecordBuilder
@@ -61,6 +64,8 @@ public record Job(
         @Hcl("parameterized") @Nullable ParameterizedJob parameterizedJob,
         @Assignable @ReplacesAllocation Map<String, String> meta,
         @Json("UI") @Nullable Ui ui,
+        @OmitEmpty @Nullable Boolean gang,
+        @OmitEmpty @Hcl("after") @DiffName("After") List<Prerequisite> after,
         @NotInHcl @Default("false") Boolean stop,
         @NotInHcl String parentId,
         @NotInHcl boolean dispatched,
@@ -85,6 +90,10 @@ public record Job(
             }
         }
         return Optional.empty();
+    }
+
+    public boolean isGang() {
+        return Boolean.TRUE.equals(gang);
     }
 
     /** Whether this job has a schedule on which it launches children, even a disabled one. */

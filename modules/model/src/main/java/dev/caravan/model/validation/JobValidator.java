@@ -49,6 +49,7 @@ public final class JobValidator {
         place.errorIf(admitted.taskGroups().isEmpty(), "", "Missing job task groups: a job needs at least one group");
         place.distinct("taskGroups", admitted.taskGroups(), TaskGroup::name, "name");
         place.each("taskGroups", admitted.taskGroups(), (group, at) -> GroupRules.check(type, group, settings, at));
+        OrderRules.check(admitted, type, place);
         warnOfPartialAutoPromote(admitted, place);
         NotBuilt.warn(admitted, place);
         return problems;

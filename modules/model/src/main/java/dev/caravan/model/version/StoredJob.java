@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param versions newest first, and never empty
  * @param scalingEvents by group, newest first
  * @param lastLaunch the latest scheduled time that a periodic job has dealt with
+ * @param hold set while the current version may not start because of its {@code after} blocks
  */
 @RecordBuilder
 public record StoredJob(
@@ -22,6 +23,7 @@ public record StoredJob(
         JobStatus status,
         Map<String, List<ScalingEvent>> scalingEvents,
         @Nullable Instant lastLaunch,
+        @Nullable Hold hold,
         long modifyIndex,
         Instant modifyTime)
         implements StoredJobBuilder.With {
@@ -40,6 +42,15 @@ public record StoredJob(
 
     public JobKey key() {
         return job().key();
+    }
+
+    /** Whether it waits for other jobs, and has not given up. */
+    public boolean isWaiting() {
+        return hold != null && !hold.timedOut();
+    }
+
+    public String statusDescription() {
+        return hold == null ? "" : hold.description();
     }
 
     public Optional<JobVersion> version(long number) {

@@ -51,7 +51,7 @@ public record JobStub(
                 job.isParameterized(),
                 job.stop(),
                 stored.status(),
-                "",
+                stored.statusDescription(),
                 summary,
                 withMeta ? job.meta() : Map.of(),
                 stored.spec().createIndex(),

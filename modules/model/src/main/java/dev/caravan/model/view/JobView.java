@@ -40,7 +40,7 @@ public record JobView(
         return new JobView(
                 ScalingPolicies.identified(spec),
                 stored == null ? JobStatus.DEAD : stored.status(),
-                "",
+                stored == null ? "" : stored.statusDescription(),
                 kept != null && kept.stable(),
                 spec.version(),
                 kept == null ? null : kept.tag(),

@@ -58,6 +58,8 @@ final class Explanation {
                 exhausted.cardinality(),
                 ledger.countByClass(exhausted),
                 FrozenMap.copyOf(byDimension),
+                List.of(),
+                "",
                 0,
                 List.of());
     }

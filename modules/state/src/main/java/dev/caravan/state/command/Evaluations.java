@@ -31,6 +31,7 @@ final class Evaluations {
                 .status(Evaluation.Status.PENDING)
                 .statusDescription("")
                 .failedGroups(Map.of())
+                .quotaLimitReached("")
                 .queuedAllocations(Map.of())
                 .createIndex(transaction.index())
                 .modifyIndex(transaction.index())

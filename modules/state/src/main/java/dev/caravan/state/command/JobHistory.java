@@ -35,7 +35,7 @@ final class JobHistory {
         JobVersion version = new JobVersion(spec, false, null, submission, index);
         if (old == null) {
             transaction.save(
-                    new StoredJob(List.of(version), JobStatus.PENDING, Map.of(), null, index, transaction.now()));
+                    new StoredJob(List.of(version), JobStatus.PENDING, Map.of(), null, null, index, transaction.now()));
         } else {
             transaction.save(old.withVersions(
                     kept(version, old.versions(), transaction.settings().trackedVersions())));
