@@ -7,10 +7,14 @@ package dev.caravan.state;
  */
 public enum Feature {
     BASE(1, "this request"),
-    ONE_TIME_TOKENS(2, "one-time tokens");
+    ONE_TIME_TOKENS(2, "one-time tokens"),
+    PLACEMENT_RULES(3, "gang, after, surge and rebalancing"),
+    QUOTAS(3, "resource quotas"),
+    BATCH_LIMITS(3, "max_running, keep_runs and max_run_duration"),
+    RESTART_TURNS(3, "change_max_parallel");
 
     public static final int FIRST_LEVEL = 1;
-    public static final int LATEST_LEVEL = 2;
+    public static final int LATEST_LEVEL = 3;
 
     private final int level;
     private final String description;

@@ -1,5 +1,6 @@
 package dev.caravan.model.job;
 
+import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.Shared;
 import dev.caravan.model.schema.Assignable;
 import dev.caravan.model.schema.Default;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param count how many allocations to run; with a {@code scaling} block, its {@code min} unless set
  * @param restartPolicy inherited by each task, field by field
  * @param shutdownDelay the pause between removing the group's services and stopping its tasks
+ * @param maxRunDuration a batch allocation that has run for this long is killed, and has failed; not in Nomad
  * @param stopAfterClientDisconnect ignored; use {@code disconnect.stop_on_client_after}
  * @param maxClientDisconnect ignored; use {@code disconnect.lost_after}
  * @param preventRescheduleOnLost ignored; use {@code disconnect.replace}
@@ -50,6 +52,7 @@ public record TaskGroup(
         @ReplacesAllocation @Nullable Consul consul,
         @Assignable @ReplacesAllocation Map<String, String> meta,
         @Nullable Duration shutdownDelay,
+        @OmitEmpty @Nullable Duration maxRunDuration,
         @Nullable Duration stopAfterClientDisconnect,
         @Nullable Duration maxClientDisconnect,
         @Default(value = "false", at = Stage.ADMITTED) Boolean preventRescheduleOnLost)

@@ -1,11 +1,13 @@
 package dev.caravan.model.job;
 
 import dev.caravan.model.codec.Json;
+import dev.caravan.model.codec.OmitEmpty;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Identifies;
 import dev.caravan.model.schema.OneOf;
+import dev.caravan.model.schema.Range;
 import dev.caravan.model.schema.Required;
 import dev.caravan.model.schema.Stage;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A file that is rendered into the task's folder and kept up to date.
  *
  * @param envvars read the result as environment variables
+ * @param changeMaxParallel how many of the group's allocations a change restarts at a time; not in Nomad
  * @param splay the longest random pause before {@code change_mode} acts
  * @param once render it only when the task starts
  * @param vaultGrace ignored
@@ -32,6 +35,7 @@ public record Template(
 
         String changeSignal,
         @Nullable ChangeScript changeScript,
+        @OmitEmpty @Range @Nullable Integer changeMaxParallel,
         @Default(value = "5s", at = Stage.PARSED) Duration splay,
         @Default(value = "0644", at = Stage.PARSED) String perms,
         @Nullable Integer uid,
@@ -60,5 +64,10 @@ public record Template(
 
     public ChangeMode changeModeKind() {
         return WireNames.require(ChangeMode.class, changeMode);
+    }
+
+    /** Whether a change restarts the task only when its allocation is given a turn. */
+    public boolean restartsInTurn() {
+        return changeMaxParallel != null && changeMaxParallel > 0;
     }
 }

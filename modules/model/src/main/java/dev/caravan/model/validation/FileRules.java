@@ -50,6 +50,10 @@ final class FileRules {
                 template.changeMode().equals("signal") && template.envvars(),
                 "changeMode",
                 "a signal cannot give a task new env variables; use change_mode \"restart\"");
+        place.errorIf(
+                template.restartsInTurn() && !template.changeMode().equals("restart"),
+                "changeMaxParallel",
+                "change_max_parallel paces restarts, so it needs change_mode \"restart\"");
         place.warnIf(!template.vaultGrace().isZero(), "vaultGrace", "vault_grace is deprecated and has no effect");
         place.in(
                 "waitConfig",

@@ -10,9 +10,11 @@ import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.job.Volume;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A group, its network and its volumes. */
 final class GroupRules {
@@ -26,6 +28,7 @@ final class GroupRules {
                 "count cannot exceed 1 in a system job, which runs once on each node");
         PlacementRules.check(type, group.constraints(), group.affinities(), group.spreads(), place);
         PolicyRules.check(type, group, place);
+        checkRunLimit(type, group.maxRunDuration(), place);
         checkNetworks(group, place);
         place.each("volumes", group.volumes(), (volume, at) -> check(type, group, volume, at));
         place.in("scaling", group.scaling(), (scaling, at) -> check(type, group, scaling, at));
@@ -39,6 +42,12 @@ final class GroupRules {
         place.distinct("tasks", group.tasks(), Task::name, "name");
         place.errorIf(group.tasks().stream().filter(Task::leader).count() > 1, "", "only one task can be the leader");
         place.each("tasks", group.tasks(), (task, at) -> TaskRules.check(type, group, task, settings, at));
+    }
+
+    private static void checkRunLimit(JobType type, @Nullable Duration limit, Place place) {
+        if (limit == null) return;
+        place.errorIf(!type.isBatch(), "maxRunDuration", "only batch and sysbatch jobs can have a max_run_duration");
+        place.errorIf(limit.isZero(), "maxRunDuration", "max_run_duration must be greater than zero");
     }
 
     /** Ports in the deprecated network of a task share their labels and numbers with the group's. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchesTest {
     private static Optional<Instant> next(String cron, String zone, String after) {
-        return Launches.of(new Periodic(true, List.of(cron), "", false, zone, "cron"))
+        return Launches.of(new Periodic(true, List.of(cron), "", false, zone, "cron", null))
                 .nextAfter(Instant.parse(after));
     }
 
