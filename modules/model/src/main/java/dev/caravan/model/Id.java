@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A UUID, held as two longs. IDs sort as their text does, so all those with one prefix lie in one range. */
 public record Id(long high, long low) implements Comparable<Id> {
     private static final int DIGITS = 32;
-    private static final int TEXT_LENGTH = 36;
+    public static final int TEXT_LENGTH = 36;
     private static final int SHORT_LENGTH = 8;
 
     /** The IDs from {@code first} to {@code last}, both included. */
@@ -89,6 +89,27 @@ public record Id(long high, long low) implements Comparable<Id> {
     /** The first eight digits, as the CLI shows them. */
     public String shortForm() {
         return toString().substring(0, SHORT_LENGTH);
+    }
+
+    /** What {@link #toString} gives, as ASCII. */
+    public void writeText(byte[] into) {
+        int position = 0;
+        for (int digit = 0; digit < DIGITS; digit++) {
+            if (isDashPosition(position)) into[position++] = '-';
+            long half = digit < DIGITS / 2 ? high : low;
+            into[position++] = (byte) "0123456789abcdef".charAt((int) (half >>> (60 - 4 * (digit % 16))) & 0xf);
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Id id && high == id.high && low == id.low;
+    }
+
+    /** Spelled out, as is equals, since a record's own is slow until the JIT has compiled it. */
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(high) + Long.hashCode(low);
     }
 
     @Override

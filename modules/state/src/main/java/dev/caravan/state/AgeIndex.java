@@ -23,7 +23,7 @@ public record AgeIndex(TreePMap<Long, List<Id>> cohorts) {
     <V> AgeIndex updated(List<Change<V>> oldestFirst, ToLongFunction<V> createIndex, Function<V, Id> id) {
         Map<Long, Membership> edits = new HashMap<>();
         for (Change<V> change : oldestFirst) {
-            if (change.before() != null && change.after() != null) continue;
+            if (change.isUpdate()) continue;
             edits.computeIfAbsent(createIndex.applyAsLong(change.latest()), _ -> new Membership())
                     .note(change, id.apply(change.latest()));
         }

@@ -10,4 +10,9 @@ public record Change<V>(@Nullable V before, @Nullable V after) {
     public V latest() {
         return after != null ? after : requireNonNull(before);
     }
+
+    /** The row was neither made nor deleted. */
+    boolean isUpdate() {
+        return before != null && after != null;
+    }
 }

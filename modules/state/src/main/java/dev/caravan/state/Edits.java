@@ -1,27 +1,26 @@
 package dev.caravan.state;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** One table while a command works on it. Reads see the command's own writes. */
 public final class Edits<K extends Comparable<K>, V> {
     private final Table<K, V> base;
     private final Function<V, K> keyOf;
     private final Map<K, Change<V>> changes = new LinkedHashMap<>();
-    private TreePMap<K, V> rows;
 
     Edits(Table<K, V> base, Function<V, K> keyOf) {
         this.base = base;
         this.keyOf = keyOf;
-        this.rows = base.rows();
     }
 
     public @Nullable V get(K key) {
-        return rows.get(key);
+        Change<V> change = changes.isEmpty() ? null : changes.get(key);
+        return change != null ? change.after() : base.get(key);
     }
 
     /** @throws Refusal "{@code what} not found" */
@@ -32,26 +31,21 @@ public final class Edits<K extends Comparable<K>, V> {
     }
 
     public void put(V row) {
-        K key = keyOf.apply(row);
-        note(key, row);
-        rows = rows.plus(key, row);
+        note(keyOf.apply(row), row);
     }
 
     /** As {@link #put} for a row with a new ID, which spares a look-up. */
     public void add(V row) {
-        K key = keyOf.apply(row);
-        changes.put(key, new Change<>(null, row));
-        rows = rows.plus(key, row);
+        changes.put(keyOf.apply(row), new Change<>(null, row));
     }
 
     public void remove(K key) {
         note(key, null);
-        rows = rows.minus(key);
     }
 
     private void note(K key, @Nullable V after) {
         Change<V> earlier = changes.get(key);
-        V before = earlier != null ? earlier.before() : rows.get(key);
+        V before = earlier != null ? earlier.before() : base.get(key);
         if (before == null && after == null) {
             changes.remove(key);
         } else {
@@ -65,7 +59,13 @@ public final class Edits<K extends Comparable<K>, V> {
 
     Table<K, V> commit(long index) {
         if (changes.isEmpty()) return base;
-        boolean deleted = changes.values().stream().anyMatch(change -> change.after() == null);
-        return new Table<>(rows, index, deleted ? index : base.deleteIndex());
+        List<Rows.Edit<K, V>> edits = new ArrayList<>(changes.size());
+        boolean deleted = false;
+        for (var entry : changes.entrySet()) {
+            V row = entry.getValue().after();
+            edits.add(new Rows.Edit<>(entry.getKey(), row));
+            deleted |= row == null;
+        }
+        return new Table<>(base.rows().with(edits), index, deleted ? index : base.deleteIndex());
     }
 }

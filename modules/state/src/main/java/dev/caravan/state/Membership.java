@@ -2,6 +2,7 @@ package dev.caravan.state;
 
 import dev.caravan.model.Id;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -12,20 +13,23 @@ import java.util.Set;
  * costs four bytes a member, and for their usual sizes less time than a tree would.
  */
 final class Membership {
-    private final List<Id> joined = new ArrayList<>();
-    private final Set<Id> left = new HashSet<>();
+    private final List<Id> joined = new ArrayList<>(1);
+    private Set<Id> left = Set.of();
 
     void note(Change<?> change, Id id) {
         if (change.before() == null) joined.add(id);
-        if (change.after() == null) left.add(id);
+        if (change.after() != null) return;
+        if (left.isEmpty()) left = new HashSet<>();
+        left.add(id);
     }
 
     List<Id> applyTo(List<Id> members) {
         if (joined.isEmpty() && left.isEmpty()) return members;
-        List<Id> result = new ArrayList<>(members.size() + joined.size());
-        result.addAll(members);
-        if (!left.isEmpty()) result.removeIf(left::contains);
-        result.addAll(joined);
-        return Collections.unmodifiableList(result);
+        List<Id> staying = left.isEmpty()
+                ? members
+                : members.stream().filter(id -> !left.contains(id)).toList();
+        Id[] result = staying.toArray(new Id[staying.size() + joined.size()]);
+        for (int i = 0; i < joined.size(); i++) result[staying.size() + i] = joined.get(i);
+        return Collections.unmodifiableList(Arrays.asList(result));
     }
 }

@@ -3,6 +3,7 @@ package dev.caravan.state;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.node.NodeProfile;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePSet;
 
 /** What the live allocations on a node hold together. */
@@ -25,15 +26,16 @@ public record NodeUsage(
         return changed(resources, -1);
     }
 
-    /** Whether a node with this usage can also take these resources. */
-    public boolean leavesRoomFor(AllocatedResources resources, NodeProfile node) {
+    /** This usage with these resources too, or null if the node cannot take them. */
+    public @Nullable NodeUsage plusIfItFits(AllocatedResources resources, NodeProfile node) {
         NodeUsage together = plus(resources);
-        NodeUsage alone = NONE.plus(resources);
-        return together.cpuMhz <= node.usableCpuMhz()
-                && together.memoryMb <= node.usableMemoryMb()
-                && together.diskMb <= node.usableDiskMb()
-                && together.ports.size() == ports.size() + alone.ports.size()
-                && together.cores.size() == cores.size() + alone.cores.size();
+        if (together.cpuMhz > node.usableCpuMhz()
+                || together.memoryMb > node.usableMemoryMb()
+                || together.diskMb > node.usableDiskMb()) return null;
+        NodeUsage alone = ports.isEmpty() && cores.isEmpty() ? together : NONE.plus(resources);
+        boolean collides = together.ports.size() != ports.size() + alone.ports.size()
+                || together.cores.size() != cores.size() + alone.cores.size();
+        return collides ? null : together;
     }
 
     private NodeUsage changed(AllocatedResources resources, int sign) {

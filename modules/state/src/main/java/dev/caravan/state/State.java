@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.pcollections.TreePMap;
 
 /**
  * The whole cluster at one index. It is a value: readers keep one for as long as they like, and never lock.
@@ -56,20 +55,20 @@ public record State(
     /** A new cluster: only the built-in namespace and node pools. */
     public static State initial() {
         var namespace = new Namespace(Namespace.DEFAULT, "Default shared namespace", "", null, null, Map.of(), 1, 1);
-        var pools = TreePMap.<String, NodePool>empty()
-                .plus(NodePool.ALL, NodePool.named(NodePool.ALL, "Every node in the cluster.", 1))
-                .plus(NodePool.DEFAULT, NodePool.named(NodePool.DEFAULT, "Default node pool.", 1));
+        var pools = List.of(
+                NodePool.named(NodePool.ALL, "Every node in the cluster.", 1),
+                NodePool.named(NodePool.DEFAULT, "Default node pool.", 1));
         return new State(
                 1,
                 Settings.INITIAL,
-                new Table<>(TreePMap.singleton(namespace.name(), namespace), 1, 1),
-                new Table<>(pools, 1, 1),
+                Table.<String, Namespace>empty().holding(List.of(namespace), Namespace::name),
+                Table.<String, NodePool>empty().holding(pools, NodePool::name),
+                Table.byId(),
                 Table.empty(),
                 Table.empty(),
-                Table.empty(),
-                Table.empty(),
-                Table.empty(),
-                Table.empty(),
+                Table.byId(),
+                Table.byId(),
+                Table.byId(),
                 Table.empty(),
                 Table.empty(),
                 Table.empty(),

@@ -26,10 +26,8 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.pcollections.TreePMap;
 
 /**
  * How proposals and the state are stored. Both begin with the format's version, so that a server refuses what a newer
@@ -111,12 +109,13 @@ public final class StateFormat {
             Settings settings = reader.read(Settings.class);
             var namespaces = read(reader, Namespace.class, Namespace::name, row -> row);
             var pools = read(reader, NodePool.class, NodePool::name, row -> row);
-            var nodes = read(reader, Node.class, Node::id, row -> row);
+            var nodes = read(reader, Table.byId(), Node.class, Node::id, row -> row);
             var jobs = read(reader, StoredJob.class, StoredJob::key, row -> row);
             var summaries = read(reader, JobSummary.class, JobSummary::key, row -> row);
-            var evaluations = read(reader, Evaluation.class, Evaluation::id, row -> row);
-            var allocations = read(reader, Allocation.class, Allocation::id, row -> sharingWithNode(row, nodes));
-            var deployments = read(reader, Deployment.class, Deployment::id, row -> row);
+            var evaluations = read(reader, Table.byId(), Evaluation.class, Evaluation::id, row -> row);
+            var allocations =
+                    read(reader, Table.byId(), Allocation.class, Allocation::id, row -> sharingWithNode(row, nodes));
+            var deployments = read(reader, Table.byId(), Deployment.class, Deployment::id, row -> row);
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
             var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, row -> row);
@@ -186,13 +185,15 @@ public final class StateFormat {
 
     private static <K extends Comparable<K>, V> Table<K, V> read(
             BinaryCodec.Reader reader, Class<V> type, Function<V, K> key, UnaryOperator<V> compact) {
+        return read(reader, Table.<K, V>empty(), type, key, compact);
+    }
+
+    private static <K extends Comparable<K>, V> Table<K, V> read(
+            BinaryCodec.Reader reader, Table<K, V> empty, Class<V> type, Function<V, K> key, UnaryOperator<V> compact) {
         TableHeader header = reader.read(TableHeader.class);
-        TreeMap<K, V> rows = new TreeMap<>();
-        for (int i = 0; i < header.rows(); i++) {
-            V row = compact.apply(reader.read(type));
-            rows.put(key.apply(row), row);
-        }
-        return new Table<>(TreePMap.fromSortedMap(rows), header.index(), header.deleteIndex());
+        List<V> rows = new ArrayList<>();
+        for (int i = 0; i < header.rows(); i++) rows.add(compact.apply(reader.read(type)));
+        return new Table<>(empty.holding(rows, key).rows(), header.index(), header.deleteIndex());
     }
 
     /** Keeps a restored allocation as small as a placed one, which holds no copies of these. */

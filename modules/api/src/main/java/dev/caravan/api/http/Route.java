@@ -44,6 +44,13 @@ public record Route(String method, List<String> pattern, Permission permission, 
         return (int) pattern.stream().filter(segment -> !isVariable(segment)).count();
     }
 
+    boolean mayHaveSecond(String segment) {
+        return pattern.size() < 2
+                || isVariable(pattern.getFirst())
+                || isVariable(pattern.get(1))
+                || pattern.get(1).equals(segment);
+    }
+
     /** The values of the pattern's variables, or null if the path does not match. */
     @Nullable
     Map<String, String> match(List<String> path) {

@@ -8,6 +8,7 @@ import dev.caravan.node.error.NodeException;
 import dev.caravan.state.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,6 +23,9 @@ public final class Router {
 
     private final Map<List<String>, Map<String, Route>> byPattern = new LinkedHashMap<>();
 
+    /** For each segment that follows /v1, the patterns that may match, best first. */
+    private final Map<String, List<Map<String, Route>>> byResource = new HashMap<>();
+
     private final Authenticator authenticator;
     private final Handler otherwise;
 
@@ -34,6 +38,16 @@ public final class Router {
                 .forEach(route -> byPattern
                         .computeIfAbsent(route.pattern(), _ -> new HashMap<>())
                         .put(route.method(), route));
+        for (Route route : routes) {
+            if (route.pattern().size() > 1)
+                byResource.computeIfAbsent(route.pattern().get(1), this::patternsFor);
+        }
+    }
+
+    private List<Map<String, Route>> patternsFor(String resource) {
+        return byPattern.values().stream()
+                .filter(methods -> methods.values().iterator().next().mayHaveSecond(resource))
+                .toList();
     }
 
     public List<Route> routes() {
@@ -62,7 +76,9 @@ public final class Router {
     }
 
     private Reply dispatch(Request request) throws IOException, InterruptedException {
-        for (Map<String, Route> methods : byPattern.values()) {
+        Collection<Map<String, Route>> likely =
+                request.path().size() > 1 ? byResource.get(request.path().get(1)) : null;
+        for (Map<String, Route> methods : likely != null ? likely : byPattern.values()) {
             Map<String, String> values = methods.values().iterator().next().match(request.path());
             if (values == null) continue;
             Route route = methods.get(request.method());

@@ -69,8 +69,7 @@ public record Listing<T>(Function<String, Stream<T>> from, Function<T, String> t
 
     /** The rows of a table whose ID begins with a prefix, in the order of their IDs. */
     public static <T> Stream<T> withIdPrefix(Table<Id, T> table, String prefix) {
-        return Id.prefixRange(prefix).stream()
-                .flatMap(range -> table.rows().subMap(range.first(), true, range.last(), true).values().stream());
+        return Id.prefixRange(prefix).stream().flatMap(range -> table.between(range.first(), range.last()));
     }
 
     /** How a table lists its rows by age, from a create index on. */

@@ -41,7 +41,7 @@ final class BinaryEncoder extends Encoder {
         for (Component component : shape.components()) {
             Object value = component.get(record);
             if (!isAbsent(component.type(), value)) {
-                out.writeName(component.jsonName());
+                out.writeName(component.wireName);
                 write(component.type(), value);
             }
         }

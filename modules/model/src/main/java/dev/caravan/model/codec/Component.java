@@ -7,41 +7,51 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.SerializedString;
 
 /** One component of a record, or one of its {@link Computed} methods: its names, its type and its annotations. */
 public final class Component {
-    private static final int COMPUTED = -1;
 
     private final AnnotatedElement declaration;
     private final Method accessor;
+    private final RecordAccess access;
     private final int index;
     private final ValueType type;
     private final String jsonName;
     private final List<String> aliases;
+    /** The JSON name, encoded once. */
+    final SerializedString wireName;
+
     final boolean inline;
     final boolean unixNanos;
     final boolean asText;
     final boolean omitEmpty;
     final boolean nullWhenEmpty;
 
-    Component(RecordComponent component, int index, boolean nullCollections) {
-        this(component, component.getAccessor(), component.getAnnotatedType(), index, nullCollections);
+    Component(RecordComponent component, RecordAccess access, int index, boolean nullCollections) {
+        this(component, component.getAccessor(), component.getAnnotatedType(), access, index, nullCollections);
     }
 
-    Component(Method computed, boolean nullCollections) {
-        this(computed, computed, computed.getAnnotatedReturnType(), COMPUTED, nullCollections);
+    Component(Method computed, RecordAccess access, int index, boolean nullCollections) {
+        this(computed, computed, computed.getAnnotatedReturnType(), access, index, nullCollections);
     }
 
     private Component(
-            AnnotatedElement declaration, Method accessor, AnnotatedType declared, int index, boolean nullCollections) {
+            AnnotatedElement declaration,
+            Method accessor,
+            AnnotatedType declared,
+            RecordAccess access,
+            int index,
+            boolean nullCollections) {
         this.declaration = declaration;
         this.accessor = accessor;
-        this.accessor.setAccessible(true);
+        this.access = access;
         this.index = index;
         this.type = ValueType.of(declared);
         Json json = declaration.getAnnotation(Json.class);
         this.jsonName = json == null ? WireNames.ofComponent(accessor.getName()) : json.value();
         this.aliases = json == null ? List.of() : List.of(json.aliases());
+        this.wireName = new SerializedString(jsonName);
         this.inline = has(Inline.class);
         this.unixNanos = has(UnixNanos.class);
         this.asText = has(AsText.class);
@@ -62,13 +72,13 @@ public final class Component {
         return aliases;
     }
 
-    /** The position among the record's components. */
+    /** The position among the record's components, which computed ones follow. */
     public int index() {
         return index;
     }
 
     boolean isComputed() {
-        return index == COMPUTED;
+        return declaration instanceof Method;
     }
 
     public ValueType type() {
@@ -84,11 +94,7 @@ public final class Component {
     }
 
     public @Nullable Object get(Object record) {
-        try {
-            return accessor.invoke(record);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot read " + this, e);
-        }
+        return access.get(record, index);
     }
 
     @Override

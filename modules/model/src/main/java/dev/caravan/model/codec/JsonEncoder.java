@@ -5,12 +5,13 @@ import dev.caravan.model.Durations;
 import dev.caravan.model.Id;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes every field, with Go's zero values in place of null where Nomad's API has them. */
 final class JsonEncoder extends Encoder {
     static final String ZERO_TIME = "0001-01-01T00:00:00Z";
+
+    private final byte[] idText = new byte[Id.TEXT_LENGTH];
 
     JsonEncoder(JsonGenerator out) {
         super(out);
@@ -25,7 +26,7 @@ final class JsonEncoder extends Encoder {
             if (component.omitEmpty && isAbsent(field.type(), value)) {
                 continue;
             }
-            out.writeName(field.name());
+            out.writeName(component.wireName);
             if (component.nullWhenEmpty && isAbsent(field.type(), value)) {
                 out.writeNull();
             } else if (component.unixNanos) {
@@ -38,7 +39,7 @@ final class JsonEncoder extends Encoder {
                 write(field.type(), value);
             }
         }
-        for (Map.Entry<String, String> vestige : shape.vestiges()) {
+        for (var vestige : shape.vestiges()) {
             out.writeName(vestige.getKey());
             out.writeRawValue(vestige.getValue());
         }
@@ -56,7 +57,8 @@ final class JsonEncoder extends Encoder {
 
     @Override
     void writeId(Id id) {
-        out.writeString(id.toString());
+        id.writeText(idText);
+        out.writeRawUTF8String(idText, 0, idText.length);
     }
 
     @Override

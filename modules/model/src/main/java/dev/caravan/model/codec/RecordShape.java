@@ -1,11 +1,11 @@
 package dev.caravan.model.codec;
 
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.SerializedString;
 
 /** What reflection tells of a record class, found on first use and kept. Safe for any thread. */
 public final class RecordShape {
@@ -24,8 +25,9 @@ public final class RecordShape {
         }
     };
 
-    private final Constructor<?> constructor;
-    private volatile @Nullable List<Map.Entry<String, String>> vestiges;
+    private final Class<?> type;
+    private final RecordAccess access;
+    private volatile @Nullable List<Map.Entry<SerializedString, SerializedString>> vestiges;
     private final List<Component> components;
     private final Map<String, Component> componentsByName = new HashMap<>();
     private final List<JsonField> fields;
@@ -41,21 +43,27 @@ public final class RecordShape {
         }
         boolean nullCollections = type.isAnnotationPresent(NullWhenEmpty.class)
                 || type.getPackage().isAnnotationPresent(NullWhenEmpty.class);
+        this.type = type;
         RecordComponent[] declared = type.getRecordComponents();
+        List<Method> accessors = new ArrayList<>();
+        for (RecordComponent component : declared) accessors.add(component.getAccessor());
+        accessors.addAll(computedMethods(type));
+        this.access = new RecordAccess(canonicalConstructor(type, declared), accessors);
         Component[] all = new Component[declared.length];
-        Class<?>[] parameters = new Class<?>[declared.length];
         for (int i = 0; i < declared.length; i++) {
-            all[i] = new Component(declared[i], i, nullCollections);
-            parameters[i] = declared[i].getType();
+            all[i] = new Component(declared[i], access, i, nullCollections);
             for (String alias : all[i].aliases()) {
                 componentsByName.putIfAbsent(alias, all[i]);
             }
             componentsByName.put(all[i].jsonName(), all[i]);
         }
         this.components = List.of(all);
-        this.constructor = canonicalConstructor(type, parameters);
+        List<Component> members = new ArrayList<>(components);
+        for (int i = declared.length; i < accessors.size(); i++) {
+            members.add(new Component(accessors.get(i), access, i, nullCollections));
+        }
         List<JsonField> flattened = new ArrayList<>();
-        this.slotCount = flatten(withComputed(type, nullCollections), flattened);
+        this.slotCount = flatten(members, flattened);
         this.shared = type.isAnnotationPresent(Shared.class);
         this.fields = List.copyOf(flattened);
         indexFields();
@@ -65,26 +73,24 @@ public final class RecordShape {
         return SHAPES.get(type);
     }
 
-    private static Constructor<?> canonicalConstructor(Class<?> type, Class<?>[] parameters) {
+    private static Constructor<?> canonicalConstructor(Class<?> type, RecordComponent[] components) {
+        Class<?>[] parameters = new Class<?>[components.length];
+        for (int i = 0; i < parameters.length; i++) parameters[i] = components[i].getType();
         try {
-            Constructor<?> constructor = type.getDeclaredConstructor(parameters);
-            constructor.setAccessible(true);
-            return constructor;
+            return type.getDeclaredConstructor(parameters);
         } catch (NoSuchMethodException e) {
             throw new LinkageError(type + " lacks its canonical constructor", e);
         }
     }
 
-    private List<Component> withComputed(Class<?> type, boolean nullCollections) {
-        Map<String, Component> computed = new TreeMap<>();
+    private static Collection<Method> computedMethods(Class<?> type) {
+        Map<String, Method> computed = new TreeMap<>();
         for (Method method : type.getDeclaredMethods()) {
             if (method.getParameterCount() == 0 && method.isAnnotationPresent(Computed.class)) {
-                computed.put(method.getName(), new Component(method, nullCollections));
+                computed.put(method.getName(), method);
             }
         }
-        List<Component> members = new ArrayList<>(components);
-        members.addAll(computed.values());
-        return members;
+        return computed.values();
     }
 
     private int flatten(List<Component> members, List<JsonField> into) {
@@ -131,17 +137,18 @@ public final class RecordShape {
     }
 
     /** Its {@link Vestigial} fields, each with its value as JSON. They are found late, since only writing needs them. */
-    List<Map.Entry<String, String>> vestiges() {
-        List<Map.Entry<String, String>> known = vestiges;
+    List<Map.Entry<SerializedString, SerializedString>> vestiges() {
+        List<Map.Entry<SerializedString, SerializedString>> known = vestiges;
         if (known != null) return known;
         Map<String, String> found = new TreeMap<>();
         for (Component component : components) {
             if (component.inline)
                 of(component.type().javaType())
                         .vestiges()
-                        .forEach(inner -> found.put(inner.getKey(), inner.getValue()));
+                        .forEach(inner -> found.put(
+                                inner.getKey().getValue(), inner.getValue().getValue()));
         }
-        Vestigial own = constructor.getDeclaringClass().getAnnotation(Vestigial.class);
+        Vestigial own = type.getAnnotation(Vestigial.class);
         if (own != null) {
             for (String name : own.numbers()) found.put(name, "0");
             for (String name : own.texts()) found.put(name, "\"\"");
@@ -149,7 +156,9 @@ public final class RecordShape {
             for (String name : own.nulls()) found.put(name, "null");
         }
         found.keySet().removeIf(fieldsByName::containsKey);
-        known = List.copyOf(found.entrySet());
+        known = found.entrySet().stream()
+                .map(each -> Map.entry(new SerializedString(each.getKey()), new SerializedString(each.getValue())))
+                .toList();
         vestiges = known;
         return known;
     }
@@ -181,13 +190,7 @@ public final class RecordShape {
                 values[i] = components.get(i).type().absent();
             }
         }
-        try {
-            return constructor.newInstance(values);
-        } catch (InvocationTargetException e) {
-            throw e.getCause() instanceof RuntimeException refusal ? refusal : new IllegalStateException(e);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot call " + constructor, e);
-        }
+        return access.create(values);
     }
 
     /** A record with every component left out. */

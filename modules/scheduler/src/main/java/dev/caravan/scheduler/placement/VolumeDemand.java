@@ -27,7 +27,7 @@ final class VolumeDemand {
     }
 
     boolean dependsOnIndex() {
-        return volumes.stream().anyMatch(Volume::perAlloc);
+        return !volumes.isEmpty() && volumes.stream().anyMatch(Volume::perAlloc);
     }
 
     /**

@@ -215,11 +215,11 @@ final class PlanApplication {
 
     private NodeProfile book(Plan.Placement placement) {
         Node node = transaction.nodes().require(placement.node(), "node");
-        NodeUsage used = usageOf(node.id());
-        if (!node.takesNewWork() || !used.leavesRoomFor(placement.resources(), node.profile())) {
+        NodeUsage used = usageOf(node.id()).plusIfItFits(placement.resources(), node.profile());
+        if (used == null || !node.takesNewWork()) {
             throw Refusal.conflict("the plan puts more on node %s than it can take".formatted(node.id()));
         }
-        usage.put(node.id(), used.plus(placement.resources()));
+        usage.put(node.id(), used);
         return node.profile();
     }
 
