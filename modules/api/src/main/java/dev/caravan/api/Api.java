@@ -28,6 +28,7 @@ import dev.caravan.api.job.JobFileRoutes;
 import dev.caravan.api.job.JobReadRoutes;
 import dev.caravan.api.job.JobStatusRoutes;
 import dev.caravan.api.job.JobWriteRoutes;
+import dev.caravan.api.job.OutcomeRoutes;
 import dev.caravan.api.job.ScalingRoutes;
 import dev.caravan.api.keyring.KeyringRoutes;
 import dev.caravan.api.monitor.AgentFinder;
@@ -109,6 +110,7 @@ public final class Api {
         Reads reads = new Reads(server);
         return Stream.of(
                         new JobReadRoutes(reads).routes(),
+                        new OutcomeRoutes(reads).routes(),
                         new JobWriteRoutes(server).routes(),
                         new JobFileRoutes(server).routes(),
                         new JobStatusRoutes(reads).routes(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.drivers.Driver;
 import dev.caravan.linux.Account;
 import dev.caravan.linux.Signal;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.metrics.Gauges;
@@ -21,6 +22,7 @@ import dev.caravan.node.allocation.RemoteDisks;
 import dev.caravan.node.allocation.TaskMetrics;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.consul.NodeConsul;
+import dev.caravan.node.dns.ServiceDns;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.files.FolderChanges;
 import dev.caravan.node.files.Staging;
@@ -94,6 +96,7 @@ public final class LocalNode implements AutoCloseable {
     private final HostMeter meter;
     private final LocalVolumes volumes;
     private final OwnIdentity identity;
+    private final @Nullable ServiceDns dns;
     private volatile boolean leaving;
 
     private LocalNode(NodeConfig config, Servers servers, FileChannel lock, Supervisor supervisor) throws IOException {
@@ -143,6 +146,8 @@ public final class LocalNode implements AutoCloseable {
                 new TaskMetrics(),
                 timers,
                 asRoot);
+        HostPort dnsAddress = config.serviceDns();
+        dns = dnsAddress == null ? null : ServiceDns.open(dnsAddress, facilities.watches(), session::isConnected);
         meter = new HostMeter(facilities.allocFolder());
         Staging.clear(facilities.allocFolder());
         allocations = Allocations.restore(facilities);
@@ -204,6 +209,7 @@ public final class LocalNode implements AutoCloseable {
         });
         repeat(FINGERPRINT_INTERVAL, () -> profile.fingerprint(facilities.drivers()));
         repeat(config.collecting().interval(), allocations::collectSurplus);
+        if (dns != null) repeat(Duration.ofMinutes(1), dns::forgetIdle);
         // The first call into the C library links it, which the first task should not wait for.
         Thread.startVirtualThread(
                 () -> Signal.SIGNULL.sendTo((int) ProcessHandle.current().pid()));
@@ -323,6 +329,7 @@ public final class LocalNode implements AutoCloseable {
     /** Leaves the tasks running for the next agent; in dev mode it stops them and deletes their files. */
     @Override
     public void close() throws IOException {
+        if (dns != null) dns.close();
         session().close();
         try {
             if (config.devMode()) allocations.discardAll(config.maxKillTimeout().plus(STOP_GRACE));

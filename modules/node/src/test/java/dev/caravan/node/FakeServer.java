@@ -154,6 +154,7 @@ final class FakeServer implements AutoCloseable {
             case Query.ServiceInstances _ -> new Answer.Instances(List.of());
             case Query.ServiceNames _ -> new Answer.Services(List.of());
             case Query.VariableAt _ -> new Answer.MaybeVariable(null);
+            case Query.Namespaces _ -> new Answer.Namespaces(List.of("default"));
             case Query.VariablesUnder _ -> new Answer.Variables(List.of());
         };
     }

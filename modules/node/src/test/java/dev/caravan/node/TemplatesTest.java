@@ -132,6 +132,6 @@ class TemplatesTest {
     private static ServiceRegistration instance(int port, String tag) {
         var id = new Id(0, port);
         return new ServiceRegistration(
-                "id" + port, "db", "default", id, "dc1", "db", id, List.of(tag, "a"), "10.0.0.1", port, 1, 1);
+                "id" + port, "db", "default", id, "dc1", "db", id, List.of(tag, "a"), "10.0.0.1", port, null, 1, 1);
     }
 }

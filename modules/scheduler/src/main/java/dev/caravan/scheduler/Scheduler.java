@@ -76,7 +76,7 @@ public final class Scheduler {
     private PlanBuilder plan(State state, JobKey key, Instant now, boolean whole) {
         StoredJob stored = state.jobs().get(key);
         List<Allocation> allocations = state.allocationsOf(key);
-        if (stored == null || stored.job().stop()) {
+        if (stored == null || stored.job().stop() || stored.isQueued()) {
             return new PlanBuilder(state, Reconciliation.stopping(allocations), whole);
         }
         Job job = stored.job();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.service.CheckStatus;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.StoredJob;
@@ -60,7 +61,9 @@ final class Catalog {
 
     private void list(Allocation allocation, ServiceInstance service) {
         ServiceRegistration old = services.get(key(allocation, service));
+        CheckStatus status = allocation.isUnknown() ? CheckStatus.UNKNOWN : service.checkStatus();
         if (old != null
+                && old.checkStatus() == status
                 && old.tags().equals(service.tags())
                 && old.address().equals(service.address())
                 && old.port() == service.port()) {
@@ -78,6 +81,7 @@ final class Catalog {
                 service.tags(),
                 service.address(),
                 service.port(),
+                status,
                 old == null ? transaction.index() : old.createIndex(),
                 transaction.index()));
     }

@@ -31,10 +31,17 @@ public record Indexes(
         AgeIndex allocationsByAge,
         AgeIndex evaluationsByAge,
         TreePSet<JobKey> everyNodeJobs,
-        TreePMap<DispatchKey, JobKey> dispatches) {
+        TreePMap<DispatchKey, JobKey> dispatches,
+        DispatchQueues queues) {
 
     static final Indexes EMPTY = new Indexes(
-            TreePMap.empty(), TreePMap.empty(), AgeIndex.EMPTY, AgeIndex.EMPTY, TreePSet.empty(), TreePMap.empty());
+            TreePMap.empty(),
+            TreePMap.empty(),
+            AgeIndex.EMPTY,
+            AgeIndex.EMPTY,
+            TreePSet.empty(),
+            TreePMap.empty(),
+            DispatchQueues.EMPTY);
 
     /** Each list is oldest first. */
     public record OfJob(
@@ -82,7 +89,8 @@ public record Indexes(
                 allocationsByAge.updated(allocations, allocationAge, Allocation::id),
                 evaluationsByAge.updated(evaluations, Evaluation::createIndex, Evaluation::id),
                 everyNodeJobsAfter(jobs),
-                dispatchesAfter(jobs));
+                dispatchesAfter(jobs),
+                queues.updated(jobs));
     }
 
     /** Makes the lists come out the same whether they grow command by command or are rebuilt from a snapshot. */
@@ -186,7 +194,8 @@ public record Indexes(
         for (Change<StoredJob> change : jobs) {
             Job job = change.latest().job();
             if (!job.jobType().isSystem()) continue;
-            result = change.after() == null ? result.minus(job.key()) : result.plus(job.key());
+            boolean idle = change.after() == null || change.latest().isQueued();
+            result = idle ? result.minus(job.key()) : result.plus(job.key());
         }
         return result;
     }

@@ -52,7 +52,7 @@ final class JobStatuses {
         allocations.forEach(this::countAllocation);
         evaluations.forEach(this::countQueued);
         for (Draft draft : drafts.values()) {
-            JobStatus status = statusOf(draft.stored.job());
+            JobStatus status = draft.stored.isQueued() ? JobStatus.PENDING : statusOf(draft.stored.job());
             if (status != draft.stored.status()) transaction.save(draft.stored.withStatus(status));
         }
         transaction.jobs().changes().forEach(this::countChild);

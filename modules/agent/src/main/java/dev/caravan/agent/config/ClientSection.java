@@ -13,6 +13,7 @@ import dev.caravan.model.node.ReservedResources;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.consul.NodeConsul;
 import dev.caravan.node.fingerprint.Cidr;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code client} and {@code plugin} blocks of an agent that runs tasks.
@@ -32,6 +34,7 @@ import java.util.stream.Stream;
  */
 public record ClientSection(List<String> servers, NodeConfig node) {
     private static final int DEFAULT_RPC_PORT = 4647;
+    private static final int DEFAULT_DNS_PORT = 8653;
     private static final int MAX_PORT = 65_535;
 
     /** {@code base} has the defaults, and what the top level of the configuration says. */
@@ -60,6 +63,7 @@ public record ClientSection(List<String> servers, NodeConfig node) {
                 .hostVolumes(hostVolumes(client))
                 .capacity(capacity(client))
                 .cni(cni(client, base.cni()))
+                .serviceDns(serviceDns(root))
                 .networking(networking(client, base.networking()))
                 .downloading(downloading(client.block("artifact"), base.downloading()))
                 .collecting(collecting(client, base.collecting()))
@@ -85,6 +89,22 @@ public record ClientSection(List<String> servers, NodeConfig node) {
 
     private static Stream<String> addresses(Settings block, String key) {
         return Addresses.listed(block, key, DEFAULT_RPC_PORT).map(HostPort::toString);
+    }
+
+    /** DNS takes no token, so with ACLs on only this machine may ask, unless the operator says otherwise. */
+    private static @Nullable HostPort serviceDns(Settings root) {
+        Settings dns = root.block("client").block("service_dns");
+        if (!dns.isGiven()) return null;
+        int port = dns.number("port", DEFAULT_DNS_PORT, 1, MAX_PORT);
+        String common = root.block("acl").flag("enabled", false)
+                ? "127.0.0.1"
+                : Listener.read(root, "http", 0).bind().host();
+        String host = dns.parsed("address", ClientSection::ipAddress, common);
+        return dns.flag("enabled", true) ? new HostPort(host, port) : null;
+    }
+
+    private static String ipAddress(String text) {
+        return InetAddress.ofLiteral(Addresses.expand(text)).getHostAddress();
     }
 
     private static String poolName(String name) {

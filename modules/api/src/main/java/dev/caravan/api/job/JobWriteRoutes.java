@@ -164,6 +164,7 @@ public record JobWriteRoutes(Server server) {
                                 done.evaluation(),
                                 done.evaluation() == null ? 0 : done.index(),
                                 done.child().createIndex(),
+                                done.queuePosition(),
                                 done.index()))
                 .atIndex(done.index());
     }

@@ -91,7 +91,11 @@ public record ServiceRoutes(Server server, Reads reads) {
     private static Found instances(Request request, State state) {
         List<ServiceRegistration> all = state.instancesOf(request.namespace(), request.variable("name"));
         long index = state.services().indexOf(all, ServiceRegistration::modifyIndex);
-        var listing = Listing.sorted(all::stream, ServiceRegistration::id, false);
+        boolean onlyPassing = request.isOn("healthy");
+        var listing = Listing.sorted(
+                () -> all.stream().filter(instance -> !onlyPassing || instance.isPassing()),
+                ServiceRegistration::id,
+                false);
         String choice = request.param("choose");
         if (choice.isEmpty()) return listing.page(index, each -> each, each -> each);
         if (!choice.matches("(?s)[0-9]{1,9}\\|.+")) {

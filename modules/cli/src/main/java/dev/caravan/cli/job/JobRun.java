@@ -6,6 +6,7 @@ import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.UiFlag;
 import dev.caravan.cli.eval.Following;
+import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.model.admission.Admission;
 import dev.caravan.model.codec.JsonCodec;
@@ -18,6 +19,7 @@ public final class JobRun extends ApiCommand {
     private final UiFlag ui = uiFlag();
     private final JobFileOptions files = new JobFileOptions(options, terminal);
     private final Following following = new Following(options, terminal);
+    private final Waiting waiting = new Waiting(options, terminal, following);
     private final Option<Long> checkIndex = options.number(
             "check-index",
             "index",
@@ -36,7 +38,7 @@ public final class JobRun extends ApiCommand {
 
                 Exits with 0 on success, with 2 if some allocations found no room, and otherwise with 1.
 
-                """ + JobFileOptions.ABOUT_PATH);
+                """ + Waiting.ABOUT_STATUS + JobFileOptions.ABOUT_PATH);
         options.flag("policy-override", "Has no effect, since Caravan has no Sentinel policies.");
     }
 
@@ -47,10 +49,14 @@ public final class JobRun extends ApiCommand {
             terminal.println(JsonCodec.writePretty(Map.of("Job", local.job())));
             return 0;
         }
+        if (waiting.isWanted() && local.job().isTemplate())
+            throw new CommandException(
+                    "Nothing was submitted: a periodic or parameterized job only launches others, so -wait has no work to follow. Leave it out, or use \"job dispatch -wait\"");
         ApiClient api = local.scope(api());
         JobBodies.Registered reply = register(api, local);
         ui.openJob(local.job().id(), api.namespace());
         if (!reply.warnings().isBlank()) terminal.println(Jobs.warnings(terminal, reply.warnings()));
+        if (waiting.isWanted()) return waiting.follow(api, local.job().id(), reply.jobModifyIndex(), reply.index());
         if (reply.evalId() == null || following.isDetached()) terminal.println("Job registration successful");
         if (local.job().isPeriodic()) {
             Jobs.nextLaunch(Admission.canonicalize(local.job()))

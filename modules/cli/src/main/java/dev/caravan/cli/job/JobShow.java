@@ -24,7 +24,9 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.ParameterizedJob;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.AllocationStub;
+import dev.caravan.model.view.JobOutcome;
 import dev.caravan.model.view.JobStub;
 import java.time.Instant;
 import java.util.Comparator;
@@ -156,13 +158,21 @@ final class JobShow extends ApiCommand {
         Job job = found.job();
         ParameterizedJob parameters = job.isParameterized() ? job.parameterizedJob() : null;
         boolean dispatches = parameters != null;
+        List<JobStub> children =
+                found.api().at("/v1/jobs").with("prefix", found.id() + "/").list(JobStub.class).stream()
+                        .filter(child -> child.parentId().equals(found.id()))
+                        .toList();
+        long queued = children.stream().filter(JobShow::isQueued).count();
         if (parameters != null) {
             terminal.section(
                     "Parameterized Job",
                     new Fields()
                             .add("Payload", parameters.payload())
                             .add("Required Metadata", parameters.metaRequired())
-                            .add("Optional Metadata", parameters.metaOptional()));
+                            .add("Optional Metadata", parameters.metaOptional())
+                            .addIf(parameters.maxRunning() != null, "Max Running", parameters.maxRunning())
+                            .addIf(queued > 0 || parameters.maxRunning() != null, "Queued", queued)
+                            .addIf(parameters.keepRuns() != null, "Keep Runs", parameters.keepRuns()));
         }
         terminal.section(
                 dispatches ? "Parameterized Job Summary" : "Children Job Summary",
@@ -171,10 +181,7 @@ final class JobShow extends ApiCommand {
                         .column("Pending", JobSummary.Children::pending)
                         .column("Running", JobSummary.Children::running)
                         .column("Dead", JobSummary.Children::dead));
-        List<JobStub> children =
-                found.api().at("/v1/jobs").with("prefix", found.id() + "/").list(JobStub.class).stream()
-                        .filter(child -> child.parentId().equals(found.id()))
-                        .toList();
+
         if (children.isEmpty()) {
             terminal.println(
                     dispatches
@@ -183,8 +190,25 @@ final class JobShow extends ApiCommand {
         } else {
             terminal.section(
                     dispatches ? "Dispatched Jobs" : "Previously Launched Jobs",
-                    Table.<JobStub>of(children).column("ID", JobStub::id).column("Status", JobStub::status));
+                    Table.<JobStub>of(children)
+                            .column("ID", JobStub::id)
+                            .column("Status", child -> isQueued(child) ? "queued" : child.status()));
         }
+        if (job.runsToKeep() > 0 && !children.isEmpty()) showRuns(found, job.runsToKeep());
+    }
+
+    private static boolean isQueued(JobStub child) {
+        return child.statusDescription().equals(StoredJob.QUEUED);
+    }
+
+    private void showRuns(FoundJob found, int kept) {
+        terminal.section(
+                "Latest Runs",
+                Table.<JobOutcome>of(found.at("/runs").with("limit", kept).list(JobOutcome.class))
+                        .column("ID", JobOutcome::jobId)
+                        .column("Submit Date", JobOutcome::submitTime)
+                        .column("Outcome", JobOutcome::status)
+                        .column("Description", JobOutcome::description));
     }
 
     private void showAllocations(FoundJob found) {

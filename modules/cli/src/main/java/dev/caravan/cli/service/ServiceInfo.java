@@ -1,8 +1,11 @@
 package dev.caravan.cli.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.cli.client.ApiClient;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
+import dev.caravan.cli.command.Option;
 import dev.caravan.cli.command.Paging;
 import dev.caravan.cli.command.Verbose;
 import dev.caravan.cli.output.CommandException;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 final class ServiceInfo extends ApiCommand {
+    private final Option<Boolean> healthy = options.flag("healthy", "List only the instances whose checks pass.");
     private final Paging paging = new Paging(options, terminal);
     private final DataFormat format = new DataFormat(options, terminal);
     private final Verbose verbose = Verbose.declare(options);
@@ -28,7 +32,11 @@ final class ServiceInfo extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         String name = arguments.getFirst();
-        return paging.print(scope(name).at("/v1/service/{}", name), format, ServiceRegistration.class, this::describe);
+        return paging.print(
+                scope(name).at("/v1/service/{}", name).with("healthy", healthy.get()),
+                format,
+                ServiceRegistration.class,
+                this::describe);
     }
 
     /** The route takes one namespace, so "*" stands for the one that has the service. */
@@ -57,6 +65,10 @@ final class ServiceInfo extends ApiCommand {
                 .column("Tags", instance -> ServiceList.tags(instance.tags()))
                 .column("Node ID", instance -> instance.nodeId().shortForm())
                 .column("Alloc ID", instance -> instance.allocId().shortForm())
+                .columnIf(
+                        instances.stream().anyMatch(instance -> instance.checkStatus() != null),
+                        "Checks",
+                        instance -> requireNonNullElse(instance.checkStatus(), "none"))
                 .orElse(ServiceList.NONE);
     }
 
@@ -71,6 +83,7 @@ final class ServiceInfo extends ApiCommand {
                 .add("Datacenter", instance.datacenter())
                 .add("Address", address(instance))
                 .add("Tags", ServiceList.tags(instance.tags()))
+                .addIf(instance.checkStatus() != null, "Checks", instance.checkStatus())
                 .toString();
     }
 

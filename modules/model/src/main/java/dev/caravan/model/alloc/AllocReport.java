@@ -24,10 +24,21 @@ public record AllocReport(
         Map<String, TaskState> taskStates,
         @Nullable Health health,
         List<ServiceInstance> services,
-        @Nullable NetworkStatus networkStatus)
+        @Nullable NetworkStatus networkStatus,
+        @Nullable RestartRequest restartRequest)
         implements AllocReportBuilder.With {
     public static final AllocReport PENDING =
             new AllocReport(ClientStatus.PENDING, "", Map.of(), null, List.of(), null);
+
+    public AllocReport(
+            ClientStatus status,
+            String description,
+            Map<String, TaskState> taskStates,
+            @Nullable Health health,
+            List<ServiceInstance> services,
+            @Nullable NetworkStatus networkStatus) {
+        this(status, description, taskStates, health, services, networkStatus, null);
+    }
 
     /**
      * The node's verdict. For an allocation in a deployment it follows the group's update block, and there is none if

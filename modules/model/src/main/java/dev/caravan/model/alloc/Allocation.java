@@ -126,4 +126,14 @@ public record Allocation(
     public boolean isUnhealthy() {
         return deploymentStatus != null && Boolean.FALSE.equals(deploymentStatus.healthy());
     }
+
+    /** It may restart for a changed template, or has and is not healthy again yet. */
+    public boolean hasRestartTurn() {
+        RestartRequest request = report.restartRequest();
+        return request != null && request.since().equals(intent.restartTurn());
+    }
+
+    public boolean awaitsRestartTurn() {
+        return report.restartRequest() != null && isLive() && !isUnknown() && !hasRestartTurn();
+    }
 }

@@ -3,6 +3,7 @@ package dev.caravan.model.alloc;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.Shared;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param noShutdownDelay its node is to skip {@code shutdown_delay}
  * @param surge the scheduler is to place a successor beside it; {@code migrate} follows once that is healthy
  * @param moveTo the node that a rebalance wants its successor on; it waits its turn until {@code migrate} or {@code surge}
+ * @param restartTurn the {@link RestartRequest#since} of its latest request that was granted
  */
 @Shared
 @RecordBuilder
@@ -25,9 +27,10 @@ public record Intent(
         boolean forceReschedule,
         boolean noShutdownDelay,
         boolean surge,
-        @Nullable Id moveTo)
+        @Nullable Id moveTo,
+        @Nullable Instant restartTurn)
         implements IntentBuilder.With {
-    public static final Intent RUN = new Intent(DesiredStatus.RUN, "", false, false, false, false, false, null);
+    public static final Intent RUN = new Intent(DesiredStatus.RUN, "", false, false, false, false, false, null, null);
 
     public Intent ending(DesiredStatus how, String why) {
         return with().status(how).description(why).build();

@@ -1,5 +1,7 @@
 package dev.caravan.model.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.Bytes;
 import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Glob;
@@ -132,5 +134,16 @@ public record Job(
     /** The ID by which identities and policies know it: its parent's, if it was dispatched or launched periodically. */
     public String familyId() {
         return parentId.isEmpty() ? id : parentId;
+    }
+
+    /** Of the job that dispatched or launched it. */
+    public JobKey parentKey() {
+        return new JobKey(namespace, parentId);
+    }
+
+    /** How many of its finished children are spared by garbage collection. */
+    public int runsToKeep() {
+        if (parameterizedJob != null && !dispatched) return requireNonNullElse(parameterizedJob.keepRuns(), 0);
+        return periodic == null ? 0 : requireNonNullElse(periodic.keepRuns(), 0);
     }
 }

@@ -1,10 +1,16 @@
 package dev.caravan.model.service;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.OmitEmpty;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** An entry in the catalog. It is derived from its allocation, so there is nothing to deregister. */
+/**
+ * An entry in the catalog. It is derived from its allocation, so there is nothing to deregister.
+ *
+ * @param checkStatus null if it has no checks and its node is connected
+ */
 public record ServiceRegistration(
         String id,
         String serviceName,
@@ -16,6 +22,7 @@ public record ServiceRegistration(
         List<String> tags,
         String address,
         int port,
+        @OmitEmpty @Nullable CheckStatus checkStatus,
         long createIndex,
         long modifyIndex) {
 
@@ -30,6 +37,10 @@ public record ServiceRegistration(
                 .limit(count)
                 .map(Map.Entry::getValue)
                 .toList();
+    }
+
+    public boolean isPassing() {
+        return CheckStatus.passes(checkStatus);
     }
 
     private Id weightFor(String key) {

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The current result of a {@link Query}. */
 public sealed interface Answer {
+    /** Those whose services the node may read. */
+    record Namespaces(List<String> names) implements Answer {}
+
     record Instances(List<ServiceRegistration> instances) implements Answer {}
 
     record Services(List<ServiceStub> services) implements Answer {}

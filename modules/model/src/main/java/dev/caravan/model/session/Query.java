@@ -2,9 +2,10 @@ package dev.caravan.model.session;
 
 import dev.caravan.model.JobKey;
 
-/** Something in the cluster's state that a template or a secret block depends on. */
+/** Something in the cluster's state that a template, a secret block or an answer in DNS depends on. */
 public sealed interface Query {
-    String namespace();
+    /** Answered by {@link Answer.Namespaces}. */
+    record Namespaces() implements Query {}
 
     /** The task whose rights a variable is read with. It is the same for all copies of a group, which so share a watch. */
     record Reader(JobKey job, String group, String task) {}

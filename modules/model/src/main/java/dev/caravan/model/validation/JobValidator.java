@@ -1,5 +1,7 @@
 package dev.caravan.model.validation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
@@ -41,7 +43,8 @@ public final class JobValidator {
         checkLimits(admitted, type, settings, place);
         PlacementRules.check(type, admitted.constraints(), admitted.affinities(), admitted.spreads(), place);
         place.in("periodic", admitted.periodic(), (periodic, at) -> check(periodic, type, at));
-        place.in("parameterizedJob", admitted.parameterizedJob(), (dispatch, at) -> check(dispatch, type, at));
+        place.in(
+                "parameterizedJob", admitted.parameterizedJob(), (dispatch, at) -> check(dispatch, admitted, type, at));
         place.in(
                 "multiregion",
                 admitted.multiregion(),
@@ -113,7 +116,11 @@ public final class JobValidator {
         }
     }
 
-    private static void check(ParameterizedJob dispatch, JobType type, Place place) {
+    private static void check(ParameterizedJob dispatch, Job job, JobType type, Place place) {
+        place.errorIf(
+                job.isPeriodic() && requireNonNullElse(dispatch.maxRunning(), 0) > 0,
+                "maxRunning",
+                "max_running cannot be used in a periodic job, whose dispatched children never finish");
         place.errorIf(!type.isBatch(), "", "only batch and sysbatch jobs can be parameterized");
         List<String> both = dispatch.metaRequired().stream()
                 .filter(dispatch.metaOptional()::contains)

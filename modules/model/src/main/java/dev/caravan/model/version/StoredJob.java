@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param scalingEvents by group, newest first
  * @param lastLaunch the latest scheduled time that a periodic job has dealt with
  * @param hold set while the current version may not start because of its {@code after} blocks
+ * @param queued it was dispatched beyond its parent's {@code max_running}, and has not been started yet
  */
 @RecordBuilder
 public record StoredJob(
@@ -24,9 +25,13 @@ public record StoredJob(
         Map<String, List<ScalingEvent>> scalingEvents,
         @Nullable Instant lastLaunch,
         @Nullable Hold hold,
+        boolean queued,
         long modifyIndex,
         Instant modifyTime)
         implements StoredJobBuilder.With {
+
+    /** The status description of a queued child. */
+    public static final String QUEUED = "queued behind max_running";
 
     public JobVersion current() {
         return versions.getFirst();
@@ -49,7 +54,13 @@ public record StoredJob(
         return hold != null && !hold.timedOut();
     }
 
+    /** One that is stopped leaves the queue, and gets its place back if it is started again. */
+    public boolean isQueued() {
+        return queued && !job().stop();
+    }
+
     public String statusDescription() {
+        if (isQueued()) return QUEUED;
         return hold == null ? "" : hold.description();
     }
 

@@ -81,7 +81,12 @@ public final class JobBodies {
     public record Dispatch(Bytes payload, Map<String, String> meta, String idPrefixTemplate, int priority) {}
 
     public record Dispatched(
-            String dispatchedJobId, @Nullable Id evalId, long evalCreateIndex, long jobCreateIndex, long index) {}
+            String dispatchedJobId,
+            @Nullable Id evalId,
+            long evalCreateIndex,
+            long jobCreateIndex,
+            @OmitEmpty int queuePosition,
+            long index) {}
 
     /** @param target its "Group" names the group */
     public record Scale(

@@ -3,6 +3,7 @@ package dev.caravan.node.allocation;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.service.CheckStatus;
 import dev.caravan.node.files.StateFiles;
 import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupProgress;
@@ -47,6 +48,9 @@ final class Journal {
 
         /** The task's artifacts are in place, and are not fetched again when it restarts. */
         record Fetched(String task) implements Entry {}
+
+        /** What was last reported of each service's checks, by the service's ID. */
+        record Checked(Map<String, CheckStatus> statuses) implements Entry {}
 
         record Identified(List<Wallet.Entry> tokens) implements Entry {}
 
@@ -137,7 +141,8 @@ final class Journal {
             case Entry.Rendered rendered -> rendered.task();
             case Entry.Fetched fetched -> fetched.task();
             case Entry.LoggedInToVault login -> login.task();
-            case Entry.Assigned _, Entry.Progressed _, Entry.Identified _, Entry.LoggedInToConsul _ -> "";
+            case Entry.Assigned _, Entry.Progressed _, Entry.Checked _, Entry.Identified _, Entry.LoggedInToConsul _ ->
+                "";
         };
         latest.put(entry.getClass().getName() + " " + task, entry);
     }

@@ -2,6 +2,7 @@ package dev.caravan.node.config;
 
 import dev.caravan.integrations.consul.ConsulConfig;
 import dev.caravan.integrations.vault.VaultSettings;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.ReservedResources;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node's settings, with every default filled in.
@@ -23,6 +25,7 @@ import java.util.stream.Collectors;
  * @param options the free-form {@code client.options}
  * @param plugins each driver's settings, by the driver's name
  * @param chrootEnv what exec and java tasks see of the host, from host path to task path; empty for the default
+ * @param serviceDns where it answers for services in DNS; null for nowhere
  * @param cgroupParent where tasks get their cgroups; empty for none
  * @param remoteExec whether users may run commands inside tasks
  * @param devMode enables raw_exec, and stops every task when the agent stops
@@ -56,6 +59,7 @@ public record NodeConfig(
         Templating templating,
         ConsulConfig consul,
         VaultSettings vault,
+        @Nullable HostPort serviceDns,
         Duration maxKillTimeout,
         String cgroupParent,
         boolean useHostUuid,
@@ -167,6 +171,7 @@ public record NodeConfig(
                 new Templating(true, List.of("executeTemplate", "plugin", "writeToFile"), unset, unset),
                 ConsulConfig.OFF,
                 VaultSettings.OFF,
+                null,
                 Duration.ofSeconds(30),
                 "caravan.slice",
                 false,

@@ -22,19 +22,22 @@ import org.jspecify.annotations.Nullable;
  * @param begun the node has let it start, so it holds its ports and owes its poststop tasks
  * @param endingSince when its services were withdrawn; from then on only poststop tasks start
  * @param health the latest verdict, which may be for an earlier deployment
+ * @param timedSince from when its {@code max_run_duration} counts
  */
 @RecordBuilder
 public record GroupProgress(
         Map<String, TaskProgress> tasks,
         boolean begun,
         @Nullable Instant endingSince,
-        AllocReport.@Nullable Health health)
+        AllocReport.@Nullable Health health,
+        @Nullable Instant timedSince,
+        @Nullable PacedRestart pacedRestart)
         implements GroupProgressBuilder.With {
 
     public static GroupProgress received(TaskGroup group, Instant now) {
         var tasks = new HashMap<String, TaskProgress>();
         for (Task task : group.tasks()) tasks.put(task.name(), TaskProgress.received(now));
-        return new GroupProgress(FrozenMap.copyOf(tasks), false, null, null);
+        return new GroupProgress(FrozenMap.copyOf(tasks), false, null, null, null, null);
     }
 
     public TaskProgress of(String task) {
@@ -49,6 +52,11 @@ public record GroupProgress(
 
     public boolean isEnding() {
         return endingSince != null;
+    }
+
+    /** It has used its turn to restart, and is not healthy again yet. */
+    public boolean isRestartingInTurn() {
+        return pacedRestart != null && pacedRestart.begun();
     }
 
     public boolean hasEnded() {
@@ -66,7 +74,14 @@ public record GroupProgress(
             case RUNNING -> "Tasks are running";
             default -> "No tasks have started";
         };
-        return new AllocReport(status, description, FrozenMap.copyOf(states), health, services, network);
+        return new AllocReport(
+                status,
+                description,
+                FrozenMap.copyOf(states),
+                health,
+                services,
+                network,
+                pacedRestart == null ? null : pacedRestart.request());
     }
 
     private ClientStatus status() {

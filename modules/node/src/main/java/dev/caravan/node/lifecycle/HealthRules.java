@@ -45,6 +45,19 @@ public record HealthRules(
         return Optional.of(new HealthRules(null, checks, migrate.minHealthyTime(), migrate.healthyDeadline(), since));
     }
 
+    /** For a restart that others wait for. It has no deadline, and gives no verdict. */
+    static HealthRules afterRestart(TaskGroup group, Instant since) {
+        UpdateStrategy update = group.update();
+        MigrateStrategy migrate = group.migrate();
+        HealthCheck kind = migrate == null ? HealthCheck.CHECKS : migrate.healthCheckKind();
+        Duration minHealthyTime = migrate == null ? Duration.ZERO : migrate.minHealthyTime();
+        if (update != null) {
+            kind = update.healthCheckKind();
+            minHealthyTime = update.minHealthyTime();
+        }
+        return new HealthRules(null, kind != HealthCheck.TASK_STATES, minHealthyTime, Duration.ZERO, since);
+    }
+
     /**
      * Gives the verdict if it is due.
      *
@@ -89,7 +102,8 @@ public record HealthRules(
     }
 
     /** When it will have been well for long enough, if nothing changes; null if it is not well now. */
-    private @Nullable Instant healthyAt(TaskGroup group, GroupProgress progress, @Nullable Instant checksPassingSince) {
+    @Nullable
+    Instant healthyAt(TaskGroup group, GroupProgress progress, @Nullable Instant checksPassingSince) {
         var starts = new ArrayList<>(List.of(since));
         if (needsChecks) {
             if (checksPassingSince == null) return null;

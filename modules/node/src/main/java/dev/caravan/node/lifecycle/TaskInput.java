@@ -26,7 +26,10 @@ public sealed interface TaskInput {
     record Stop(@Nullable TaskEvent reason, boolean skipDelay) implements TaskInput {}
 
     /** A restart for being unhealthy counts against the restart policy. */
-    record Restart(TaskEvent reason, boolean unhealthy) implements TaskInput {}
+    record Restart(TaskEvent reason, boolean unhealthy) implements TaskInput {
+        public static final Restart FOR_TEMPLATE =
+                new Restart(TaskEvents.restartSignaled("Template with change_mode restart re-rendered"), false);
+    }
 
     /** It is to run again though it has ended, since the whole allocation restarts. */
     record Revive(TaskEvent reason) implements TaskInput {}

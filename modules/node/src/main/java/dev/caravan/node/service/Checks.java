@@ -2,20 +2,24 @@ package dev.caravan.node.service;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.model.service.CheckStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the checks of one allocation, each on a virtual thread. Safe for any thread. */
 public final class Checks {
     /** Hears of results, on the check's thread. */
     public interface Listener {
-        /** A check has begun or ceased to pass. */
+        /** A check has its first result, or has begun or ceased to pass. */
         void changed();
 
         /** A check has reached its {@code check_restart} limit. An empty {@code task} means every task. */
@@ -55,6 +59,20 @@ public final class Checks {
         return results;
     }
 
+    /** The worst result among each service's checks, by the service's ID. */
+    public synchronized Map<String, CheckStatus> statuses() {
+        Map<String, CheckStatus> statuses = new HashMap<>();
+        for (Loop loop : loops.values())
+            statuses.merge(loop.planned.serviceId(), loop.status, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return statuses;
+    }
+
+    /** Forgets the results, which were of a task that has since restarted, and checks again at once. */
+    public synchronized void startOver() {
+        loops.values().forEach(loop -> loop.thread.interrupt());
+        loops.replaceAll((planned, _) -> start(planned));
+    }
+
     /** Since when all checks that gate health have passed; null if one does not. */
     public synchronized @Nullable Instant passingSince() {
         Instant latest = Instant.EPOCH;
@@ -80,6 +98,7 @@ public final class Checks {
         final PlannedCheck planned;
         final Thread thread = Thread.ofVirtual().name("check").unstarted(this::run);
         volatile CheckResult result;
+        volatile CheckStatus status = CheckStatus.PENDING;
         volatile @Nullable Instant passingSince;
         final RestartLimit limit;
 
@@ -97,8 +116,10 @@ public final class Checks {
                     Thread.sleep(pause);
                     result = prober.probe(planned);
                     boolean passing = result.status().equals("success");
-                    if (passing != (passingSince != null)) {
+                    CheckStatus found = passing ? CheckStatus.PASSING : CheckStatus.FAILING;
+                    if (found != status) {
                         passingSince = passing ? Instant.now() : null;
+                        status = found;
                         listener.changed();
                     }
                     limit.observe(!passing, listener);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record PlannedCheck(
         String id,
+        String serviceId,
         String group,
         String task,
         String service,

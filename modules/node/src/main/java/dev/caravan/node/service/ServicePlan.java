@@ -83,7 +83,16 @@ public final class ServicePlan {
                 String checkId =
                         Id.hashOf(id + JsonCodec.writeString(check)).toString().replace("-", "");
                 planned.add(new PlannedCheck(
-                        checkId, allocation.name(), task, name, check, target.address, target.port, restart, restarts));
+                        checkId,
+                        id,
+                        allocation.name(),
+                        task,
+                        name,
+                        check,
+                        target.address,
+                        target.port,
+                        restart,
+                        restarts));
             }
             if (service.usesConsul()) {
                 inConsul.put(id, ConsulService.of(instance, service, planned, allocation, environment));

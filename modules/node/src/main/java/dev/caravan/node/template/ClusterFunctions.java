@@ -13,6 +13,7 @@ import dev.caravan.template.value.TemplateFunction;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,20 +38,30 @@ final class ClusterFunctions {
 
     Map<String, TemplateFunction> all() {
         return Map.of(
-                "nomadService", TemplateFunction.between(1, 3, this::service),
-                "nomadServices", TemplateFunction.between(0, 1, _ -> services()),
-                "nomadVar", TemplateFunction.of(1, arguments -> variable(arguments.string(0))),
-                "nomadVarExists", TemplateFunction.of(1, arguments -> exists(arguments.string(0))),
-                "nomadVarList", TemplateFunction.between(0, 1, arguments -> variables(arguments, false)),
-                "nomadVarListSafe", TemplateFunction.between(0, 1, arguments -> variables(arguments, true)));
+                "nomadService",
+                TemplateFunction.between(1, 3, arguments -> service(arguments, _ -> true)),
+                "nomadServiceHealthy",
+                TemplateFunction.between(1, 3, arguments -> service(arguments, ServiceRegistration::isPassing)),
+                "nomadServices",
+                TemplateFunction.between(0, 1, _ -> services()),
+                "nomadVar",
+                TemplateFunction.of(1, arguments -> variable(arguments.string(0))),
+                "nomadVarExists",
+                TemplateFunction.of(1, arguments -> exists(arguments.string(0))),
+                "nomadVarList",
+                TemplateFunction.between(0, 1, arguments -> variables(arguments, false)),
+                "nomadVarListSafe",
+                TemplateFunction.between(0, 1, arguments -> variables(arguments, true)));
     }
 
-    private List<Object> service(Arguments arguments) {
+    private List<Object> service(Arguments arguments, Predicate<ServiceRegistration> counts) {
         if (arguments.size() == 2) throw new TemplateException("it takes a name, or a count, a key and a name");
         Matcher wanted = match(SERVICE, arguments.string(arguments.size() - 1));
         Answer.Instances answer =
                 dependencies.ask(new Query.ServiceInstances(namespace, wanted.group(2)), Answer.Instances.class);
-        List<ServiceRegistration> instances = answer == null ? List.of() : answer.instances();
+        List<ServiceRegistration> instances = answer == null
+                ? List.of()
+                : answer.instances().stream().filter(counts).toList();
         String tag = wanted.group(1);
         if (tag != null)
             instances = instances.stream()

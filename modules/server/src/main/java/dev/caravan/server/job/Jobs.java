@@ -67,8 +67,8 @@ public final class Jobs {
             long index,
             Problems problems) {}
 
-    /** @param evaluation null if an earlier dispatch with the same token made the child, or the child is periodic */
-    public record Dispatched(JobSpec child, @Nullable Id evaluation, long index) {}
+    /** @param evaluation null if an earlier dispatch with the same token made the child, or the child is periodic or queued */
+    public record Dispatched(JobSpec child, @Nullable Id evaluation, int queuePosition, long index) {}
 
     private final Server server;
     private final ServerSettings.JobLimits limits;
@@ -205,7 +205,12 @@ public final class Jobs {
             State state = applied.state();
             JobKey child =
                     state.childDispatchedWith(parent, idempotencyToken).orElse(new JobKey(parent.namespace(), id));
-            return new Dispatched(state.jobs().at(child).spec(), applied.evaluation(), state.index());
+            StoredJob stored = state.jobs().at(child);
+            return new Dispatched(
+                    stored.spec(),
+                    applied.evaluation(),
+                    state.indexes().queues().positionOf(stored),
+                    state.index());
         });
     }
 

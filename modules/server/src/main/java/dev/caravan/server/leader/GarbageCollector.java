@@ -58,6 +58,8 @@ public final class GarbageCollector implements Duty {
         Sweep sweep = new Sweep(state, retention, leader.now());
         Set<JobKey> keys = new TreeSet<>(state.indexes().byJob().keySet());
         keys.addAll(state.jobs().rows().keySet());
+        keys.removeAll(KeptRuns.in(state));
+        keys.removeAll(state.indexes().queues().byParent().keySet());
         for (JobKey key : keys) {
             sweep.visit(key);
             if (sweep.size() < ROWS_PER_COMMAND) continue;

@@ -79,6 +79,8 @@ public final class Leader {
                 new DeploymentWatcher(committed),
                 new Drainer(committed),
                 new PeriodicLauncher(committed),
+                new QueueKeeper(committed),
+                new TurnKeeper(committed),
                 new KeyKeeper(settings.identity().rotation(), now),
                 new GarbageCollector(settings.retention(), now));
     }

@@ -47,6 +47,7 @@ record QueryWatch(Server server, Id node, Query query, Consumer<ServerMessage> s
     private List<WatchKey> keys() {
         WatchKey subject = switch (query) {
             case Query.ServiceInstances(String namespace, String name) -> new WatchKey.OfService(namespace, name);
+            case Query.Namespaces _ -> WatchKey.Any.NAMESPACES;
             case Query.ServiceNames _ -> WatchKey.Any.SERVICES;
             case Query.VariableAt at -> new WatchKey.OfVariable(new VariableKey(at.namespace(), at.path()));
             case Query.VariablesUnder _ -> WatchKey.Any.VARIABLES;
@@ -60,6 +61,10 @@ record QueryWatch(Server server, Id node, Query query, Consumer<ServerMessage> s
                 worksIn(namespace, state) ? new Answer.Instances(state.instancesOf(namespace, name)) : DENIED;
             case Query.ServiceNames(String namespace) ->
                 worksIn(namespace, state) ? new Answer.Services(state.serviceNamesIn(namespace)) : DENIED;
+            case Query.Namespaces _ ->
+                new Answer.Namespaces(state.namespaces().rows().keySet().stream()
+                        .filter(namespace -> worksIn(namespace, state))
+                        .toList());
             case Query.VariableAt at -> variable(at, state);
             case Query.VariablesUnder under -> {
                 Acl acl = aclOf(under.reader(), state);

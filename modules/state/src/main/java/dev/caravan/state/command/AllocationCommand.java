@@ -1,5 +1,7 @@
 package dev.caravan.state.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.AllocReport;
@@ -11,9 +13,12 @@ import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.EventType;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
+import dev.caravan.state.RestartTurns;
 import dev.caravan.state.ServiceKey;
 import dev.caravan.state.Transaction;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -141,6 +146,27 @@ public sealed interface AllocationCommand extends Command {
             Allocation allocation = transaction.allocations().require(id, "alloc");
             transaction.save(allocation.withLineage(allocation.lineage().withVolumesReleased(true)));
             Evaluations.wake(transaction, Set.of(allocation.jobKey()), Evaluation.Trigger.QUEUED_ALLOCS, null);
+        }
+    }
+
+    /** Lets those of a job's allocations whose turn it is restart for a changed template. */
+    record GrantRestartTurns(JobKey job) implements AllocationCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            for (RestartTurns turns : RestartTurns.of(transaction.before(), job)) {
+                for (Allocation lapsed : turns.lapsed())
+                    transaction.instruct(lapsed.withIntent(lapsed.intent().withRestartTurn(null)));
+                for (Allocation next : turns.due()) {
+                    Instant request =
+                            requireNonNull(next.report().restartRequest()).since();
+                    transaction.instruct(next.withIntent(next.intent().withRestartTurn(request)));
+                }
+            }
+        }
+
+        @Override
+        public Feature feature() {
+            return Feature.RESTART_TURNS;
         }
     }
 

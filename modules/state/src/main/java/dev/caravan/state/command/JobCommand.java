@@ -18,8 +18,11 @@ import dev.caravan.model.version.JobVersion;
 import dev.caravan.model.version.ScalingEvent;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.version.VersionTag;
+import dev.caravan.state.DispatchQueues;
 import dev.caravan.state.EventType;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
 import dev.caravan.state.Transaction;
 import java.time.Instant;
 import java.util.List;
@@ -54,7 +57,7 @@ public sealed interface JobCommand extends Command {
         }
     }
 
-    /** Stops a job or, with {@code purge}, also forgets it. For an unknown job it does nothing. */
+    /** Stops a job or, with {@code purge}, also forgets it and stops its queued children. For an unknown job it does nothing. */
     record DeregisterJob(JobKey job, boolean purge, boolean noShutdownDelay, int evalPriority) implements JobCommand {
         @Override
         public void apply(Transaction transaction) {
@@ -63,6 +66,12 @@ public sealed interface JobCommand extends Command {
             JobSpec spec = old.spec();
             if (purge) {
                 transaction.jobs().remove(job);
+                for (JobKey child : transaction.before().indexes().queues().waitingFor(job)) {
+                    JobHistory.add(
+                            transaction,
+                            transaction.before().jobs().at(child).job().withStop(true),
+                            null);
+                }
                 Deployments.cancel(transaction, job, Deployments.JOB_STOPPED);
             } else {
                 spec = JobHistory.add(
@@ -187,7 +196,8 @@ public sealed interface JobCommand extends Command {
     }
 
     /**
-     * Makes a child of a parameterized job, unless one was dispatched with the same idempotency token.
+     * Makes a child of a parameterized job, unless one was dispatched with the same idempotency token. Beyond {@code
+     * max_running} it is queued, and gets no evaluation yet.
      *
      * @param priority zero for the parent's
      */
@@ -218,7 +228,31 @@ public sealed interface JobCommand extends Command {
                     .priority(priority == 0 ? template.priority() : priority)
                     .build();
             if (transaction.jobs().get(child.key()) != null) throw Refusal.conflict("job " + childId + " exists");
-            JobHistory.addAndEvaluate(transaction, child, null, Evaluation.Trigger.JOB_REGISTER, 0);
+            State state = transaction.before();
+            if (state.indexes().queues().length(parent) == 0 && DispatchQueues.hasRoom(state, parent)) {
+                JobHistory.addAndEvaluate(transaction, child, null, Evaluation.Trigger.JOB_REGISTER, 0);
+            } else {
+                JobHistory.add(transaction, child, null);
+                transaction.save(transaction.jobs().require(child.key(), "job").withQueued(true));
+            }
+        }
+    }
+
+    /** Starts the child that has been queued the longest, if its parent has room for it. */
+    record StartQueuedJob(JobKey parent) implements JobCommand {
+        @Override
+        public void apply(Transaction transaction) {
+            State state = transaction.before();
+            if (state.indexes().queues().length(parent) == 0 || !DispatchQueues.hasRoom(state, parent)) return;
+            StoredJob child = state.jobs()
+                    .at(state.indexes().queues().waitingFor(parent).iterator().next());
+            transaction.save(child.withQueued(false));
+            Evaluations.request(transaction, child.spec(), Evaluation.Trigger.JOB_REGISTER, 0);
+        }
+
+        @Override
+        public Feature feature() {
+            return Feature.BATCH_LIMITS;
         }
     }
 

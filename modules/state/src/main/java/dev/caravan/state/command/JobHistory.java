@@ -34,8 +34,8 @@ final class JobHistory {
                 : new JobSpec(job, old.spec().version() + 1, old.spec().createIndex(), index, transaction.now());
         JobVersion version = new JobVersion(spec, false, null, submission, index);
         if (old == null) {
-            transaction.save(
-                    new StoredJob(List.of(version), JobStatus.PENDING, Map.of(), null, null, index, transaction.now()));
+            transaction.save(new StoredJob(
+                    List.of(version), JobStatus.PENDING, Map.of(), null, null, false, index, transaction.now()));
         } else {
             transaction.save(old.withVersions(
                     kept(version, old.versions(), transaction.settings().trackedVersions())));

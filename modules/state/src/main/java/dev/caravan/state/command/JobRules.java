@@ -5,9 +5,12 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.ParameterizedJob;
 import dev.caravan.model.job.Scaling;
+import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.job.Template;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import java.util.List;
@@ -20,6 +23,7 @@ final class JobRules {
     private JobRules() {}
 
     static void check(State state, Job job) {
+        requireLimitFeatures(state, job);
         Namespace namespace = state.namespaces()
                 .find(job.namespace())
                 .orElseThrow(() -> Refusal.invalid(
@@ -35,6 +39,20 @@ final class JobRules {
             checkUpdate(old.job(), job);
         } else if (job.dispatched()) {
             throw Refusal.invalid("job can't be submitted with 'Dispatched' set");
+        }
+    }
+
+    /** An older server would drop these fields, and come to another state. */
+    private static void requireLimitFeatures(State state, Job job) {
+        ParameterizedJob dispatches = job.parameterizedJob();
+        if ((dispatches != null && (dispatches.maxRunning() != null || dispatches.keepRuns() != null))
+                || (job.periodic() != null && job.periodic().keepRuns() != null)) Feature.BATCH_LIMITS.requireIn(state);
+        for (TaskGroup group : job.taskGroups()) {
+            if (group.maxRunDuration() != null) Feature.BATCH_LIMITS.requireIn(state);
+            for (Task task : group.tasks()) {
+                if (task.templates().stream().anyMatch(Template::restartsInTurn))
+                    Feature.RESTART_TURNS.requireIn(state);
+            }
         }
     }
 

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.node.dns;
+
+import org.jspecify.annotations.NullMarked;
