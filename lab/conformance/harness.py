@@ -38,11 +38,12 @@ def scenario(
 def until(condition: Callable[[], T], what: str, timeout: float = 40) -> T:
     """Polls until `condition` returns something true, and returns that."""
     deadline = time.monotonic() + timeout
+    last: object
     while True:
         try:
-            last: Any = condition()
-            if last:
-                return last
+            last = found = condition()
+            if found:
+                return found
         except (ApiError, OSError) as error:
             last = error
         if time.monotonic() > deadline:
@@ -243,7 +244,8 @@ class Agent:
         return until(ready, f"{count} ready nodes", 60)
 
     def wait_leader(self) -> str:
-        return until(lambda: self.get("/v1/status/leader"), f"{self.name} to know a leader", 60)
+        what = f"{self.name} to know a leader"
+        return str(until(lambda: self.get("/v1/status/leader"), what, 60))
 
     def cat(self, alloc_id: str, path: str) -> str:
         """A file of an allocation, such as "t/local/out" or "alloc/logs/t.stdout.0"."""
