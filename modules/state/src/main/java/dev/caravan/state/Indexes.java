@@ -27,7 +27,7 @@ import org.pcollections.TreePSet;
  */
 public record Indexes(
         TreePMap<JobKey, OfJob> byJob,
-        TreePMap<Id, OnNode> byNode,
+        Rows<Id, OnNode> byNode,
         AgeIndex allocationsByAge,
         AgeIndex evaluationsByAge,
         TreePSet<JobKey> everyNodeJobs,
@@ -36,7 +36,7 @@ public record Indexes(
 
     static final Indexes EMPTY = new Indexes(
             TreePMap.empty(),
-            TreePMap.empty(),
+            new IdRows<>(),
             AgeIndex.EMPTY,
             AgeIndex.EMPTY,
             TreePSet.empty(),
@@ -96,7 +96,7 @@ public record Indexes(
     /** Makes the lists come out the same whether they grow command by command or are rebuilt from a snapshot. */
     private static <V> List<Change<V>> oldestFirst(
             List<Change<V>> changes, ToLongFunction<V> createIndex, Function<V, Id> id) {
-        if (changes.size() < 2) return changes;
+        if (changes.size() < 2 || changes.stream().allMatch(Change::isUpdate)) return changes;
         List<Change<V>> sorted = new ArrayList<>(changes);
         sorted.sort((a, b) -> {
             int order = Long.compare(createIndex.applyAsLong(a.latest()), createIndex.applyAsLong(b.latest()));
@@ -155,22 +155,19 @@ public record Indexes(
         return (after != null && counts.test(after) ? 1 : 0) - (before != null && counts.test(before) ? 1 : 0);
     }
 
-    private TreePMap<Id, OnNode> byNodeAfter(List<Change<Allocation>> allocations) {
-        Map<Id, List<Change<Allocation>>> perNode = new HashMap<>();
+    private Rows<Id, OnNode> byNodeAfter(List<Change<Allocation>> allocations) {
+        Map<Id, List<Change<Allocation>>> perNode = HashMap.newHashMap(Math.min(allocations.size(), byNode.size()));
         for (Change<Allocation> change : allocations) {
-            boolean isUpdate = change.before() != null && change.after() != null;
-            if (isUpdate && difference(change, Allocation::isLive) == 0) continue;
+            if (change.isUpdate() && difference(change, Allocation::isLive) == 0) continue;
             perNode.computeIfAbsent(change.latest().nodeId(), _ -> new ArrayList<>(1))
                     .add(change);
         }
-        TreePMap<Id, OnNode> result = byNode;
-        for (var entry : perNode.entrySet()) {
-            OnNode members = after(on(entry.getKey()), entry.getValue());
-            result = members.allocations().isEmpty()
-                    ? result.minus(entry.getKey())
-                    : result.plus(entry.getKey(), members);
-        }
-        return result;
+        List<Rows.Edit<Id, OnNode>> edits = new ArrayList<>(perNode.size());
+        perNode.forEach((node, changes) -> {
+            OnNode members = after(on(node), changes);
+            edits.add(new Rows.Edit<>(node, members.allocations().isEmpty() ? null : members));
+        });
+        return byNode.with(edits);
     }
 
     private static OnNode after(OnNode old, List<Change<Allocation>> changes) {

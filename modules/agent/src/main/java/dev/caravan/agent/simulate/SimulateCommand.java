@@ -54,6 +54,7 @@ public final class SimulateCommand {
 
               -servers=<host:port,...>  The servers' RPC addresses. Default: 127.0.0.1:4647
               -nodes=<n>                How many nodes, named sim-0 and so on. Default: 100
+              -first=<n>                The number of the first, for a second simulator. Default: 0
               -cpu=<mhz>                Each node's CPU. Default: 8000
               -memory=<mb>              Each node's memory. Default: 16384
               -racks=<n>                Node i has meta.rack = "r" and i mod n. Default: 1
@@ -67,25 +68,25 @@ public final class SimulateCommand {
             All connect from one address, so more than 100 need servers with
             limits { rpc_max_conns_per_client = 0 }.""";
 
-    private final Map<String, String> options = new HashMap<>(Map.of(
-            "servers",
-            "127.0.0.1:4647",
-            "nodes",
-            "100",
-            "cpu",
-            "8000",
-            "memory",
-            "16384",
-            "racks",
-            "1",
-            "idle",
-            "false"));
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry("servers", "127.0.0.1:4647"),
+            Map.entry("nodes", "100"),
+            Map.entry("first", "0"),
+            Map.entry("cpu", "8000"),
+            Map.entry("memory", "16384"),
+            Map.entry("racks", "1"),
+            Map.entry("idle", "false"),
+            Map.entry("region", "global"),
+            Map.entry("ca-cert", ""),
+            Map.entry("client-cert", ""),
+            Map.entry("client-key", ""),
+            Map.entry("client-intro-token", ""));
 
+    private final Map<String, String> options = new HashMap<>(DEFAULTS);
     private final CompletableFuture<String> refusal = new CompletableFuture<>();
 
     private SimulateCommand(List<String> arguments) {
-        options.put("region", "global");
-        List.of("ca-cert", "client-cert", "client-key", "client-intro-token").forEach(name -> options.put(name, ""));
+
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             String[] parts = argument.replaceFirst("^--?", "").split("=", 2);
@@ -118,10 +119,11 @@ public final class SimulateCommand {
                 .map(address ->
                         HostPort.parse(address.strip(), DEFAULT_RPC_PORT).toString())
                 .toList();
-        int racks = number("racks", MAX_NODES);
-        int cpuMhz = number("cpu", Integer.MAX_VALUE);
-        int memoryMb = number("memory", Integer.MAX_VALUE);
-        List<NodeProfile> nodes = IntStream.range(0, number("nodes", MAX_NODES))
+        int racks = number("racks", 1, MAX_NODES);
+        int cpuMhz = number("cpu", 1, Integer.MAX_VALUE);
+        int memoryMb = number("memory", 1, Integer.MAX_VALUE);
+        int first = number("first", 0, MAX_NODES);
+        List<NodeProfile> nodes = IntStream.range(first, first + number("nodes", 1, MAX_NODES))
                 .mapToObj(number -> PretendNode.profile(number, racks, cpuMhz, memoryMb))
                 .toList();
         CompletableFuture<Integer> status = StopSignals.await();
@@ -210,11 +212,11 @@ public final class SimulateCommand {
         return requireNonNull(options.get(name));
     }
 
-    private int number(String name, int highest) {
+    private int number(String name, int lowest, int highest) {
         String text = option(name);
-        if (text.matches("[0-9]{1,9}") && Integer.parseInt(text) >= 1 && Integer.parseInt(text) <= highest)
+        if (text.matches("[0-9]{1,9}") && Integer.parseInt(text) >= lowest && Integer.parseInt(text) <= highest)
             return Integer.parseInt(text);
         throw new IllegalArgumentException(
-                "-%s must be a number from 1 to %d, not \"%s\"".formatted(name, highest, text));
+                "-%s must be a number from %d to %d, not \"%s\"".formatted(name, lowest, highest, text));
     }
 }
