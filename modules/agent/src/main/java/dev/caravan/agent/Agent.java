@@ -56,6 +56,9 @@ final class Agent implements AutoCloseable {
             parts.push(rpc);
             ServerSection serverConfig = config.server();
             ClientSection clientConfig = config.client();
+            AuditFiles audit = new AuditFiles(config.audit());
+            parts.push(audit);
+            reloader.add(audit);
             Future<HttpListener> opensHttp;
             Future<Server> opensServer;
             Future<LocalNode> opensNode;
@@ -92,6 +95,7 @@ final class Agent implements AutoCloseable {
             if (node != null) connect(node, api, http, monitoring.inspection());
             reloader.add(next -> reloadTls(next, rpc.transport(), http, node));
             if (node != null) reloader.add(_ -> node::findSecretPlugins);
+            http.auditTo(audit);
             http.serve(api);
             if (server != null) {
                 listen(config, rpc, api);

@@ -38,6 +38,7 @@ public record AgentConfig(
         ConsulSection consul,
         boolean enableDebug,
         AclSettings acl,
+        AuditSection audit,
         @Nullable ServerSection server,
         @Nullable ClientSection client,
         List<Path> jobFiles,

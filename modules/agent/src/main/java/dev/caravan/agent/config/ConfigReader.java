@@ -128,6 +128,7 @@ final class ConfigReader {
                 consul,
                 root.flag("enable_debug", false),
                 AclSection.read(root, null),
+                AuditSection.read(root.block("audit"), dataFolder),
                 isServer
                         ? ServerSection.read(
                                 root,

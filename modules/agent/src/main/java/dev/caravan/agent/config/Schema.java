@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of one block, from keys.txt. */
+/** The keys of one block, from a file such as keys.txt. */
 final class Schema {
     static final String LABEL = "*";
 
@@ -23,9 +23,13 @@ final class Schema {
     private Schema() {}
 
     static Schema load() {
+        return load("keys.txt");
+    }
+
+    static Schema load(String resource) {
         var root = new Schema();
         Schema block = root;
-        try (InputStream in = requireNonNull(Schema.class.getResourceAsStream("keys.txt"))) {
+        try (InputStream in = requireNonNull(Schema.class.getResourceAsStream(resource))) {
             for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
                 if (line.startsWith("[")) block = root.open(line.substring(1, line.length() - 1));
                 else if (!line.isBlank() && !line.startsWith("#")) block.declare(List.of(line.split(" ", -1)));

@@ -47,7 +47,8 @@ public final class Logging implements ILoggerFactory, AgentLog {
         if (file != null) file.close();
         path = options.file();
         try {
-            file = path == null ? null : new LogFile(path, options);
+            var rotation = new LogFile.Rotation(options.rotateBytes(), options.rotateAfter(), options.keptFiles());
+            file = path == null ? null : new LogFile(path, rotation, null);
         } catch (IOException e) {
             throw new IOException("cannot open the log_file: " + e.getMessage(), e);
         }

@@ -2,6 +2,7 @@ package dev.caravan.api.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.api.audit.Audit;
 import dev.caravan.protocol.ConnectionLimits;
 import dev.caravan.tls.AgentTls;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -38,6 +40,8 @@ public final class HttpListener implements AutoCloseable {
     private final List<ServerConnector> connectors = new ArrayList<>();
     private final CompletableFuture<Router> router = new CompletableFuture<>();
 
+    private volatile Supplier<Audit> audit = () -> Audit.OFF;
+
     private HttpListener(Map<String, String> responseHeaders, ConnectionLimits limits, @Nullable AgentTls tls) {
         QueuedThreadPool threads = new QueuedThreadPool(16, 2);
         threads.setName("http");
@@ -46,7 +50,7 @@ public final class HttpListener implements AutoCloseable {
         threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         jetty = new Server(threads);
         jetty.setStopTimeout(0);
-        jetty.setHandler(new JettyExchange(router::join, responseHeaders));
+        jetty.setHandler(new JettyExchange(router::join, () -> audit.get(), responseHeaders));
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
         http.setRequestHeaderSize(MAX_HEADER_BYTES);
@@ -101,6 +105,11 @@ public final class HttpListener implements AutoCloseable {
                     "cannot listen for HTTP on %s:%d: %s".formatted(address.getHostString(), address.getPort(), cause),
                     e);
         }
+    }
+
+    /** Call it before {@link #serve}. */
+    public void auditTo(Supplier<Audit> current) {
+        audit = current;
     }
 
     public void serve(Router routes) {

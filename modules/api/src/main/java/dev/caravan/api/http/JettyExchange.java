@@ -2,6 +2,7 @@ package dev.caravan.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.caravan.api.audit.Audit;
 import dev.caravan.model.Bytes;
 import dev.caravan.server.Backups;
 import java.io.IOException;
@@ -30,9 +31,11 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static final String INERT = "default-src 'none'; sandbox";
 
     private final Supplier<Router> router;
+    private final Supplier<Audit> audit;
     private final Map<String, String> responseHeaders;
 
-    JettyExchange(Supplier<Router> router, Map<String, String> responseHeaders) {
+    JettyExchange(Supplier<Router> router, Supplier<Audit> audit, Map<String, String> responseHeaders) {
+        this.audit = audit;
         this.router = router;
         this.responseHeaders = responseHeaders;
     }
@@ -40,6 +43,7 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     @Override
     public boolean handle(org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
         try {
+            Door door = Door.of(incoming, router.get(), audit.get());
             Reply reply;
             try (Bodies.Share share = BODIES.share()) {
                 Request request = read(incoming, share);
@@ -48,12 +52,14 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
                 if (request.wantsWebSocket()) {
                     if (!WebSockets.isFromOwnOrigin(incoming))
                         throw new HttpError(403, "a page of another origin may not open a WebSocket");
-                    if (WebSockets.accept(incoming, response, callback, request, router.get())) return true;
+                    if (WebSockets.accept(incoming, response, callback, request, door)) return true;
                     throw HttpError.badRequest("the request for a WebSocket is not valid");
                 }
-                reply = router.get().handle(request);
+                reply = door.handle(request);
             } catch (HttpError e) {
-                reply = Reply.text(e.status(), String.valueOf(e.getMessage()));
+                var bare = new Request(
+                        incoming.getMethod(), List.of(), Map.of(), headers(incoming), Bytes.EMPTY, Map.of());
+                reply = door.refuse(bare.token(), e);
             }
             response.setStatus(reply.status());
             responseHeaders.forEach(response.getHeaders()::put);

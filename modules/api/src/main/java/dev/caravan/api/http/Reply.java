@@ -83,6 +83,17 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
         return out.toByteArray();
     }
 
+    /** For a reply that is not sent. Its body must be run to close its source, and a closed stream ends it at once. */
+    public void discard() throws InterruptedException {
+        try {
+            OutputStream nowhere = OutputStream.nullOutputStream();
+            nowhere.close();
+            body.writeTo(nowhere);
+        } catch (IOException | RuntimeException _) {
+            // As intended.
+        }
+    }
+
     public Reply atIndex(long index) {
         return withHeaders(Map.of("X-Nomad-Index", Long.toString(index)));
     }

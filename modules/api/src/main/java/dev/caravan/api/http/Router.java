@@ -50,6 +50,10 @@ public final class Router {
                 .toList();
     }
 
+    Authenticator authenticator() {
+        return authenticator;
+    }
+
     public List<Route> routes() {
         return byPattern.values().stream()
                 .flatMap(methods -> methods.values().stream())

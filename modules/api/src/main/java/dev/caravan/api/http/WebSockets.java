@@ -8,7 +8,6 @@ import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -51,7 +50,7 @@ final class WebSockets {
             Response response,
             Callback callback,
             Request request,
-            Router router) {
+            Handler router) {
         return container(incoming)
                 .upgrade(
                         (_, upgraded, _) -> {
@@ -73,7 +72,7 @@ final class WebSockets {
         return container;
     }
 
-    private static void serve(WebSocketConversation user, Request request, Router router) {
+    private static void serve(WebSocketConversation user, Request request, Handler router) {
         try {
             Reply reply = router.handle(request.flag("ws_handshake", false) ? withToken(request, user) : request);
             if (reply.body() instanceof Reply.Spoken(var speaker)) {
@@ -107,14 +106,7 @@ final class WebSockets {
             reply.body().writeTo(reason);
             return reason.toString(UTF_8);
         }
-        // A body must be run to close its source, and a closed stream ends it at its first write.
-        OutputStream nowhere = OutputStream.nullOutputStream();
-        nowhere.close();
-        try {
-            reply.body().writeTo(nowhere);
-        } catch (IOException | RuntimeException _) {
-            // As intended.
-        }
+        reply.discard();
         return "this route does not speak WebSocket";
     }
 }

@@ -8,6 +8,7 @@ import dev.caravan.cli.output.Times;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.view.AllocationStub;
 import dev.caravan.model.view.JobStub;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public abstract class ApiCommand extends Command {
             inherited("tls-server-name", "TLS_SERVER_NAME", "name", "The name that the agent's certificate must have.");
     private final Option<Boolean> skipVerify =
             general.flag("tls-skip-verify", "Accept any certificate, which is unsafe. Also CARAVAN_SKIP_VERIFY.");
+    private Map<String, String> configured = Map.of();
     private @Nullable ApiClient api;
 
     protected ApiCommand(Terminal terminal, String synopsis, String description) {
@@ -42,7 +44,11 @@ public abstract class ApiCommand extends Command {
     }
 
     private Supplier<String> inherited(String flag, String variable, String placeholder, String help) {
-        return orSetting(declare(flag, variable, placeholder, help), variable);
+        Option<String> option = declare(flag, variable, placeholder, help);
+        return () ->
+                option.get().isEmpty() && !configured.getOrDefault(flag, "").isEmpty()
+                        ? configured.getOrDefault(flag, "")
+                        : orSetting(option, variable).get();
     }
 
     private Option<String> declare(String flag, String variable, String placeholder, String help) {
@@ -51,6 +57,11 @@ public abstract class ApiCommand extends Command {
 
     private Supplier<String> orSetting(Option<String> option, String variable) {
         return () -> option.get().isEmpty() ? terminal.setting(variable) : option.get();
+    }
+
+    /** Values from a command's own configuration file, by the names of the flags that go before them. */
+    protected final void fallBackOn(Map<String, String> values) {
+        configured = values;
     }
 
     protected final UiFlag uiFlag() {

@@ -71,7 +71,7 @@ public final class ServerCommands {
     public static Program snapshot(Terminal terminal) {
         return new Group(
                 terminal,
-                Entry.notYet("agent"),
+                new Entry("agent", "Save snapshots at an interval", t -> new SnapshotAgent(t)),
                 new Entry("inspect", "Check a snapshot, and say what is in it", t -> new SnapshotInspect(t)),
                 new Entry("redact", "Remove the keys from a snapshot", t -> new SnapshotRedact(t)),
                 new Entry("restore", "Replace the region's state with a snapshot", t -> new SnapshotRestore(t)),

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A hold on a variable's lock. */
-final class Lease {
+public final class Lease {
     private final Call variable;
     private final String path;
     private final VariableLock lock;
@@ -26,6 +26,11 @@ final class Lease {
         this.variable = variable;
         this.path = path;
         this.lock = lock;
+    }
+
+    /** Empty if someone else has the lock. */
+    public static Optional<Lease> tryAcquire(ApiClient api, String path, Duration ttl, Duration delay) {
+        return tryAcquire(api, new VariableSpec("", VariableSpec.trim(path), Map.of(), 0, 0, 0, 0), ttl, delay);
     }
 
     /** Empty if someone else has the lock. A variable keeps its items, unless the specification brings some. */
@@ -46,12 +51,12 @@ final class Lease {
         }
     }
 
-    void renew() {
+    public void renew() {
         send("lock-renew");
     }
 
     /** Does nothing the second time. */
-    void release() {
+    public void release() {
         if (released.compareAndSet(false, true)) send("lock-release");
     }
 
