@@ -1,0 +1,5 @@
+client {
+  service_dns {
+    port = 8653
+  }
+}
