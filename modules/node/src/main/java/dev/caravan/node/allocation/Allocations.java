@@ -1,5 +1,7 @@
 package dev.caravan.node.allocation;
 
+import dev.caravan.node.lifecycle.Handover;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.linux.Mounts;

@@ -114,7 +114,7 @@ final class TaskRunner {
         Optional<RunningTask> found = progress.runs() == 0 ? Optional.empty() : find(progress.runs());
         if (!(launching || progress.stage().hasProcess()) || rebooted) {
             found.ifPresent(RunningTask::destroy);
-            return rebooted ? Optional.of(new TaskInput.Lost()) : Optional.empty();
+            return Optional.empty();
         }
         if (found.isEmpty()) {
             if (!launching)

@@ -66,6 +66,21 @@ public record GroupMachine(
         return progress;
     }
 
+    /**
+     * The machine has booted anew, and every process is gone. So may be what the prestart tasks prepared, such as a
+     * mount or a secret, and therefore they run again if a main task is to.
+     */
+    public GroupProgress afterReboot(GroupProgress start, List<Effect> effects) {
+        GroupProgress progress = start;
+        for (Task task : group.tasks()) progress = feed(progress, task.name(), new TaskInput.Lost(), effects);
+        if (progress.isEnding() || allDead(progress, has(Role.MAIN))) return progress;
+        for (Task task : group.tasks()) {
+            if (Role.of(task) == Role.PRESTART && progress.of(task.name()).hasSucceeded())
+                progress = feed(progress, task.name(), new TaskInput.Revive(TaskEvents.rebooted()), effects);
+        }
+        return progress;
+    }
+
     /** The times at which {@link #settle} may have more to do. */
     public Stream<Instant> deadlines(GroupProgress progress) {
         Stream<Instant> ofTasks = progress.tasks().values().stream().flatMap(task -> Stream.ofNullable(task.wakeAt()));

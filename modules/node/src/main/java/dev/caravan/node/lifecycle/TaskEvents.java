@@ -56,6 +56,10 @@ public final class TaskEvents {
         return event("Restart Signaled", reason, Map.of("restart_reason", reason));
     }
 
+    static TaskEvent rebooted() {
+        return restartSignaled("The node has rebooted");
+    }
+
     public static TaskEvent signaling(Signal signal, String reason) {
         String message =
                 reason.isEmpty() ? "Task being sent a signal" : "Task being sent signal " + signal + ": " + reason;

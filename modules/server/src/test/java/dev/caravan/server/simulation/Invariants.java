@@ -1,25 +1,32 @@
 package dev.caravan.server.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.caravan.model.alloc.AllocatedPort;
-import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.state.Applied;
+import java.util.ArrayList;
+import dev.caravan.state.Change;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.state.EventType;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.caravan.model.Id;
+import dev.caravan.model.version.JobSummary;
+import dev.caravan.model.job.JobType;
+import java.util.List;
+import java.util.Map;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.NodeUsage;
+import java.util.Optional;
+import java.util.function.Predicate;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
-import dev.caravan.model.version.JobSummary;
-import dev.caravan.model.version.StoredJob;
-import dev.caravan.state.Applied;
-import dev.caravan.state.Change;
-import dev.caravan.state.EventType;
-import dev.caravan.state.NodeUsage;
+import java.util.Set;
 import dev.caravan.state.State;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.model.job.TaskGroup;
 
 /** What must hold after every command, worked out in the plainest way from the primary tables alone. */
 final class Invariants {
@@ -27,82 +34,92 @@ final class Invariants {
 
     static void check(State before, Applied step) {
         State state = step.state();
-        List<Allocation> live =
-                state.allocations().all().filter(Allocation::isLive).toList();
-        state.nodes().all().forEach(node -> nodeIsNotOvercommitted(state, node, live));
-        assertThat(live)
-                .as("live allocations are unknown or on ready nodes")
-                .allMatch(each ->
-                        each.isUnknown() || state.nodes().at(each.nodeId()).status() == Node.Status.READY);
-        assertThat(step.changes().evaluations())
-                .as("no evaluation fails")
-                .noneMatch(change -> change.latest().status() == Evaluation.Status.FAILED);
+        List<Allocation> all = List.copyOf(state.allocations().rows().values());
+        List<Allocation> live = all.stream().filter(Allocation::isLive).toList();
+        List<Evaluation> blocked = new ArrayList<>();
+        for (Evaluation each : state.evaluations().rows().values()) {
+            Expect.that(each.status() != Evaluation.Status.FAILED, "no evaluation fails", each.statusDescription());
+            if (each.status() == Evaluation.Status.BLOCKED) blocked.add(each);
+        }
+        for (Node node : state.nodes().rows().values()) nodeIsNotOvercommitted(state, node, live);
+        for (Allocation each : live)
+            Expect.that(
+                    each.isUnknown() || state.nodes().at(each.nodeId()).status() == Node.Status.READY,
+                    "what is live is unknown or on a ready node",
+                    each);
         catalogListsExactlyTheLive(state, live);
-        state.jobs().all().forEach(job -> summaryCountsWhatIsThere(state, job));
+        for (StoredJob job : state.jobs().rows().values()) summaryCountsWhatIsThere(state, job, all, blocked);
         if (step.changes().eventType() == EventType.PLAN_RESULT) checkPlan(before, step);
     }
 
     private static void nodeIsNotOvercommitted(State state, Node node, List<Allocation> live) {
-        List<AllocatedResources> held = live.stream()
-                .filter(each -> each.nodeId().equals(node.id()))
-                .map(Allocation::resources)
-                .toList();
-        long cpu = held.stream().mapToLong(AllocatedResources::cpuMhz).sum();
-        long memory = held.stream().mapToLong(AllocatedResources::memoryMb).sum();
-        List<Integer> ports = held.stream()
-                .flatMap(each -> each.ports().stream())
-                .map(AllocatedPort::value)
-                .sorted()
-                .toList();
-        assertThat(cpu).as("CPU in use").isLessThanOrEqualTo(node.profile().usableCpuMhz());
-        assertThat(memory)
-                .as("memory in use")
-                .isLessThanOrEqualTo(node.profile().usableMemoryMb());
-        assertThat(ports).as("ports in use").doesNotHaveDuplicates();
+        long cpu = 0;
+        long memory = 0;
+        long disk = 0;
+        Set<NodeUsage.HostPort> ports = new HashSet<>();
+        for (Allocation each : live) {
+            if (!each.nodeId().equals(node.id())) continue;
+            cpu += each.resources().cpuMhz();
+            memory += each.resources().memoryMb();
+            disk += each.resources().diskMb();
+            for (AllocatedPort port : each.resources().ports())
+                Expect.that(ports.add(new NodeUsage.HostPort(port.hostIp(), port.value())), "no port is given twice", each);
+        }
+        NodeProfile has = node.profile();
+        Expect.that(
+                cpu <= has.usableCpuMhz() && memory <= has.usableMemoryMb() && disk <= has.usableDiskMb(),
+                "no node is over-committed",
+                has.name());
         NodeUsage usage = state.usageOf(node.id());
-        assertThat(List.of(
-                        usage.cpuMhz(),
-                        usage.memoryMb(),
-                        usage.ports().stream().map(NodeUsage.HostPort::port).toList()))
-                .as("the derived usage")
-                .isEqualTo(List.of(cpu, memory, ports));
+        Expect.equal(
+                List.of(usage.cpuMhz(), usage.memoryMb(), usage.diskMb(), usage.ports()),
+                List.of(cpu, memory, disk, ports),
+                "the derived usage");
     }
 
     private static void catalogListsExactlyTheLive(State state, List<Allocation> live) {
-        List<String> expected = live.stream()
-                .filter(each -> state.jobs()
-                        .find(each.jobKey())
-                        .filter(job -> job.spec().createIndex() == each.spec().createIndex())
-                        .isPresent())
-                .flatMap(each -> each.report().services().stream())
-                .map(ServiceInstance::id)
-                .sorted()
-                .toList();
-        assertThat(state.services().all().map(ServiceRegistration::id).sorted().toList())
-                .as("the catalog")
-                .isEqualTo(expected);
+        Set<String> expected = new HashSet<>();
+        for (Allocation each : live) {
+            StoredJob job = state.jobs().get(each.jobKey());
+            if (job == null || job.spec().createIndex() != each.spec().createIndex()) continue;
+            for (ServiceInstance service : each.report().services()) expected.add(service.id());
+        }
+        Set<String> listed = new HashSet<>();
+        for (ServiceRegistration service : state.services().rows().values()) listed.add(service.id());
+        Expect.equal(listed, expected, "the catalog");
     }
 
-    private static void summaryCountsWhatIsThere(State state, StoredJob job) {
-        JobSummary.Group expected = JobSummary.Group.EMPTY;
-        for (Allocation each : state.allocations().rows().values()) {
-            if (each.spec().createIndex() == job.spec().createIndex()) expected = expected.plus(each.clientStatus(), 1);
+    private static void summaryCountsWhatIsThere(
+            State state, StoredJob job, List<Allocation> all, List<Evaluation> blocked) {
+        long created = job.spec().createIndex();
+        Map<String, JobSummary.Group> expected = new HashMap<>();
+        for (TaskGroup group : job.job().taskGroups()) expected.put(group.name(), JobSummary.Group.EMPTY);
+        for (Allocation each : all) {
+            if (each.spec().createIndex() != created || !each.jobKey().equals(job.key())) continue;
+            JobSummary.Group group = expected.getOrDefault(each.taskGroup(), JobSummary.Group.EMPTY);
+            expected.put(each.taskGroup(), group.plus(each.clientStatus(), 1));
         }
-        int queued = state.evaluations()
-                .all()
-                .filter(each -> each.jobKey().equals(job.key()) && each.status() == Evaluation.Status.BLOCKED)
-                .filter(each -> each.createIndex() >= job.spec().createIndex())
-                .mapToInt(each -> each.queuedAllocations().getOrDefault("g", 0))
-                .sum();
+        for (Evaluation each : blocked) {
+            if (each.createIndex() < created || !each.jobKey().equals(job.key())) continue;
+            each.queuedAllocations().forEach((name, count) -> {
+                JobSummary.Group group = expected.getOrDefault(name, JobSummary.Group.EMPTY);
+                if (count > 0) expected.put(name, group.withQueued(group.queued() + count));
+            });
+        }
         JobSummary summary = state.summaries().at(job.key());
-        assertThat(summary.summary().get("g"))
-                .as("the summary of %s", job.key())
-                .isEqualTo(expected.withQueued(queued));
+        Expect.equal(summary.summary(), expected, "a job's summary");
         JobSummary.Children children = JobSummary.Children.NONE;
         for (StoredJob other : state.jobs().rows().values()) {
             if (other.job().parentId().equals(job.job().id())) children = children.plus(other.status(), 1);
         }
-        assertThat(summary.children()).as("the children of %s", job.key()).isEqualTo(children);
+        Expect.equal(summary.children(), children, "the count of a job's children");
+    }
+
+    /** What no two allocations of a group may share. */
+    static Object seatOf(Allocation allocation) {
+        return allocation.job().jobType().isSystem()
+                ? allocation.nodeId()
+                : List.of(allocation.index(), allocation.isCanary());
     }
 
     private static void checkPlan(State before, Applied step) {
@@ -110,19 +127,32 @@ final class Invariants {
             if (change.before() != null) continue;
             Allocation placed = change.latest();
             List<Allocation> siblings = step.state().allocationsOf(placed.jobKey()).stream()
-                    .filter(each -> each.isLive() && !each.isSuperseded())
+                    .filter(each -> each.isLive() && !each.isSuperseded() && each.taskGroup().equals(placed.taskGroup()))
                     .toList();
-            assertThat(PlainScheduler.meetsConstraints(
-                            placed.job(), step.state().nodes().at(placed.nodeId())))
-                    .as("constraints")
-                    .isTrue();
-            Function<Allocation, Object> seat = placed.job().jobType().isSystem()
-                    ? Allocation::nodeId
-                    : each -> List.of(each.index(), each.isCanary());
-            assertThat(siblings.stream().map(seat))
-                    .as("the seats of %s", placed.jobKey())
-                    .doesNotHaveDuplicates();
+            Node node = step.state().nodes().at(placed.nodeId());
+            Expect.that(
+                    node.takesNewWork() && PlainScheduler.meetsConstraints(placed.job(), placed.group(), node),
+                    "work goes only to a node that suits it",
+                    placed);
+            Set<Object> seats = new HashSet<>();
+            for (Allocation each : siblings) Expect.that(seats.add(seatOf(each)), "no index is given twice", each);
             rolloutKeepsItsPace(before, placed, siblings);
+            unprovenVersionStaysBack(step.state(), placed);
+        }
+    }
+
+    /** Neither a version that has failed nor one whose canaries are not promoted takes an older version's place. */
+    private static void unprovenVersionStaysBack(State state, Allocation placed) {
+        Id previous = placed.lineage().previous();
+        if (previous == null || placed.isCanary() || placed.job().jobType() != JobType.SERVICE) return;
+        if (state.allocations().at(previous).spec().isSameVersionAs(placed.spec())) return;
+        for (Deployment rollout : state.deploymentsOf(placed.jobKey())) {
+            if (rollout.jobModifyIndex() != placed.spec().jobModifyIndex()) continue;
+            DeploymentGroup group = rollout.taskGroups().get(placed.taskGroup());
+            Expect.that(
+                    rollout.status() != Deployment.Status.FAILED && (group == null || !group.awaitsPromotion()),
+                    "an unproven version replaces nothing",
+                    placed);
         }
     }
 
@@ -143,8 +173,6 @@ final class Invariants {
                                 .filter(old -> placed.deploymentId().equals(old.deploymentId()))
                                 .isPresent())
                 .count();
-        assertThat(unproven)
-                .as("unproven allocations of %s", placed.jobKey())
-                .isLessThanOrEqualTo(placed.group().update().maxParallel());
+        Expect.that(unproven <= placed.group().update().maxParallel(), "a rollout keeps to max_parallel", placed);
     }
 }

@@ -1,5 +1,7 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.job.TaskGroup;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.alloc.Allocation;
@@ -38,16 +40,17 @@ class PlacementPropertyTest {
     private static void check(SimulatedCluster cluster, Job job) {
         State state = cluster.state();
         List<Allocation> own = cluster.live(job.id());
-        int missing = job.taskGroups().getFirst().count() - own.size();
+        TaskGroup group = job.taskGroups().getFirst();
+int missing = group.count() - own.size();
         assertThat(state.summaries().at(job.key()).summary().get("g").queued()).isEqualTo(missing);
         if (missing > 0)
-            assertThat(PlainScheduler.hasRoomFor(state, job))
+            assertThat(PlainScheduler.hasRoomFor(state, job, group))
                     .as("%s is refused, but fits", job.id())
                     .isFalse();
         for (int i = 0; i < own.size(); i++) {
             List<Allocation> earlier = own.subList(0, i);
             Node node = state.nodes().at(own.get(i).nodeId());
-            assertThat(PlainScheduler.constraints(job))
+            assertThat(PlainScheduler.constraints(job, group))
                     .allMatch(constraint -> PlainScheduler.keepsApart(constraint, state, earlier, node));
         }
     }

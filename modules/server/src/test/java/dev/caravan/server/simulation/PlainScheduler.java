@@ -1,5 +1,8 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
+
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Constraint;
@@ -15,12 +18,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Says whether one more allocation of a job's only group fits anywhere, slowly and obviously. */
+/** Says whether one more allocation of a group fits anywhere, slowly and obviously. */
 final class PlainScheduler {
     private PlainScheduler() {}
 
-    static boolean meetsConstraints(Job job, Node node) {
-        return constraints(job)
+    static boolean meetsConstraints(Job job, TaskGroup group, Node node) { return constraints(job, group)
                 .filter(constraint -> constraint.lTarget().equals("${meta.rack}")
                         && !constraint.operator().isDistinct())
                 .allMatch(constraint ->
@@ -28,26 +30,29 @@ final class PlainScheduler {
                                 == (constraint.operator() == Operator.EQUAL));
     }
 
-    static boolean hasRoomFor(State state, Job job) {
-        return state.nodes().all().anyMatch(node -> fits(state, job, node));
+    static boolean hasRoomFor(State state, Job job, TaskGroup group) {
+        return state.nodes().all().anyMatch(node -> fits(state, job, group, node));
     }
 
-    static boolean fits(State state, Job job, Node node) {
+    static boolean fits(State state, Job job, TaskGroup group, Node node) {
         List<Allocation> live =
                 state.allocations().all().filter(Allocation::isLive).toList();
         List<Allocation> here =
                 live.stream().filter(each -> each.nodeId().equals(node.id())).toList();
         List<Allocation> own =
-                live.stream().filter(each -> each.jobKey().equals(job.key())).toList();
-        Resources asked = job.taskGroups().getFirst().tasks().getFirst().resources();
+                live.stream().filter(each -> each.jobKey().equals(job.key()) && each.taskGroup().equals(group.name())).toList();
+        // The other hooks are small, and never run beside the main task.
+        List<Resources> asked = group.tasks().stream()
+                .filter(task -> task.lifecycle() == null || task.lifecycle().sidecar())
+                .map(Task::resources)
+                .toList();
         return node.takesNewWork()
-                && meetsConstraints(job, node)
-                && constraints(job).allMatch(constraint -> keepsApart(constraint, state, own, node))
-                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum() + asked.cpu()
+                && meetsConstraints(job, group, node) && constraints(job, group).allMatch(constraint -> keepsApart(constraint, state, own, node))
+                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum() + asked.stream().mapToLong(Resources::cpu).sum()
                         <= node.profile().usableCpuMhz()
-                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum() + asked.memoryMb()
+                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum() + asked.stream().mapToLong(Resources::memoryMb).sum()
                         <= node.profile().usableMemoryMb()
-                && job.taskGroups().getFirst().ports().stream().allMatch(port -> isFree(port, here));
+                && group.ports().stream().allMatch(port -> isFree(port, here));
     }
 
     /** Whether a node may have one more beside these of the same job. */
@@ -78,7 +83,7 @@ final class PlainScheduler {
                 : IntStream.rangeClosed(20_000, 20_007).anyMatch(each -> !taken.contains(each));
     }
 
-    static Stream<Constraint> constraints(Job job) {
-        return Stream.concat(job.constraints().stream(), job.taskGroups().getFirst().constraints().stream());
+    static Stream<Constraint> constraints(Job job, TaskGroup group) {
+        return Stream.concat(job.constraints().stream(), group.constraints().stream());
     }
 }

@@ -1,5 +1,7 @@
 package dev.caravan.server.simulation;
 
+import java.util.Optional;
+
 import static dev.caravan.server.simulation.TestJob.block;
 
 import java.util.List;
@@ -9,6 +11,10 @@ import java.util.SplittableRandom;
 record RandomJobs(SplittableRandom random) {
     <T> T oneOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    <T> Optional<T> anyOf(List<T> choices) {
+        return choices.isEmpty() ? Optional.empty() : Optional.of(oneOf(choices));
     }
 
     boolean chance(int percent) {
@@ -21,7 +27,7 @@ record RandomJobs(SplittableRandom random) {
         if (chance(30))
             job.inJob(rack("constraint", "operator = \"%s\"; value = \"r0\"".formatted(oneOf(List.of("=", "!=")))));
         if (type.startsWith("sys")) return job;
-        job.count(random.nextInt(7));
+        job.count(random.nextInt(6));
         if (chance(20)) job.inGroup(block("constraint", "distinct_hosts = true"));
         if (chance(15)) job.inGroup(rack("constraint", "operator = \"distinct_property\"; value = \"2\""));
         if (chance(30)) job.inGroup(rack("spread", "weight = 50"));

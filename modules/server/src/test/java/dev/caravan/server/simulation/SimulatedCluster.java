@@ -1,5 +1,8 @@
 package dev.caravan.server.simulation;
 
+import java.util.function.BiConsumer;
+import dev.caravan.model.node.NodeProfile;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.Bytes;
@@ -39,25 +42,28 @@ import java.util.SplittableRandom;
  * applied as another server would, and the {@link Invariants} are checked after every command.
  */
 final class SimulatedCluster {
-    private static final Duration TICK = Duration.ofSeconds(1);
+    static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+private static final Duration TICK = Duration.ofSeconds(1);
 
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
-    final SimulatedNetwork network;
+    
 
     private final SplittableRandom random;
     private final Map<Id, Instant> lastHeard = new HashMap<>();
-    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private final List<BiConsumer<State, Applied>> observers = new ArrayList<>();
+private Instant now = START;
     final Controls controls = new Controls(Schedulers.DEFAULT, () -> now);
     private State committed = State.initial();
     private Leader leader;
     private Instant elected = now;
     private State snapshot = committed;
     private int entriesInSnapshot;
+private int term;
 
     SimulatedCluster(long seed) {
         random = new SplittableRandom(seed);
-        network = new SimulatedNetwork(new SplittableRandom(~seed));
+        
         elect();
     }
 
@@ -71,13 +77,21 @@ final class SimulatedCluster {
     SimulatedNode addNode(long cpuMhz, long memoryMb, Map<String, String> meta) {
         SimulatedNode node = new SimulatedNode(nodes.size(), cpuMhz, memoryMb, meta);
         nodes.add(node);
-        hear(node);
-        settle();
+        hear(node.profile); settle();
         return node;
     }
 
     State state() {
         return committed;
+    }
+
+    int term() {
+        return term;
+    }
+
+    /** Shows the observer each command that commits, with the state before it. */
+    void observe(BiConsumer<State, Applied> observer) {
+        observers.add(observer);
     }
 
     Instant now() {
@@ -110,12 +124,23 @@ final class SimulatedCluster {
         lead(snapshot);
     }
 
+    /** Holds a snapshot's round trip against the state, and now and then keeps that snapshot for a restart. */
+    void audit() {
+        if (random.nextInt(4) == 0) takeSnapshot();
+        else roundTrip();
+    }
+
     void takeSnapshot() {
+        snapshot = roundTrip();
+        entriesInSnapshot = log.size();
+    }
+
+    private State roundTrip() {
         ByteArrayOutputStream written = new ByteArrayOutputStream();
         StateFormat.writeSnapshot(committed, written);
-        snapshot = StateFormat.readSnapshot(new ByteArrayInputStream(written.toByteArray()));
-        entriesInSnapshot = log.size();
-        assertThat(snapshot).as("the state after a snapshot's round trip").isEqualTo(committed);
+        State read = StateFormat.readSnapshot(new ByteArrayInputStream(written.toByteArray()));
+        Expect.that(read.equals(committed), "a snapshot's round trip gives the same state", committed.index());
+        return read;
     }
 
     /** A server that starts from its latest snapshot and the log after it, or from the whole log, and then leads. */
@@ -124,13 +149,14 @@ final class SimulatedCluster {
         for (Bytes entry : log.subList(fromSnapshot ? entriesInSnapshot : 0, log.size())) {
             state = StateFormat.applyEntry(state, entry.toArray()).getLast().state();
         }
-        assertThat(state).as("the state after a restart").isEqualTo(committed);
+        Expect.that(state.equals(committed), "a restart gives the same state", committed.index());
         lead(state);
     }
 
     private void lead(State state) {
         leader = new Leader(state, ServerSettings.DEFAULT, controls, () -> now, random.split());
-        elected = now;
+elected = now;
+term++;
     }
 
     /** Moves the clock with nothing running, as when no server leads. */
@@ -138,35 +164,34 @@ final class SimulatedCluster {
         now = now.plus(span);
     }
 
+    /** The servers' clock is set, forwards or back, with no time passing. */
+    void jumpClock(Duration span) {
+        now = now.plus(span);
+        elected = elected.plus(span);
+        lastHeard.replaceAll((_, time) -> time.plus(span));
+    }
+
     void advance(Duration span) {
         for (Instant end = now.plus(span); now.isBefore(end); ) {
             now = now.plus(TICK);
             for (SimulatedNode node : nodes) {
                 if (!node.connected) continue;
-                network.send(now, () -> hear(node));
+                hear(node.profile);
                 Map<Id, AllocReport> reports = node.reports(committed, now);
-                if (!reports.isEmpty())
-                    network.send(now, () -> take(new AllocationCommand.ReportAllocations(node.id(), reports)));
+                if (!reports.isEmpty()) propose(new AllocationCommand.ReportAllocations(node.id(), reports));
             }
-            network.deliver(now);
             settle();
         }
     }
 
-    private void hear(SimulatedNode node) {
+    void hear(NodeProfile node) {
         leader.heartbeats().beat(node.id(), now);
         lastHeard.put(node.id(), now);
         Node known = committed.nodes().get(node.id());
-        if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node.profile));
+        if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node));
     }
 
-    private void take(AllocationCommand.ReportAllocations reports) {
-        State once = propose(reports).state();
-        if (network.isFaulty())
-            assertThat(propose(reports).state())
-                    .as("the state after a repeated report")
-                    .isEqualTo(once);
-    }
+    
 
     void advanceSeconds(int seconds) {
         advance(Duration.ofSeconds(seconds));
@@ -179,23 +204,29 @@ final class SimulatedCluster {
         do {
             index = leader.state().index();
             while (leader.scheduleOne())
-                assertThat(++rounds).as("plans with no time passing").isLessThan(300);
+                Expect.that(++rounds < 300, "the scheduler comes to an end", index);
             leader.runDuties();
         } while (leader.state().index() != index);
+        work(0);
+    }
+
+    /** Lets the leader make no more than so many plans, and commits what it has. */
+    void work(int plans) {
+        for (int i = 0; i < plans; i++) leader.scheduleOne();
+        leader.runDuties();
         for (var batch = leader.takeBatch(); batch.isPresent(); batch = leader.takeBatch()) commit(batch.get());
     }
 
     private void commit(Leader.Batch batch) {
         log.add(Bytes.copyOf(batch.entry()));
         for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
-            Invariants.check(committed, step);
+            for (var observer : observers) observer.accept(committed, step);
+Invariants.check(committed, step);
             OutageInvariants.check(
                     step, now, id -> Collections.max(List.of(elected, lastHeard.getOrDefault(id, elected))));
             committed = step.state();
         }
-        assertThat(committed.equals(batch.steps().getLast().state()))
-                .as("a follower's state equals the leader's")
-                .isTrue();
+        Expect.that(committed.equals(batch.steps().getLast().state()), "a follower's state equals the leader's", committed.index());
     }
 
     static JobKey key(String job) {

@@ -101,7 +101,7 @@ final class SimulatedNode {
         return allocation.report().withStatus(ClientStatus.FAILED).withTaskStates(Map.of("t", task));
     }
 
-    private static List<ServiceInstance> services(Allocation allocation) {
+    static List<ServiceInstance> services(Allocation allocation) {
         return allocation.group().services().stream()
                 .map(service -> {
                     AllocatedPort port = allocation.resources().ports().getFirst();

@@ -75,25 +75,26 @@ final class TestJob {
                 .inGroup(block("service", "name = \"web\"; provider = \"nomad\"; port = \"http\""));
     }
 
-    Job build() {
-        String hcl = """
-                job "%s" {
-                  type = "%s"
+    /** Its group alone, to be put into another job. */
+    String asGroup(String name) {
+        return """
+                group "%s" {
+                  count = %d
                   %s
-                  group "g" {
-                    count = %d
-                    %s
-                    task "t" {
-                      driver = "raw_exec"
-                      config { command = "%s" }
-                      resources {
-                        cpu    = %d
-                        memory = %d
-                      }
+                  task "t" {
+                    driver = "raw_exec"
+                    config { command = "%s" }
+                    resources {
+                      cpu    = %d
+                      memory = %d
                     }
                   }
                 }
-                """.formatted(id, type, jobBlocks, count, groupBlocks, release, cpu, memory);
+                """.formatted(name, count, groupBlocks, release, cpu, memory);
+    }
+
+    Job build() {
+        String hcl = "job \"%s\" {\ntype = \"%s\"\n%s%s}".formatted(id, type, jobBlocks, asGroup("g"));
         var options = new JobFile.Options(Variables.NONE, FileAccess.refused("no files"));
         Job job = Admission.admit(JobFile.parseHcl(Source.of(id, hcl), options).job());
         assertThat(JobValidator.check(job, JobValidator.Settings.DEFAULT).errors())

@@ -1,4 +1,4 @@
-package dev.caravan.node.allocation;
+package dev.caravan.node.lifecycle;
 
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
@@ -7,14 +7,14 @@ import java.util.Collections;
 import java.util.List;
 
 /** The scheduler hands on what an allocation holds as soon as it is told to stop. This says when the heir must wait. */
-final class Handover {
+public final class Handover {
     private Handover() {}
 
     /**
      * @param stopping those that were told to stop and have not ended
      * @param freeMemoryMb what the node has left, with the stopping ones still counted
      */
-    static boolean mustWait(Allocation heir, Collection<Allocation> stopping, long freeMemoryMb) {
+    public static boolean mustWait(Allocation heir, Collection<Allocation> stopping, long freeMemoryMb) {
         if (stopping.isEmpty()) return false;
         return heir.resources().memoryMb() > freeMemoryMb
                 || stopping.stream().anyMatch(holder -> isInTheWay(holder, heir));

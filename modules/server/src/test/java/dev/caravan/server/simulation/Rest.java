@@ -1,0 +1,134 @@
+package dev.caravan.server.simulation;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.alloc.DesiredStatus;
+import java.time.Duration;
+import dev.caravan.model.eval.Evaluation;
+import java.time.Instant;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.version.JobStatus;
+import java.util.List;
+import dev.caravan.model.node.Node;
+import dev.caravan.scheduler.reconcile.Seats;
+import java.util.Set;
+import dev.caravan.state.State;
+import dev.caravan.model.version.StoredJob;
+import java.util.stream.Stream;
+import dev.caravan.model.job.TaskGroup;
+import static java.util.stream.Collectors.toSet;
+
+/** What must hold once the faults have stopped: each job has what it asked for, or waits for a true reason. */
+final class Rest {
+    /** Those of the periodic jobs of a {@link Workload}. */
+    static final List<Instant> LAUNCH_TIMES = Stream.of(1, 2, 3)
+            .map(minute -> SimulatedCluster.START.plus(Duration.ofMinutes(minute)))
+            .toList();
+
+    private final State state;
+    private final StoredJob stored;
+    private final Job job;
+    private final List<Allocation> all;
+
+    private Rest(State state, StoredJob stored) {
+        this.state = state;
+        this.stored = stored;
+        job = stored.job();
+        all = state.allocationsOf(job.key());
+    }
+
+    static void check(State state, Instant now, List<WorkingNode> nodes) {
+        for (Allocation each : state.allocations().rows().values()) {
+            Expect.that(!each.isUnknown() && !each.isSuperseded(), "every outage is settled", each);
+            boolean wanted = state.jobs().find(each.jobKey()).filter(job -> !job.job().stop()).isPresent();
+            Expect.that(wanted || !each.isLive(), "nothing of a stopped job is live", each);
+            Expect.that(each.isLive() || each.clientStatus().hasEnded(), "what was stopped has ended", each);
+        }
+        nodes.forEach(node -> runsWhatItShould(state, node));
+        state.jobs().all().forEach(stored -> new Rest(state, stored).check(now));
+    }
+
+    private static void runsWhatItShould(State state, WorkingNode node) {
+        Node known = state.nodes().get(node.profile.id());
+        Expect.that(
+                known != null && known.status() == Node.Status.READY && !known.drain(),
+                "every node is back, and every drain ends",
+                node.profile.name());
+        Expect.equal(
+                node.runners().stream().filter(Runner::hasProcess).map(each -> each.allocation.id()).collect(toSet()),
+                state.allocationsOn(known.id()).stream().filter(Allocation::isLive).map(Allocation::id).collect(toSet()),
+                "what runs on " + node.profile.name());
+    }
+
+    private void check(Instant now) {
+        List<Evaluation> open = state.evaluationsOf(job.key()).stream().filter(Evaluation::isOpen).toList();
+        Expect.that(
+                open.size() < 2 && open.stream().allMatch(each -> each.status() == Evaluation.Status.BLOCKED),
+                "all that stays open is one blocked evaluation",
+                job.id());
+        if (job.stop()) Expect.equal(stored.status(), JobStatus.DEAD, "the status of a stopped job");
+        if (job.launchesOnSchedule()) skippedNoLaunch(now);
+        if (job.stop() || job.isTemplate()) return;
+
+        Set<String> blocked = open.isEmpty() ? Set.of() : open.getFirst().failedGroups().keySet();
+        Deployment rollout = state.latestDeployment(job.key())
+                .filter(each -> each.jobModifyIndex() == stored.spec().jobModifyIndex())
+                .orElse(null);
+        boolean halted = rollout != null && rollout.status() != Deployment.Status.RUNNING
+                && rollout.status() != Deployment.Status.SUCCESSFUL;
+        if (halted) return;
+        if (rollout != null && rollout.isActive()) waitsForAReason(rollout, blocked);
+        for (TaskGroup group : job.taskGroups()) {
+            if (rollout != null && rollout.isActive() && rollout.awaitsPromotion()) continue;
+            if (job.jobType().isSystem()) isOnEveryNode(group);
+            else if (blocked.contains(group.name()))
+                Expect.that(!PlainScheduler.hasRoomFor(state, job, group), "what is blocked does not fit", job.id());
+            else hasItsSize(group);
+        }
+    }
+
+    private void skippedNoLaunch(Instant now) {
+        Instant last = LAUNCH_TIMES.getLast();
+        Expect.that(now.isAfter(last), "the schedule has run out", job.id());
+        if (stored.spec().submitTime().isBefore(last)) Expect.equal(stored.lastLaunch(), last, "the last launch");
+    }
+
+    /** For a person, or for room. With room for some of it, it must have ended by its progress deadline. */
+    private void waitsForAReason(Deployment rollout, Set<String> blocked) {
+        boolean waitsForPerson = rollout.awaitsPromotion() && !rollout.promotesItself();
+        Expect.that(waitsForPerson || !blocked.isEmpty(), "a deployment ends or has a reason to wait", rollout);
+        rollout.taskGroups().forEach((name, group) -> {
+            long healthy = state.allocationsIn(rollout).stream()
+                    .filter(each -> each.taskGroup().equals(name) && each.isLive() && each.isHealthy())
+                    .count();
+            Expect.that(
+                    group.requireProgressBy() == null
+                            || healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal()),
+                    "an unhealthy deployment does not outlive its deadline",
+                    rollout);
+        });
+    }
+
+    private void isOnEveryNode(TaskGroup group) {
+        for (Node node : state.nodes().rows().values()) {
+            boolean served = group.count() == 0
+                    || all.stream()
+                            .filter(each -> each.nodeId().equals(node.id()) && each.taskGroup().equals(group.name()))
+                            .anyMatch(each -> each.desiredStatus() == DesiredStatus.RUN
+                                    || each.intent().migrateDisablePlacement());
+            Expect.that(
+                    served || !PlainScheduler.fits(state, job, group, node),
+                    "a system job is on every node where it fits",
+                    job.id() + " on " + node.profile().name());
+        }
+    }
+
+    private void hasItsSize(TaskGroup group) {
+        List<Allocation> seated = all.stream()
+                .filter(each -> each.taskGroup().equals(group.name()) && Seats.isHeldBy(each, stored.spec()))
+                .toList();
+        Expect.equal(seated.size(), group.count(), "the size of " + job.id() + "." + group.name());
+        for (Allocation each : seated)
+            Expect.that(each.spec().isSameVersionAs(stored.spec()), "what runs is the current version", each);
+    }
+}
