@@ -73,6 +73,13 @@ public final class Scheduler {
         return plan(state, job, now, true).build(job, List.of(), null);
     }
 
+    private static long lastEvaluated(State state, JobKey job) {
+        List<Id> evaluations = state.indexes().of(job).evaluations();
+        return evaluations.isEmpty()
+                ? 0
+                : state.evaluations().at(evaluations.getLast()).createIndex();
+    }
+
     private PlanBuilder plan(State state, JobKey key, Instant now, boolean whole) {
         StoredJob stored = state.jobs().get(key);
         List<Allocation> allocations = state.allocationsOf(key);
@@ -84,6 +91,7 @@ public final class Scheduler {
                 stored.spec(),
                 allocations,
                 state.latestDeployment(key).orElse(null),
+                job.jobType() == JobType.SYSTEM ? lastEvaluated(state, key) : 0,
                 new Suitability(state, ledger, job),
                 now);
         PlanBuilder builder = new PlanBuilder(state, reconciliation, whole);

@@ -196,8 +196,8 @@ final class AllocationRunner {
                     task.getValue()
                             .recover(progress.of(task.getKey()), rebooted)
                             .ifPresent(input -> feed(task.getKey(), input));
-}
-if (rebooted) advance(machine().afterReboot(progress, effects));
+                }
+                if (rebooted) advance(machine().afterReboot(progress, effects));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
             }

@@ -1,7 +1,5 @@
 package dev.caravan.node.allocation;
 
-import dev.caravan.node.lifecycle.Handover;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.linux.Mounts;
@@ -14,6 +12,7 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.error.NodeException;
 import dev.caravan.node.lifecycle.GroupMachine;
+import dev.caravan.node.lifecycle.Handover;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

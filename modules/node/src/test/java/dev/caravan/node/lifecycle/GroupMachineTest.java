@@ -72,6 +72,22 @@ class GroupMachineTest {
     }
 
     @Test
+    void afterARebootPrestartTasksRunAgainBeforeTheMainTask() {
+        receive("service", "", task("init", "", hook("prestart", false)), task("main", "", ""));
+        started("init");
+        exited("init", 0);
+        started("main");
+        assertThat(reboot()).containsExactly("LAUNCH init");
+        started("init");
+        assertThat(exited("init", 0)).containsExactly("LAUNCH main");
+        started("main");
+
+        stop();
+        assertThat(reboot()).as("unless it was ending").isEmpty();
+        assertThat(status()).isEqualTo(ClientStatus.COMPLETE);
+    }
+
+    @Test
     void modeDelayWaitsOutTheInterval() {
         receive("service", TWO_RESTARTS.formatted("delay"), task("t", "", ""));
         for (int run = 0; run < 3; run++) {
@@ -155,6 +171,16 @@ class GroupMachineTest {
         return step(task, new TaskInput.Exited(new TaskExit(code, 0, false, "")));
     }
 
+    private List<String> reboot() {
+        progress = machine().afterReboot(progress, new ArrayList<>());
+        return after(0);
+    }
+
+    private GroupMachine machine() {
+        return new GroupMachine(
+                job.taskGroups().getFirst(), job.jobType().isBatch(), wish, true, Duration.ofSeconds(30), now, 0);
+    }
+
     private List<String> stop() {
         wish = GroupMachine.Wish.STOP;
         return after(0);
@@ -171,8 +197,7 @@ class GroupMachineTest {
 
     /** Returns the effects that a process would notice. */
     private List<String> step(String task, TaskInput input) {
-        var machine = new GroupMachine(
-                job.taskGroups().getFirst(), job.jobType().isBatch(), wish, true, Duration.ofSeconds(30), now, 0);
+        GroupMachine machine = machine();
         var effects = new ArrayList<GroupMachine.Effect>();
         progress = machine.settle(task == null ? progress : machine.feed(progress, task, input, effects), effects);
         return effects.stream()

@@ -33,9 +33,17 @@ public record Reconciliation(
         return new Reconciliation(groups, Map.of(), false);
     }
 
-    /** @param latest the job's latest deployment, which may be of an older version */
+    /**
+     * @param latest the job's latest deployment, which may be of an older version
+     * @param lastEvaluated for a system job, the index at which its latest evaluation was made
+     */
     public static Reconciliation of(
-            JobSpec spec, List<Allocation> allocations, @Nullable Deployment latest, Suitability nodes, Instant now) {
+            JobSpec spec,
+            List<Allocation> allocations,
+            @Nullable Deployment latest,
+            long lastEvaluated,
+            Suitability nodes,
+            Instant now) {
         Deployment deployment = latest != null && latest.jobModifyIndex() == spec.jobModifyIndex() ? latest : null;
         Map<String, List<Allocation>> byGroup = new LinkedHashMap<>();
         for (Allocation allocation : allocations) {
@@ -49,7 +57,7 @@ public record Reconciliation(
             groups.put(
                     group.name(),
                     spec.job().jobType().isSystem()
-                            ? new SystemGroupReconciler(spec, group, rollout, nodes).reconcile(own)
+                            ? new SystemGroupReconciler(spec, group, rollout, lastEvaluated, nodes).reconcile(own)
                             : new GroupReconciler(spec, group, rollout, nodes, now).reconcile(own));
         }
         byGroup.values().forEach(ofRemovedGroup -> stop(ofRemovedGroup, groups, GroupWork.NOT_NEEDED));

@@ -3,6 +3,8 @@ package dev.caravan.scheduler.reconcile;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.scheduler.placement.Suitability;
@@ -22,13 +24,15 @@ final class SystemGroupReconciler {
     private final JobSpec spec;
     private final TaskGroup group;
     private final Rollout rollout;
+    private final long lastEvaluated;
     private final Suitability nodes;
     private final GroupWork work = new GroupWork();
 
-    SystemGroupReconciler(JobSpec spec, TaskGroup group, Rollout rollout, Suitability nodes) {
+    SystemGroupReconciler(JobSpec spec, TaskGroup group, Rollout rollout, long lastEvaluated, Suitability nodes) {
         this.spec = spec;
         this.group = group;
         this.rollout = rollout;
+        this.lastEvaluated = lastEvaluated;
         this.nodes = nodes;
     }
 
@@ -84,12 +88,7 @@ final class SystemGroupReconciler {
     /** Whether it keeps its node's place. Stops it if it is live and does not. */
     private boolean keeps(Allocation allocation) {
         if (!allocation.isLive()) {
-            // Placing a failed one again and again would hide that the deployment is not working.
-            boolean failedInRollout = allocation.clientStatus() == ClientStatus.FAILED
-                    && allocation.lineage().next() == null
-                    && rollout.includes(allocation)
-                    && rollout.isUnderWay();
-            boolean holds = failedInRollout || Seats.isHeldBy(allocation, spec);
+            boolean holds = staysFailed(allocation) || Seats.isHeldBy(allocation, spec);
             if (holds) nodes.admit(group, allocation.nodeId());
             return holds;
         }
@@ -100,6 +99,19 @@ final class SystemGroupReconciler {
         if (group.count() > 0 && nodes.admit(group, allocation.nodeId())) return true;
         work.stop(allocation, GroupWork.NOT_NEEDED);
         return false;
+    }
+
+    /**
+     * Placing a failed one again and again would hide that its deployment is not working. And the room that it leaves
+     * wakes the job's blocked evaluation, which would replace it without end, so it waits for a new evaluation.
+     */
+    private boolean staysFailed(Allocation allocation) {
+        if (allocation.clientStatus() != ClientStatus.FAILED
+                || allocation.lineage().next() != null) return false;
+        if (rollout.includes(allocation) && rollout.isUnderWay()) return true;
+        return spec.job().jobType() == JobType.SYSTEM
+                && allocation.desiredStatus() == DesiredStatus.RUN
+                && allocation.modifyIndex() > lastEvaluated;
     }
 
     /** One on a node that takes no new work is left as it is, since it could be stopped but not replaced. */

@@ -10,6 +10,7 @@ import dev.caravan.state.State;
 import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -46,10 +47,28 @@ public final class Heartbeats implements Duty {
 
     /** Notes that a node is alive, and returns how soon it should say so again. Safe for any thread. */
     public Duration beat(Id node, Instant now) {
-        Duration spaced = Duration.ofMillis((long) (1000 * deadlines.size() / timing.maxPerSecond()));
-        Duration ttl = spaced.compareTo(timing.minTtl()) > 0 ? spaced : timing.minTtl();
+        Duration ttl = ttl();
         deadlines.put(node, now.plus(ttl).plus(timing.grace()));
         return ttl.dividedBy(2);
+    }
+
+    private Duration ttl() {
+        Duration spaced = Duration.ofMillis((long) (1000 * deadlines.size() / timing.maxPerSecond()));
+        return spaced.compareTo(timing.minTtl()) > 0 ? spaced : timing.minTtl();
+    }
+
+    /**
+     * Moves the deadlines along with the clock. One that a heartbeat has set since the jump is right already, and would
+     * land in the past or far ahead, so each is kept within bounds.
+     */
+    private void followJump(Duration jump, Instant now) {
+        Instant fresh = now.plus(ttl()).plus(timing.grace());
+        Instant earliest = jump.isNegative() ? fresh : Instant.MIN;
+        Instant latest = Collections.max(List.of(fresh, now.plus(timing.failoverTtl())));
+        deadlines.replaceAll((_, deadline) -> {
+            Instant moved = deadline.plus(jump);
+            return moved.isBefore(earliest) ? earliest : Duty.earlier(moved, latest);
+        });
     }
 
     @Override
@@ -67,7 +86,7 @@ public final class Heartbeats implements Duty {
     public Instant run(Leader leader, Instant now) {
         Duration lateness = Duration.between(nextCheck, now);
         if (lateness.abs().compareTo(TOLERATED_LATENESS) > 0) {
-            deadlines.replaceAll((_, deadline) -> deadline.plus(lateness));
+            followJump(lateness, now);
         } else if (lateness.isNegative()) {
             return nextCheck;
         }

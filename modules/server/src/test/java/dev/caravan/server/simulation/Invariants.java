@@ -1,32 +1,32 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.state.Applied;
-import java.util.ArrayList;
-import dev.caravan.state.Change;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.eval.Evaluation;
-import dev.caravan.state.EventType;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.caravan.model.Id;
-import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.job.JobType;
-import java.util.List;
-import java.util.Map;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
-import dev.caravan.state.NodeUsage;
-import java.util.Optional;
-import java.util.function.Predicate;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
-import java.util.Set;
-import dev.caravan.state.State;
+import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
-import dev.caravan.model.job.TaskGroup;
+import dev.caravan.state.Applied;
+import dev.caravan.state.Change;
+import dev.caravan.state.EventType;
+import dev.caravan.state.NodeUsage;
+import dev.caravan.state.State;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** What must hold after every command, worked out in the plainest way from the primary tables alone. */
 final class Invariants {
@@ -63,7 +63,8 @@ final class Invariants {
             memory += each.resources().memoryMb();
             disk += each.resources().diskMb();
             for (AllocatedPort port : each.resources().ports())
-                Expect.that(ports.add(new NodeUsage.HostPort(port.hostIp(), port.value())), "no port is given twice", each);
+                Expect.that(
+                        ports.add(new NodeUsage.HostPort(port.hostIp(), port.value())), "no port is given twice", each);
         }
         NodeProfile has = node.profile();
         Expect.that(
@@ -127,7 +128,9 @@ final class Invariants {
             if (change.before() != null) continue;
             Allocation placed = change.latest();
             List<Allocation> siblings = step.state().allocationsOf(placed.jobKey()).stream()
-                    .filter(each -> each.isLive() && !each.isSuperseded() && each.taskGroup().equals(placed.taskGroup()))
+                    .filter(each -> each.isLive()
+                            && !each.isSuperseded()
+                            && each.taskGroup().equals(placed.taskGroup()))
                     .toList();
             Node node = step.state().nodes().at(placed.nodeId());
             Expect.that(

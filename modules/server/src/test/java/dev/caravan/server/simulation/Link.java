@@ -1,21 +1,20 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.state.State;
 import dev.caravan.state.command.AllocationCommand;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.time.Duration;
-import dev.caravan.model.FrozenMap;
 import java.util.HashMap;
-import dev.caravan.model.Id;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.caravan.state.State;
-
 import java.util.SplittableRandom;
 
 /**
@@ -150,7 +149,8 @@ final class Link {
     }
 
     private void deliver(Deque<Message> way) {
-        while (!way.isEmpty() && way.peek().due() <= second) way.remove().arrival().run();
+        while (!way.isEmpty() && way.peek().due() <= second)
+            way.remove().arrival().run();
     }
 
     private boolean happens(Fault fault, int percent) {

@@ -1,7 +1,5 @@
 package dev.caravan.server.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -27,9 +25,11 @@ final class OutageInvariants {
             Node before = change.before();
             Node node = change.latest();
             if (before == null || before.status() != Node.Status.READY || node.status() == Node.Status.READY) continue;
-            assertThat(Duration.between(lastContact.apply(node.id()), now))
-                    .as("the silence of a node that is given up")
-                    .isGreaterThan(TIMING.minTtl().plus(TIMING.grace()));
+            Duration silence = Duration.between(lastContact.apply(node.id()), now);
+            Expect.that(
+                    silence.compareTo(TIMING.minTtl().plus(TIMING.grace())) > 0,
+                    "only a silent node is given up",
+                    silence);
         }
         for (Change<Allocation> change : step.changes().allocations()) {
             Allocation before = change.before();
@@ -42,23 +42,22 @@ final class OutageInvariants {
 
     private static void statusMayFollow(State state, Allocation before, Allocation after, Instant now) {
         if (before.clientStatus().hasEnded())
-            assertThat(after.clientStatus()).as("an ending is final").isEqualTo(before.clientStatus());
-        if (!before.isLive())
-            assertThat(after.isLive()).as("what was stopped stays so").isFalse();
+            Expect.that(after.clientStatus() == before.clientStatus(), "an ending is final", after);
+        if (!before.isLive()) Expect.that(!after.isLive(), "what was stopped stays so", after);
         Disconnect rules = after.group().disconnect();
         boolean awaited = rules != null && rules.lostAfter().isPositive();
-        if (after.isUnknown())
-            assertThat(awaited).as("only lost_after makes it unknown").isTrue();
+        if (after.isUnknown()) Expect.that(awaited, "only lost_after makes it unknown", after);
         if (before.isUnknown() && !after.isUnknown() && after.isLive())
-            assertThat(state.nodes().at(after.nodeId()).status())
-                    .as("the node of what has reconnected")
-                    .isEqualTo(Node.Status.READY);
-        boolean timedOut = before.isLive() && after.intent().description().contains("its node is down");
+            Expect.that(
+                    state.nodes().at(after.nodeId()).status() == Node.Status.READY,
+                    "what reconnects is on a ready node",
+                    after);
+        boolean purged = state.nodes().get(after.nodeId()) == null;
+        boolean timedOut =
+                before.isLive() && !purged && after.intent().description().contains("its node is down");
         if (rules != null && awaited && timedOut) {
-            assertThat(before.isUnknown() && rules.replace())
-                    .as("it was unknown first, and may be replaced")
-                    .isTrue();
-            assertThat(now).as("when it is lost").isAfterOrEqualTo(before.awaitedUntil());
+            Expect.that(before.isUnknown() && rules.replace(), "it was unknown first, and may be replaced", after);
+            Expect.that(!now.isBefore(before.awaitedUntil()), "it is lost only after lost_after", after);
         }
     }
 
@@ -68,14 +67,16 @@ final class OutageInvariants {
         Allocation previous = state.allocations().at(id);
         Disconnect rules = previous.group().disconnect();
         if (previous.isLive())
-            assertThat(previous.isUnknown() && rules != null && rules.replace())
-                    .as("what is replaced while it is live is unknown, and allows it")
-                    .isTrue();
+            Expect.that(
+                    previous.isUnknown() && rules != null && rules.replace(),
+                    "what is replaced while it is live is unknown, and allows it",
+                    previous);
         if (rules != null
                 && rules.stopOnClientAfter() != null
                 && previous.intent().description().contains("its node is down"))
-            assertThat(now)
-                    .as("when a fenced allocation is replaced")
-                    .isAfterOrEqualTo(previous.lastMarked(ClientStatus.LOST).plus(rules.stopOnClientAfter()));
+            Expect.that(
+                    !now.isBefore(previous.lastMarked(ClientStatus.LOST).plus(rules.stopOnClientAfter())),
+                    "a fenced allocation is replaced only once it has stopped",
+                    previous);
     }
 }

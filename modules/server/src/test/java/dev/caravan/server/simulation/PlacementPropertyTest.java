@@ -1,11 +1,10 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.model.job.TaskGroup;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
@@ -41,7 +40,7 @@ class PlacementPropertyTest {
         State state = cluster.state();
         List<Allocation> own = cluster.live(job.id());
         TaskGroup group = job.taskGroups().getFirst();
-int missing = group.count() - own.size();
+        int missing = group.count() - own.size();
         assertThat(state.summaries().at(job.key()).summary().get("g").queued()).isEqualTo(missing);
         if (missing > 0)
             assertThat(PlainScheduler.hasRoomFor(state, job, group))

@@ -1,8 +1,5 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.model.job.Task;
-import dev.caravan.model.job.TaskGroup;
-
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Constraint;
@@ -10,6 +7,8 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Operator;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Resources;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.State;
 import java.util.List;
@@ -22,7 +21,8 @@ import java.util.stream.Stream;
 final class PlainScheduler {
     private PlainScheduler() {}
 
-    static boolean meetsConstraints(Job job, TaskGroup group, Node node) { return constraints(job, group)
+    static boolean meetsConstraints(Job job, TaskGroup group, Node node) {
+        return constraints(job, group)
                 .filter(constraint -> constraint.lTarget().equals("${meta.rack}")
                         && !constraint.operator().isDistinct())
                 .allMatch(constraint ->
@@ -39,18 +39,23 @@ final class PlainScheduler {
                 state.allocations().all().filter(Allocation::isLive).toList();
         List<Allocation> here =
                 live.stream().filter(each -> each.nodeId().equals(node.id())).toList();
-        List<Allocation> own =
-                live.stream().filter(each -> each.jobKey().equals(job.key()) && each.taskGroup().equals(group.name())).toList();
+        List<Allocation> own = live.stream()
+                .filter(each ->
+                        each.jobKey().equals(job.key()) && each.taskGroup().equals(group.name()))
+                .toList();
         // The other hooks are small, and never run beside the main task.
         List<Resources> asked = group.tasks().stream()
                 .filter(task -> task.lifecycle() == null || task.lifecycle().sidecar())
                 .map(Task::resources)
                 .toList();
         return node.takesNewWork()
-                && meetsConstraints(job, group, node) && constraints(job, group).allMatch(constraint -> keepsApart(constraint, state, own, node))
-                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum() + asked.stream().mapToLong(Resources::cpu).sum()
+                && meetsConstraints(job, group, node)
+                && constraints(job, group).allMatch(constraint -> keepsApart(constraint, state, own, node))
+                && here.stream().mapToLong(each -> each.resources().cpuMhz()).sum()
+                                + asked.stream().mapToLong(Resources::cpu).sum()
                         <= node.profile().usableCpuMhz()
-                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum() + asked.stream().mapToLong(Resources::memoryMb).sum()
+                && here.stream().mapToLong(each -> each.resources().memoryMb()).sum()
+                                + asked.stream().mapToLong(Resources::memoryMb).sum()
                         <= node.profile().usableMemoryMb()
                 && group.ports().stream().allMatch(port -> isFree(port, here));
     }

@@ -1,10 +1,9 @@
 package dev.caravan.server.simulation;
 
-import java.util.Optional;
-
 import static dev.caravan.server.simulation.TestJob.block;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** Draws jobs with every kind of placement rule. */

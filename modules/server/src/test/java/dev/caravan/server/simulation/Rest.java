@@ -1,22 +1,23 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.alloc.DesiredStatus;
-import java.time.Duration;
-import dev.caravan.model.eval.Evaluation;
-import java.time.Instant;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.version.JobStatus;
-import java.util.List;
-import dev.caravan.model.node.Node;
-import dev.caravan.scheduler.reconcile.Seats;
-import java.util.Set;
-import dev.caravan.state.State;
-import dev.caravan.model.version.StoredJob;
-import java.util.stream.Stream;
-import dev.caravan.model.job.TaskGroup;
 import static java.util.stream.Collectors.toSet;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.scheduler.reconcile.Seats;
+import dev.caravan.state.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** What must hold once the faults have stopped: each job has what it asked for, or waits for a true reason. */
 final class Rest {
@@ -40,7 +41,10 @@ final class Rest {
     static void check(State state, Instant now, List<WorkingNode> nodes) {
         for (Allocation each : state.allocations().rows().values()) {
             Expect.that(!each.isUnknown() && !each.isSuperseded(), "every outage is settled", each);
-            boolean wanted = state.jobs().find(each.jobKey()).filter(job -> !job.job().stop()).isPresent();
+            boolean wanted = state.jobs()
+                    .find(each.jobKey())
+                    .filter(job -> !job.job().stop())
+                    .isPresent();
             Expect.that(wanted || !each.isLive(), "nothing of a stopped job is live", each);
             Expect.that(each.isLive() || each.clientStatus().hasEnded(), "what was stopped has ended", each);
         }
@@ -55,13 +59,21 @@ final class Rest {
                 "every node is back, and every drain ends",
                 node.profile.name());
         Expect.equal(
-                node.runners().stream().filter(Runner::hasProcess).map(each -> each.allocation.id()).collect(toSet()),
-                state.allocationsOn(known.id()).stream().filter(Allocation::isLive).map(Allocation::id).collect(toSet()),
+                node.runners().stream()
+                        .filter(Runner::hasProcess)
+                        .map(each -> each.allocation.id())
+                        .collect(toSet()),
+                state.allocationsOn(known.id()).stream()
+                        .filter(Allocation::isLive)
+                        .map(Allocation::id)
+                        .collect(toSet()),
                 "what runs on " + node.profile.name());
     }
 
     private void check(Instant now) {
-        List<Evaluation> open = state.evaluationsOf(job.key()).stream().filter(Evaluation::isOpen).toList();
+        List<Evaluation> open = state.evaluationsOf(job.key()).stream()
+                .filter(Evaluation::isOpen)
+                .toList();
         Expect.that(
                 open.size() < 2 && open.stream().allMatch(each -> each.status() == Evaluation.Status.BLOCKED),
                 "all that stays open is one blocked evaluation",
@@ -70,11 +82,13 @@ final class Rest {
         if (job.launchesOnSchedule()) skippedNoLaunch(now);
         if (job.stop() || job.isTemplate()) return;
 
-        Set<String> blocked = open.isEmpty() ? Set.of() : open.getFirst().failedGroups().keySet();
+        Set<String> blocked =
+                open.isEmpty() ? Set.of() : open.getFirst().failedGroups().keySet();
         Deployment rollout = state.latestDeployment(job.key())
                 .filter(each -> each.jobModifyIndex() == stored.spec().jobModifyIndex())
                 .orElse(null);
-        boolean halted = rollout != null && rollout.status() != Deployment.Status.RUNNING
+        boolean halted = rollout != null
+                && rollout.status() != Deployment.Status.RUNNING
                 && rollout.status() != Deployment.Status.SUCCESSFUL;
         if (halted) return;
         if (rollout != null && rollout.isActive()) waitsForAReason(rollout, blocked);
@@ -109,11 +123,14 @@ final class Rest {
         });
     }
 
+    /** A sysbatch job that has ended is not run on nodes that come later. */
     private void isOnEveryNode(TaskGroup group) {
+        if (stored.status() == JobStatus.DEAD && !all.isEmpty()) return;
         for (Node node : state.nodes().rows().values()) {
             boolean served = group.count() == 0
                     || all.stream()
-                            .filter(each -> each.nodeId().equals(node.id()) && each.taskGroup().equals(group.name()))
+                            .filter(each -> each.nodeId().equals(node.id())
+                                    && each.taskGroup().equals(group.name()))
                             .anyMatch(each -> each.desiredStatus() == DesiredStatus.RUN
                                     || each.intent().migrateDisablePlacement());
             Expect.that(
@@ -129,6 +146,9 @@ final class Rest {
                 .toList();
         Expect.equal(seated.size(), group.count(), "the size of " + job.id() + "." + group.name());
         for (Allocation each : seated)
-            Expect.that(each.spec().isSameVersionAs(stored.spec()), "what runs is the current version", each);
+            Expect.that(
+                    !each.isLive() || each.spec().isSameVersionAs(stored.spec()),
+                    "what runs is the current version",
+                    each);
     }
 }

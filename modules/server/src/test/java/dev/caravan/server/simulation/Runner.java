@@ -1,30 +1,29 @@
 package dev.caravan.server.simulation;
-import dev.caravan.drivers.TaskExit;
-import dev.caravan.node.lifecycle.TaskInput;
-import dev.caravan.node.lifecycle.TaskEvents;
-import dev.caravan.node.lifecycle.Role;
-import dev.caravan.node.lifecycle.HealthRules;
-import dev.caravan.node.lifecycle.GroupProgress;
-import dev.caravan.node.lifecycle.GroupMachine;
 
+import dev.caravan.drivers.TaskExit;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
-import java.util.ArrayList;
 import dev.caravan.model.job.Disconnect;
+import dev.caravan.model.job.Task;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.service.ServiceInstance;
+import dev.caravan.node.lifecycle.GroupMachine;
+import dev.caravan.node.lifecycle.GroupMachine.Wish;
+import dev.caravan.node.lifecycle.GroupProgress;
+import dev.caravan.node.lifecycle.HealthRules;
+import dev.caravan.node.lifecycle.Role;
+import dev.caravan.node.lifecycle.TaskEvents;
+import dev.caravan.node.lifecycle.TaskInput;
 import java.time.Duration;
-import java.util.HashSet;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.caravan.model.service.ServiceInstance;
 import java.util.Set;
-import dev.caravan.model.job.TaskGroup;
 import java.util.TreeMap;
-
-import dev.caravan.node.lifecycle.GroupMachine.Wish;
-import dev.caravan.model.job.Task;
 
 /**
  * One allocation on a {@link WorkingNode}. The node's own {@link GroupMachine} and {@link HealthRules} decide, and the

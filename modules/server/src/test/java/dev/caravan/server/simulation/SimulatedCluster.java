@@ -1,10 +1,5 @@
 package dev.caravan.server.simulation;
 
-import java.util.function.BiConsumer;
-import dev.caravan.model.node.NodeProfile;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
@@ -14,6 +9,7 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Schedulers;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.server.ServerSettings;
 import dev.caravan.server.leader.Controls;
@@ -36,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
 
 /**
  * The real leader, scheduler and state with pretend nodes, on one thread and a fake clock. Every batch is also decoded and
@@ -43,27 +40,26 @@ import java.util.SplittableRandom;
  */
 final class SimulatedCluster {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
-private static final Duration TICK = Duration.ofSeconds(1);
+    private static final Duration TICK = Duration.ofSeconds(1);
 
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
-    
 
     private final SplittableRandom random;
     private final Map<Id, Instant> lastHeard = new HashMap<>();
     private final List<BiConsumer<State, Applied>> observers = new ArrayList<>();
-private Instant now = START;
+    private Instant now = START;
     final Controls controls = new Controls(Schedulers.DEFAULT, () -> now);
     private State committed = State.initial();
     private Leader leader;
     private Instant elected = now;
     private State snapshot = committed;
     private int entriesInSnapshot;
-private int term;
+    private int term;
 
     SimulatedCluster(long seed) {
         random = new SplittableRandom(seed);
-        
+
         elect();
     }
 
@@ -77,7 +73,8 @@ private int term;
     SimulatedNode addNode(long cpuMhz, long memoryMb, Map<String, String> meta) {
         SimulatedNode node = new SimulatedNode(nodes.size(), cpuMhz, memoryMb, meta);
         nodes.add(node);
-        hear(node.profile); settle();
+        hear(node.profile);
+        settle();
         return node;
     }
 
@@ -124,23 +121,17 @@ private int term;
         lead(snapshot);
     }
 
-    /** Holds a snapshot's round trip against the state, and now and then keeps that snapshot for a restart. */
-    void audit() {
-        if (random.nextInt(4) == 0) takeSnapshot();
-        else roundTrip();
+    /** A follower becomes the leader. */
+    void handOver() {
+        lead(committed);
     }
 
     void takeSnapshot() {
-        snapshot = roundTrip();
-        entriesInSnapshot = log.size();
-    }
-
-    private State roundTrip() {
         ByteArrayOutputStream written = new ByteArrayOutputStream();
         StateFormat.writeSnapshot(committed, written);
-        State read = StateFormat.readSnapshot(new ByteArrayInputStream(written.toByteArray()));
-        Expect.that(read.equals(committed), "a snapshot's round trip gives the same state", committed.index());
-        return read;
+        snapshot = StateFormat.readSnapshot(new ByteArrayInputStream(written.toByteArray()));
+        entriesInSnapshot = log.size();
+        Expect.that(snapshot.equals(committed), "a snapshot's round trip gives the same state", committed.index());
     }
 
     /** A server that starts from its latest snapshot and the log after it, or from the whole log, and then leads. */
@@ -154,9 +145,10 @@ private int term;
     }
 
     private void lead(State state) {
+        committed = state;
         leader = new Leader(state, ServerSettings.DEFAULT, controls, () -> now, random.split());
-elected = now;
-term++;
+        elected = now;
+        term++;
     }
 
     /** Moves the clock with nothing running, as when no server leads. */
@@ -191,8 +183,6 @@ term++;
         if (known == null || known.status() != Node.Status.READY) propose(new NodeCommand.RegisterNode(node));
     }
 
-    
-
     void advanceSeconds(int seconds) {
         advance(Duration.ofSeconds(seconds));
     }
@@ -203,8 +193,7 @@ term++;
         int rounds = 0;
         do {
             index = leader.state().index();
-            while (leader.scheduleOne())
-                Expect.that(++rounds < 300, "the scheduler comes to an end", index);
+            while (leader.scheduleOne()) Expect.that(++rounds < 300, "the scheduler comes to an end", index);
             leader.runDuties();
         } while (leader.state().index() != index);
         work(0);
@@ -221,12 +210,17 @@ term++;
         log.add(Bytes.copyOf(batch.entry()));
         for (Applied step : StateFormat.applyEntry(committed, batch.entry())) {
             for (var observer : observers) observer.accept(committed, step);
-Invariants.check(committed, step);
+            Invariants.check(committed, step);
             OutageInvariants.check(
                     step, now, id -> Collections.max(List.of(elected, lastHeard.getOrDefault(id, elected))));
             committed = step.state();
         }
-        Expect.that(committed.equals(batch.steps().getLast().state()), "a follower's state equals the leader's", committed.index());
+        Expect.that(
+                committed.equals(batch.steps().getLast().state()),
+                "a follower's state equals the leader's",
+                committed.index());
+        // With the leader's rows, the next comparison passes quickly over all that has not changed.
+        committed = batch.steps().getLast().state();
     }
 
     static JobKey key(String job) {

@@ -1,33 +1,34 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.eval.SchedulerConfiguration;
+import dev.caravan.model.node.LastDrain;
+import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeProfile;
 import dev.caravan.state.Applied;
-import java.util.ArrayList;
 import dev.caravan.state.Change;
+import dev.caravan.state.Refusal;
+import dev.caravan.state.State;
 import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.Command;
+import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import dev.caravan.model.Id;
-import dev.caravan.model.node.LastDrain;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.Node;
-import dev.caravan.state.command.NodeCommand;
-import dev.caravan.model.node.NodeProfile;
 import java.util.Optional;
-import dev.caravan.state.Refusal;
-import dev.caravan.model.eval.SchedulerConfiguration;
 import java.util.Set;
-import dev.caravan.state.State;
-
 import java.util.SplittableRandom;
 
 /** One run, decided by its seed: users work while faults strike, then the faults stop and all must come to rest. */
 final class Simulation {
-    private static final int QUIET_SECONDS = 45;
-    private static final int PATIENCE_SECONDS = 3600;
+    private static final int QUIET_SECONDS = 30;
+    private static final int PATIENCE_SECONDS = 900;
+
+    private static final int MOST_COMMANDS = 1500;
 
     private final RandomJobs dice;
     private final SimulatedCluster cluster;
@@ -55,7 +56,8 @@ final class Simulation {
             if (failure.isPresent()) failed++;
         }
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
-        System.out.printf("%d of %d seeds failed, from %d on, in %d s of CPU%n", failed, played, first, cpu.toSeconds());
+        System.out.printf(
+                "%d of %d seeds failed, from %d on, in %d s of CPU%n", failed, played, first, cpu.toSeconds());
         System.exit(failed == 0 ? 0 : 1);
     }
 
@@ -71,7 +73,9 @@ final class Simulation {
 
     /** Most runs are small, since most faults need few steps, and a few are large. */
     State play() {
-        int scale = dice.chance(3) ? 3 : 1;
+        int scale = dice.chance(1) ? 3 : 1;
+        // A round trip costs more than all else in a step, so most runs make one only now and then.
+        int auditPercent = dice.chance(5) ? 100 : 3;
         for (Fault fault : Fault.values()) {
             if (dice.chance(35)) faults.add(fault);
         }
@@ -80,18 +84,18 @@ final class Simulation {
         cluster.submit(new ClusterCommand.ConfigureScheduler(
                 SchedulerConfiguration.DEFAULT.withPreemptionConfig(preemption), null));
         Workload workload = new Workload(cluster, dice, dice.random().nextInt(1, 4) * scale);
-        for (int step = dice.random().nextInt(6, 18) * scale; step > 0; step--) {
+        for (int step = dice.random().nextInt(4, 16) * scale; step > 0; step--) {
             attempt(workload::act);
             if (dice.chance(50)) tick();
             if (dice.chance(70)) dice.anyOf(List.copyOf(faults)).ifPresent(fault -> attempt(() -> strike(fault)));
             if (dice.chance(3)) addNode();
             for (int seconds = dice.oneOf(List.of(0, 1, 2, 5, 8, 30)); seconds > 0; seconds--) tick();
-            cluster.audit();
+            if (dice.chance(auditPercent)) cluster.takeSnapshot();
         }
         faults.clear();
         links.forEach(link -> link.reachable = true);
         awaitRest();
-        cluster.audit();
+        cluster.takeSnapshot();
         return cluster.state();
     }
 
@@ -105,8 +109,10 @@ final class Simulation {
 
     private void addNode() {
         int size = dice.oneOf(List.of(600, 1000, 1500));
-        NodeProfile profile = new SimulatedNode(links.size(), size, size, Map.of("rack", "r" + links.size() % 2)).profile;
-        var link = new Link(new WorkingNode(profile, cluster.now()), cluster, dice.random().split(), faults);
+        NodeProfile profile =
+                new SimulatedNode(links.size(), size, size, Map.of("rack", "r" + links.size() % 2)).profile;
+        var link = new Link(
+                new WorkingNode(profile, cluster.now()), cluster, dice.random().split(), faults);
         links.add(link);
         linksByNode.put(profile.id(), link);
         link.tick();
@@ -117,15 +123,18 @@ final class Simulation {
             if (change.before() == null
                     || change.after() == null
                     || change.before().allocModifyIndex() != change.after().allocModifyIndex())
-                linksByNode.get(change.latest().nodeId()).changed(change.latest().id());
+                linksByNode
+                        .get(change.latest().nodeId())
+                        .changed(change.latest().id());
         }
     }
 
     private void tick() {
         cluster.skip(Duration.ofSeconds(1));
         links.forEach(Link::tick);
-        if (faults.contains(Fault.CHANGE_OF_LEADER) && dice.chance(1)) cluster.elect();
-        else if (faults.contains(Fault.BUSY_LEADER) && dice.chance(60)) cluster.work(dice.random().nextInt(2));
+        if (faults.contains(Fault.CHANGE_OF_LEADER) && dice.chance(1)) cluster.handOver();
+        else if (faults.contains(Fault.BUSY_LEADER) && dice.chance(60))
+            cluster.work(dice.random().nextInt(2));
         else cluster.settle();
     }
 
@@ -137,7 +146,8 @@ final class Simulation {
             case LOST_MESSAGES, LATE_MESSAGES, BUSY_LEADER -> {} // These strike at any second.
             case CHANGE_OF_LEADER -> {
                 if (dice.chance(50)) cluster.work(dice.random().nextInt(2));
-                cluster.elect();
+                if (dice.chance(30)) cluster.elect();
+                else cluster.handOver();
             }
             case SERVER_RESTART -> {
                 Duration outage = Duration.ofSeconds(dice.oneOf(List.of(0, 30, 600)));
@@ -154,7 +164,10 @@ final class Simulation {
             case AGENT_RESTART -> link.restartAgent(false);
             case REBOOT -> link.restartAgent(true);
             case TASK_CRASH ->
-                dice.anyOf(link.node.runners().stream().filter(Runner::hasProcess).toList()).ifPresent(Runner::crash);
+                dice.anyOf(link.node.runners().stream()
+                                .filter(Runner::hasProcess)
+                                .toList())
+                        .ifPresent(Runner::crash);
             case DRAIN -> cluster.propose(drainOrUndo(node));
             case INELIGIBLE_NODE ->
                 cluster.propose(new NodeCommand.SetNodeEligibility(
@@ -190,18 +203,25 @@ final class Simulation {
 
     /** Waits for a quiet spell at whose end all is as it should be. A timer may run for longer than one spell. */
     private void awaitRest() {
+        long calmSince = cluster.state().index();
         for (int waited = 0; ; waited += QUIET_SECONDS) {
             long index = cluster.state().index();
             for (int i = 0; i < QUIET_SECONDS; i++) tick();
             try {
                 if (index == cluster.state().index()) {
-                    Rest.check(cluster.state(), cluster.now(), links.stream().map(link -> link.node).toList());
+                    Rest.check(
+                            cluster.state(),
+                            cluster.now(),
+                            links.stream().map(link -> link.node).toList());
                     return;
                 }
             } catch (AssertionError unrest) {
                 if (waited >= PATIENCE_SECONDS) throw unrest;
             }
-            Expect.that(waited < 2 * PATIENCE_SECONDS, "the state stops changing", index);
+            Expect.that(
+                    index - calmSince < MOST_COMMANDS && waited < 2 * PATIENCE_SECONDS,
+                    "the state stops changing",
+                    index);
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.caravan.server.simulation;
 
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Optional;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 /** The first seeds of the {@link Simulation}. {@code scripts/simulate} plays any others. */
 class SimulationTest {

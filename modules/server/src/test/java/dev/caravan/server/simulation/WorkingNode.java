@@ -1,25 +1,24 @@
 package dev.caravan.server.simulation;
-import dev.caravan.node.lifecycle.Handover;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.node.lifecycle.GroupMachine.Wish;
+import dev.caravan.node.lifecycle.Handover;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.HashSet;
-import dev.caravan.model.Id;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.node.NodeProfile;
 import java.util.Optional;
 import java.util.Set;
-
-import dev.caravan.node.lifecycle.GroupMachine.Wish;
 
 /** A node that knows only what it was sent, keeps its own time, and runs its allocations as an agent does. */
 final class WorkingNode {
@@ -56,7 +55,8 @@ final class WorkingNode {
 
     private void take(Allocation allocation) {
         Id id = allocation.id();
-        if (!runners.containsKey(id) && (deleted.contains(id) || allocation.clientStatus().hasEnded())) return;
+        if (!runners.containsKey(id)
+                && (deleted.contains(id) || allocation.clientStatus().hasEnded())) return;
         Runner runner = runners.computeIfAbsent(id, _ -> new Runner(allocation, now));
         held.remove(runner);
         boolean waits = allocation.isLive() && !runner.progress.begun() && mustWait(allocation);
@@ -87,7 +87,7 @@ final class WorkingNode {
 
     /** Does what is due, and adds the news to the reports. */
     void run(Map<Id, AllocReport> reports) {
-        
+
         boolean busy = false;
         for (Runner runner : runners.values()) {
             Optional<AllocReport> report = runner.run(now);
@@ -97,8 +97,9 @@ final class WorkingNode {
         }
         if (busy) noPortIsBoundTwice();
         runners.values()
-                .removeIf(runner ->
-                        runner.wish == Wish.DISCARD && runner.progress.hasEnded() && deleted.add(runner.allocation.id()));
+                .removeIf(runner -> runner.wish == Wish.DISCARD
+                        && runner.progress.hasEnded()
+                        && deleted.add(runner.allocation.id()));
         for (Runner heir : List.copyOf(held)) {
             if (mustWait(heir.allocation)) continue;
             held.remove(heir);

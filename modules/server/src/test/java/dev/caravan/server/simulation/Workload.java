@@ -1,23 +1,27 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.state.command.AllocationCommand;
-import java.util.ArrayList;
+import static dev.caravan.server.simulation.TestJob.block;
+
 import dev.caravan.model.Bytes;
-import dev.caravan.state.command.Command;
+import dev.caravan.model.FrozenMap;
+import dev.caravan.model.Id;
+import dev.caravan.model.JobKey;
 import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.Command;
 import dev.caravan.state.command.DeploymentCommand;
 import dev.caravan.state.command.EvaluationCommand;
-import java.util.HashMap;
-import dev.caravan.model.Id;
 import dev.caravan.state.command.JobCommand;
-import dev.caravan.model.JobKey;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.caravan.model.version.StoredJob;
-
-import static dev.caravan.server.simulation.TestJob.block;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What users do in a run: they submit, change, scale, launch and stop a few jobs, and steer their deployments. */
 final class Workload {
@@ -25,12 +29,20 @@ final class Workload {
             "service", "service", "service", "service", "batch", "system", "sysbatch", "periodic", "parameterized");
     private static final List<String> RELEASES = List.of("v1", "v1", "v2", "v2", "v3", "crash", "hang");
 
+    private static final int SHAPES_OF_A_KIND = 1000;
+
+    /** Stands for all of a job but its ID, priority and releases. */
+    private record Shape(String kind, int seed) {}
+
+    /** Reading a job file costs more than scheduling it, so runs share what has been read. */
+    private static final Map<Shape, Job> READ = new ConcurrentHashMap<>();
+
     private final SimulatedCluster cluster;
     private final RandomJobs dice;
     private final List<String> jobs = new ArrayList<>();
 
-    /** The seed of each job's rules, which most updates keep. */
-    private final Map<String, Long> shapes = new HashMap<>();
+    /** Most updates keep a job's shape. */
+    private final Map<String, Shape> shapes = new HashMap<>();
 
     private int dispatches;
 
@@ -50,15 +62,19 @@ final class Workload {
     private Optional<Command> change(StoredJob stored) {
         JobKey key = stored.key();
         if (stored.job().isTemplate() && dice.chance(60)) return Optional.of(launch(stored));
-        Optional<Id> deployment =
-                cluster.state().latestDeployment(key).filter(Deployment::isActive).map(Deployment::id);
+        Optional<Id> deployment = cluster.state()
+                .latestDeployment(key)
+                .filter(Deployment::isActive)
+                .map(Deployment::id);
         return switch (dice.random().nextInt(16)) {
             case 0 -> Optional.of(new JobCommand.DeregisterJob(key, dice.chance(50), dice.chance(20), 0));
             case 1, 2 -> {
                 int count = dice.random().nextInt(stored.job().jobType().isSystem() ? 2 : 6);
                 yield Optional.of(new JobCommand.ScaleJob(key, "g", count, "", false, Map.of(), null, 0));
             }
-            case 3 -> Optional.of(new JobCommand.RevertJob(key, Math.max(0, stored.spec().version() - 1), null));
+            case 3 ->
+                Optional.of(
+                        new JobCommand.RevertJob(key, Math.max(0, stored.spec().version() - 1), null));
             case 4 ->
                 dice.anyOf(cluster.live(key.id()))
                         .map(victim -> new AllocationCommand.StopAllocation(victim.id(), dice.chance(20)));
@@ -78,27 +94,51 @@ final class Workload {
     }
 
     private Command registration(String id) {
-        if (!shapes.containsKey(id) || dice.chance(30)) shapes.put(id, dice.random().nextLong());
-        RandomJobs shape = new RandomJobs(new SplittableRandom(shapes.get(id)));
-        String kind = id.substring(0, id.indexOf('-'));
+        if (!shapes.containsKey(id) || dice.chance(30))
+            shapes.put(
+                    id,
+                    new Shape(id.substring(0, id.indexOf('-')), dice.random().nextInt(SHAPES_OF_A_KIND)));
+        Job shaped = READ.computeIfAbsent(shapes.get(id), Workload::read);
+        Job job = shaped.with()
+                .id(id)
+                .name(id)
+                .priority(dice.oneOf(List.of(20, 50, 80)))
+                .taskGroups(
+                        shaped.taskGroups().stream().map(this::withSomeRelease).toList())
+                .build();
+        return new JobCommand.RegisterJob(job, null, null, 0);
+    }
+
+    private TaskGroup withSomeRelease(TaskGroup group) {
+        Map<String, Object> config = FrozenMap.copyOf(Map.of("command", dice.oneOf(RELEASES)));
+        return group.withTasks(group.tasks().stream()
+                .map(task -> task.lifecycle() == null ? task.withConfig(config) : task)
+                .toList());
+    }
+
+    private static Job read(Shape wanted) {
+        RandomJobs shape = new RandomJobs(new SplittableRandom(wanted.seed()).split());
+        String kind = wanted.kind();
         String type = kind.startsWith("p") ? "batch" : kind;
         boolean promotesItself = shape.chance(50);
-        TestJob job = group(shape, type, id, promotesItself)
-                .inJob("priority = " + dice.oneOf(List.of(20, 50, 80)));
-        if (shape.chance(20)) job.inJob(group(shape, type, id, promotesItself).asGroup("h"));
+        TestJob job = group(shape, type, promotesItself);
+        if (shape.chance(20)) job.inJob(group(shape, type, promotesItself).asGroup("h"));
         if (kind.equals("parameterized")) job.inJob(block("parameterized", ""));
         // The first three minutes of a run, by the clocks of India.
         if (kind.equals("periodic"))
             job.inJob(block(
                     "periodic",
-                    "crons = [\"31-33 5 * * *\"]; time_zone = \"Asia/Kolkata\"; prohibit_overlap = " + shape.chance(30)));
-        return new JobCommand.RegisterJob(job.build(), null, null, 0);
+                    "crons = [\"31-33 5 * * *\"]; time_zone = \"Asia/Kolkata\"; prohibit_overlap = "
+                            + shape.chance(30)));
+        return job.build();
     }
 
-    private TestJob group(RandomJobs shape, String type, String id, boolean promotesItself) {
-        TestJob job = shape.draw(type, id).release(dice.oneOf(RELEASES));
+    private static TestJob group(RandomJobs shape, String type, boolean promotesItself) {
+        TestJob job = shape.draw(type, "any");
         job.inGroup(block(
-                "restart", "attempts = %d; delay = \"2s\"; interval = \"24h\"; mode = \"fail\"".formatted(shape.random().nextInt(2))));
+                "restart",
+                "attempts = %d; delay = \"2s\"; interval = \"24h\"; mode = \"fail\""
+                        .formatted(shape.random().nextInt(2))));
         if (shape.chance(40)) job.inGroup(shape.disconnectBlock(type));
         if (shape.chance(15)) job.inGroup("shutdown_delay = \"3s\"");
         if (shape.chance(15)) job.inGroup(hook("init", "prestart", false));
@@ -112,7 +152,11 @@ final class Workload {
         if (type.endsWith("batch")) return job;
         int canaries = shape.oneOf(type.equals("system") ? List.of(0, 50) : List.of(0, 0, 1, 2));
         return job.update("max_parallel = %d; canary = %d; auto_promote = %s; auto_revert = %s;"
-                        .formatted(shape.random().nextInt(1, 3), canaries, canaries > 0 && promotesItself, shape.chance(50))
+                        .formatted(
+                                shape.random().nextInt(1, 3),
+                                canaries,
+                                canaries > 0 && promotesItself,
+                                shape.chance(50))
                 + "min_healthy_time = \"2s\"; healthy_deadline = \"20s\"; progress_deadline = \"30s\"");
     }
 

@@ -1,0 +1,44 @@
+package dev.caravan.server.simulation;
+
+import static dev.caravan.server.simulation.TestJob.job;
+import static dev.caravan.server.simulation.TestJob.service;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.node.Node;
+import dev.caravan.state.command.EvaluationCommand;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** Faults that the {@link Simulation} found, each in its shortest form. */
+class FindingsTest {
+    private final SimulatedCluster cluster = SimulatedCluster.withNodes(2);
+
+    @Test
+    void crashingSystemJobThatIsBlockedElsewhereIsNotReplacedWithoutEnd() {
+        cluster.run(service("filler").size(900, 900));
+        cluster.run(job("system", "logs").release("crash").size(500, 500).update("max_parallel = 0"));
+        cluster.advanceSeconds(20);
+        assertThat(cluster.all("logs")).extracting(Allocation::clientStatus).containsExactly(ClientStatus.FAILED);
+        cluster.submit(new EvaluationCommand.EvaluateJob(SimulatedCluster.key("logs"), false));
+        assertThat(cluster.live("logs")).hasSize(1);
+    }
+
+    @Test
+    void heartbeatJustAfterTheClockIsSetBackKeepsItsNodeUp() {
+        cluster.advanceSeconds(1);
+        cluster.jumpClock(Duration.ofMinutes(-2));
+        cluster.advanceSeconds(1);
+        assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.READY);
+    }
+
+    @Test
+    void lastHeartbeatJustAfterTheClockIsSetForwardDoesNotKeepItsNodeUpForLong() {
+        cluster.jumpClock(Duration.ofHours(2));
+        cluster.advanceSeconds(1);
+        cluster.nodes.forEach(node -> node.connected = false);
+        cluster.advance(Duration.ofMinutes(6));
+        assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.DOWN);
+    }
+}
