@@ -2,8 +2,10 @@ package dev.caravan.server.leader;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.job.JobType;
 import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.State;
@@ -103,11 +105,22 @@ final class DeploymentWatcher implements Duty {
 
     /** All of it is healthy or, until it is promoted, all of its canaries are. No deadline applies to it then. */
     private static boolean hasDoneWhatItCan(String name, DeploymentGroup group, List<Allocation> allocations) {
+        if (!group.awaitsPromotion()
+                && allocations.stream().anyMatch(each -> each.taskGroup().equals(name) && spoilsItsNode(each)))
+            return false;
         long healthy = allocations.stream()
                 .filter(each -> each.taskGroup().equals(name) && counts(each) && each.isHealthy())
                 .filter(each -> each.isCanary() || !group.awaitsPromotion())
                 .count();
         return healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal());
+    }
+
+    /** Nodes that joined later can make up a system job's number, but not for the node on which it does not work. */
+    private static boolean spoilsItsNode(Allocation allocation) {
+        return allocation.job().jobType() == JobType.SYSTEM
+                && allocation.isUnhealthy()
+                && allocation.lineage().next() == null
+                && (allocation.isLive() ? !allocation.isUnknown() : allocation.clientStatus() == ClientStatus.FAILED);
     }
 
     /** A group that was done at its deadline, and has lost a healthy allocation since, has the whole time again. */

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.command.EvaluationCommand;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Faults that the {@link Simulation} found, each in its shortest form. */
@@ -23,6 +25,16 @@ class FindingsTest {
         assertThat(cluster.all("logs")).extracting(Allocation::clientStatus).containsExactly(ClientStatus.FAILED);
         cluster.submit(new EvaluationCommand.EvaluateJob(SimulatedCluster.key("logs"), false));
         assertThat(cluster.live("logs")).hasSize(1);
+    }
+
+    @Test
+    void nodeThatJoinsDoesNotLetAnUnhealthySystemDeploymentOutliveItsDeadline() {
+        cluster.run(job("system", "logs")
+                .update("max_parallel = 2; healthy_deadline = \"20s\"; progress_deadline = \"30s\""));
+        cluster.crash(cluster.live("logs").getFirst());
+        cluster.addNode(1000, 1000, Map.of());
+        cluster.advanceSeconds(40);
+        assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.FAILED);
     }
 
     @Test

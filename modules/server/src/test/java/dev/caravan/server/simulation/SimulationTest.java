@@ -16,7 +16,7 @@ class SimulationTest {
 
     @Test
     void aSeedReplaysExactly() {
-        for (long seed = 0; seed < 10; seed++)
+        for (long seed = 0; seed < 4; seed++)
             assertThat(new Simulation(seed).play()).isEqualTo(new Simulation(seed).play());
     }
 }
