@@ -39,6 +39,7 @@
     <module>modules/agent</module>
     <module>modules/cli</module>
     <module>modules/e2e</module>
+    <module>modules/benchmarks</module>
   </modules>
 
   <properties>

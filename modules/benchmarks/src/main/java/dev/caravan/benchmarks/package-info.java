@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
