@@ -58,6 +58,7 @@ public final class AgentCommand {
                 status.complete(1);
             });
 
+            IdleMemory.start();
             StopSignals.onHangUp(() -> reload(arguments, agent, log));
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();

@@ -1,6 +1,5 @@
 package dev.caravan.api.http;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -8,6 +7,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.server.Response;
 
 /**
@@ -17,22 +17,34 @@ import org.eclipse.jetty.server.Response;
 final class ReplyStream extends OutputStream {
     private static final int PIECE_BYTES = 64 << 10;
 
+    /** A live reply keeps its buffer for as long as it lasts, and there may be thousands. */
+    private static final int LIVE_PIECE_BYTES = 4 << 10;
+
     /** Less than this fits one packet anyway. */
     private static final int WORTH_COMPRESSING_BYTES = 1400;
 
     private final Response response;
     private final boolean live;
-    private final Buffer buffer = new Buffer();
+    private final RetainableByteBuffer pooled;
+    private final ByteBuffer buffer;
     private boolean mayCompress;
-    private OutputStream sink = buffer;
+    private OutputStream sink = new Pieces();
 
-    private static final class Buffer extends ByteArrayOutputStream {
-        Buffer() {
-            super(2048);
+    /** Fills one of Jetty's pooled buffers, which the socket takes without a copy, and sends it whenever it is full. */
+    private final class Pieces extends OutputStream {
+        @Override
+        public void write(int b) throws IOException {
+            write(new byte[] {(byte) b}, 0, 1);
         }
 
-        ByteBuffer contents() {
-            return ByteBuffer.wrap(buf, 0, count);
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            for (int done = 0; done < length; ) {
+                if (!buffer.hasRemaining()) send(false);
+                int part = Math.min(length - done, buffer.remaining());
+                buffer.put(bytes, offset + done, part);
+                done += part;
+            }
         }
     }
 
@@ -47,6 +59,11 @@ final class ReplyStream extends OutputStream {
         this.response = response;
         this.live = live;
         this.mayCompress = mayCompress;
+        pooled = response.getRequest()
+                .getComponents()
+                .getByteBufferPool()
+                .acquire(live ? LIVE_PIECE_BYTES : PIECE_BYTES, true);
+        buffer = pooled.getByteBuffer().clear();
     }
 
     @Override
@@ -56,16 +73,15 @@ final class ReplyStream extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        if (mayCompress && buffer.size() + length >= WORTH_COMPRESSING_BYTES) {
+        if (mayCompress && buffer.position() + length >= WORTH_COMPRESSING_BYTES) {
             mayCompress = false;
             response.getHeaders().put(HttpHeader.CONTENT_ENCODING, "gzip");
-            byte[] soFar = buffer.toByteArray();
-            buffer.reset();
-            sink = new QuickGzip(buffer);
+            byte[] soFar = new byte[buffer.position()];
+            buffer.flip().get(soFar).clear();
+            sink = new QuickGzip(sink);
             sink.write(soFar);
         }
         sink.write(bytes, offset, length);
-        if (buffer.size() >= PIECE_BYTES) send(false);
     }
 
     @Override
@@ -76,10 +92,13 @@ final class ReplyStream extends OutputStream {
     void finish() throws IOException {
         sink.close();
         send(true);
+        // Not after a failure, when Jetty may still be reading it. The pool does without a buffer that never comes
+        // back.
+        pooled.release();
     }
 
     private void send(boolean last) throws IOException {
-        Content.Sink.write(response, last, buffer.contents());
-        buffer.reset();
+        Content.Sink.write(response, last, buffer.flip());
+        buffer.clear();
     }
 }
