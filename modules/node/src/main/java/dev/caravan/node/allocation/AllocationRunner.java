@@ -14,6 +14,7 @@ import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
+import dev.caravan.model.service.CheckStatus;
 import dev.caravan.node.consul.ConsulSockets;
 import dev.caravan.node.consul.ConsulTokens;
 import dev.caravan.node.consul.TaskConsul;
@@ -24,6 +25,8 @@ import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
 import dev.caravan.node.lifecycle.GroupProgress;
 import dev.caravan.node.lifecycle.HealthRules;
+import dev.caravan.node.lifecycle.PacedRestart;
+import dev.caravan.node.lifecycle.RunLimit;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
@@ -69,6 +72,7 @@ final class AllocationRunner {
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
     private final List<Journal.Entry> unstored = new ArrayList<>();
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
+    private final Instant takenUpAt = Instant.now();
     private volatile Allocation allocation;
     private volatile GroupProgress progress;
     private @Nullable GroupProgress stored;
@@ -102,7 +106,14 @@ final class AllocationRunner {
                         .map(Journal.Entry.LoggedInToConsul::tokens)
                         .orElse(Map.of()),
                 this::storeConsulTokens);
-        services = new AllocationServices(this, facilities, consulTokens);
+        services = new AllocationServices(
+                this,
+                facilities,
+                consulTokens,
+                journal.latest(Journal.Entry.Checked.class)
+                        .findFirst()
+                        .map(Journal.Entry.Checked::statuses)
+                        .orElse(Map.of()));
         AllocFolder folder = facilities.folderOf(allocation.id());
         consul = new TaskConsul.Shared(
                 facilities.consul(),
@@ -339,6 +350,14 @@ final class AllocationRunner {
         unstored.add(new Journal.Entry.Fetched(task));
     }
 
+    void storeCheckStatuses(Map<String, CheckStatus> statuses) {
+        unstored.add(new Journal.Entry.Checked(statuses));
+    }
+
+    void restartInTurn(String task, int maxParallel) {
+        advance(PacedRestart.ask(progress, task, maxParallel, Instant.now()));
+    }
+
     void replanServices() {
         services.invalidate();
     }
@@ -369,10 +388,14 @@ final class AllocationRunner {
         stopIfCutOff();
         GroupMachine machine = machine();
         advance(machine.settle(progress, effects));
+        Optional<RunLimit> limit = RunLimit.of(allocation.group(), takenUpAt);
+        limit.ifPresent(found -> advance(machine.settle(found.enforce(machine, progress, effects), effects)));
         services.follow(progress, tasks);
+        Instant turnEnd = takeTurn(machine);
         Optional<HealthRules> rules = wish == Wish.RUN ? HealthRules.of(allocation, judgedSince) : Optional.empty();
         services.inConsul()
-                .setJudged(rules.filter(found -> found.awaitsChecks(progress)).isPresent());
+                .setJudged(progress.isRestartingInTurn()
+                        || rules.filter(found -> found.awaitsChecks(progress)).isPresent());
         Instant passingSince = services.passingSince();
         rules.ifPresent(found -> advance(found.judge(allocation.group(), progress, passingSince, machine.now())));
 
@@ -385,9 +408,21 @@ final class AllocationRunner {
         report();
         wakeAtFirst(Stream.of(
                         machine.deadlines(progress),
+                        limit.stream().flatMap(found -> found.deadlines(progress)),
+                        Stream.ofNullable(turnEnd),
                         rules.stream().flatMap(found -> found.deadlines(allocation.group(), progress, passingSince)),
                         Stream.ofNullable(cutOffAt()))
                 .flatMap(Function.identity()));
+    }
+
+    /** Moves a paced restart on, and says when its turn will end if all stays well. */
+    private @Nullable Instant takeTurn(GroupMachine machine) {
+        PacedRestart paced = progress.pacedRestart();
+        if (paced == null) return null;
+        Instant passingSince = services.passingSince();
+        advance(paced.step(machine, progress, allocation.intent().restartTurn(), passingSince, effects));
+        services.follow(progress, tasks);
+        return progress.isRestartingInTurn() ? paced.healthyAt(allocation.group(), progress, passingSince) : null;
     }
 
     private GroupMachine machine() {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.caravan.drivers.CommandResult;
 import dev.caravan.drivers.DriverException;
+import dev.caravan.model.FrozenMap;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Service;
+import dev.caravan.model.service.CheckStatus;
 import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.node.consul.ConsulTokens;
 import dev.caravan.node.lifecycle.GroupProgress;
@@ -39,7 +41,13 @@ final class AllocationServices implements Checks.Listener {
     /** The present run of each task that is up, and an empty name for the group; null if the plan is stale. */
     private @Nullable Map<String, Integer> plannedFor;
 
-    AllocationServices(AllocationRunner owner, Facilities facilities, ConsulTokens tokens) {
+    private Map<String, Integer> lastUp = Map.of();
+    private Map<String, CheckStatus> statuses;
+
+    /** @param statuses those that an earlier agent last reported */
+    AllocationServices(
+            AllocationRunner owner, Facilities facilities, ConsulTokens tokens, Map<String, CheckStatus> statuses) {
+        this.statuses = statuses;
         this.tokens = tokens;
         this.owner = owner;
 
@@ -61,7 +69,10 @@ final class AllocationServices implements Checks.Listener {
     }
 
     List<ServiceInstance> instances() {
-        return instances;
+        if (statuses.isEmpty()) return instances;
+        return instances.stream()
+                .map(instance -> instance.withCheckStatus(statuses.get(instance.id())))
+                .toList();
     }
 
     Checks checks() {
@@ -73,6 +84,16 @@ final class AllocationServices implements Checks.Listener {
     }
 
     void follow(GroupProgress progress, Map<String, TaskRunner> tasks) {
+        plan(progress, tasks);
+        Map<String, CheckStatus> latest = checks.statuses();
+        // A service stays as it was until its checks have run again, as after a restart of the agent.
+        latest.replaceAll((id, status) -> status == CheckStatus.PENDING ? statuses.getOrDefault(id, status) : status);
+        if (latest.equals(statuses)) return;
+        statuses = FrozenMap.copyOf(latest);
+        owner.storeCheckStatuses(statuses);
+    }
+
+    private void plan(GroupProgress progress, Map<String, TaskRunner> tasks) {
         boolean reachable = !owner.hasOwnNetwork() || owner.network().status() != null;
         Map<String, Integer> up = reachable && progress.begun() && !progress.isEnding() ? whatIsUp(progress) : Map.of();
         if (up.equals(plannedFor)) return;
@@ -95,6 +116,11 @@ final class AllocationServices implements Checks.Listener {
                 inConsul.renewGrace(name);
             }
         });
+        if (progress.isRestartingInTurn() && !up.equals(lastUp)) {
+            checks.startOver();
+            inConsul.setJudged(false);
+        }
+        lastUp = up;
         plannedFor = up;
         instances = plan.instances();
         checks.follow(plan);

@@ -1,5 +1,7 @@
 package dev.caravan.node.allocation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.caravan.drivers.DriverException;
 import dev.caravan.linux.Signal;
 import dev.caravan.model.alloc.TaskEvent;
@@ -113,13 +115,16 @@ final class ChangeModes implements TaskTemplates.Listener {
                 .flatMap(change -> change.templates().stream())
                 .distinct()
                 .toList();
-        if (changed.stream().anyMatch(template -> template.changeModeKind() == ChangeMode.RESTART)) {
-            owner.feed(
-                    task,
-                    new TaskInput.Restart(
-                            TaskEvents.restartSignaled("Template with change_mode restart re-rendered"), false));
+        if (changed.stream()
+                .anyMatch(template -> template.changeModeKind() == ChangeMode.RESTART && !template.restartsInTurn())) {
+            owner.feed(task, TaskInput.Restart.FOR_TEMPLATE);
             return;
         }
+        changed.stream()
+                .filter(Template::restartsInTurn)
+                .mapToInt(template -> requireNonNull(template.changeMaxParallel()))
+                .min()
+                .ifPresent(maxParallel -> owner.restartInTurn(task, maxParallel));
         changed.stream()
                 .filter(template -> template.changeModeKind() == ChangeMode.SIGNAL)
                 .map(Template::changeSignal)
