@@ -29,20 +29,28 @@ export interface JobCard extends JobKey {
   SubmitTime: number;
 }
 
-export interface Task {
+interface Preferences {
+  Affinities: unknown[] | null;
+  Spreads?: unknown[] | null;
+}
+
+export interface Task extends Preferences {
   Name: string;
   Driver: string;
   Resources: { CPU: number; MemoryMB: number };
   Actions?: { Name: string }[] | null;
 }
 
-export interface Group {
+export interface Group extends Preferences {
   Name: string;
   Count: number;
   Tasks: Task[];
 }
 
-export interface Job extends JobKey {
+export interface Job extends JobKey, Preferences {
+  StatusDescription: string;
+  Gang?: boolean;
+  After?: { Job: string; Status: string }[];
   ParentID: string;
   Type: string;
   Priority: number;
@@ -67,6 +75,8 @@ export interface PlacementFailure {
   NodePool: string;
   ConstraintFiltered: Record<string, number> | null;
   DimensionExhausted: Record<string, number> | null;
+  QuotaExhausted: string[] | null;
+  Gang?: string;
   CoalescedFailures: number;
 }
 

@@ -18,7 +18,7 @@ export interface May {
   manage: boolean;
   aclsEnabled: boolean;
   namespaces: string[];
-  cluster(right: "node-read" | "node-write" | "operator-read"): boolean;
+  cluster(right: "node-read" | "node-write" | "operator-read" | "quota-read"): boolean;
   /** Any one of the capabilities; "*" asks for any namespace. */
   in(namespace: string, ...capabilities: string[]): boolean;
 }

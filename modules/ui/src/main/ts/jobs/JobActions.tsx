@@ -4,6 +4,7 @@ import { useMay } from "../api/rights";
 import { Action, Field, type Form } from "../kit/Action";
 import { links } from "../shell/links";
 import { navigate } from "../shell/router";
+import { hasPreferences, Rebalance } from "./Rebalance";
 import { jobUrl } from "./urls";
 import { revert } from "./Versions";
 
@@ -24,6 +25,7 @@ export function JobActions({ job, kind }: { job: Job; kind: string }) {
       {job.Stop && may("revert-job") && (
         <Action label="Start" tone="primary" done={`${job.ID} is starting.`} run={() => start(job)} />
       )}
+      {kind === "service" && !job.Stop && hasPreferences(job) && may("submit-job") && <Rebalance job={job} />}
       {!job.ParentID && may("register-job") && (
         <a class="button" href={`${links.job(job.ID, job.Namespace)}/edit`}>
           Edit

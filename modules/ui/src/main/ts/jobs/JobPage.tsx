@@ -18,6 +18,7 @@ import { JobActions } from "./JobActions";
 import { AllocationBar, JobList } from "./JobList";
 import { jobUrl } from "./urls";
 import { Versions } from "./Versions";
+import { Why } from "./Why";
 import { WhyNotPlaced } from "./WhyNotPlaced";
 
 interface Standing {
@@ -64,6 +65,7 @@ export function JobPage({ job: key, tab }: { job: JobKey; tab?: string }) {
             offered: !launches,
             show: () => <Instances url={jobUrl(job, "/services")} />,
           },
+          { name: "why", title: "Why not running", offered: !launches, show: () => <Why job={job} /> },
           { name: "definition", title: "Definition", show: () => <Definition job={job} /> },
         ]}
       />
@@ -84,11 +86,14 @@ function Overview({ job, standing, launches }: { job: Job; standing: Standing; l
           Priority: job.Priority,
           Datacenters: job.Datacenters.join(", "),
           "Node pool": job.NodePool,
+          Placed: job.Gang && "all or nothing",
+          After: job.After && <Prerequisites job={job} />,
           Schedule: schedule && <Tags tags={schedule} />,
           "Time zone": job.Periodic?.TimeZone,
           Submitted: <Time at={job.SubmitTime} />,
         }}
       />
+      {job.StatusDescription && <p class="notice warn">Not started: {job.StatusDescription}.</p>}
       <WhyNotPlaced failures={standing.Unplaced} />
       {deployment && (isUnderWay(deployment) || deployment.Status === "failed") && (
         <DeploymentCard key={deployment.ID} job={job} deployment={deployment} />
@@ -111,6 +116,18 @@ function Overview({ job, standing, launches }: { job: Job; standing: Standing; l
         </Card>
       )}
     </>
+  );
+}
+
+function Prerequisites({ job }: { job: Job }) {
+  return (
+    <span class="tags">
+      {job.After?.map((other) => (
+        <a key={other.Job} href={links.job(other.Job, job.Namespace)}>
+          {other.Job} is {other.Status}
+        </a>
+      ))}
+    </span>
   );
 }
 

@@ -37,5 +37,7 @@ function reasons(failure: PlacementFailure): string[] {
   ];
   if (failure.NodesEvaluated === 0)
     found.unshift(`No node in pool ${failure.NodePool || "default"} and the job's datacenters is ready and eligible.`);
+  for (const limit of failure.QuotaExhausted ?? []) found.push(`The namespace's quota is used up: ${limit}.`);
+  if (failure.Gang) found.push(`${failure.Gang}.`);
   return found;
 }

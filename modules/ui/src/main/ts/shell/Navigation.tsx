@@ -30,6 +30,7 @@ export function Navigation() {
     ["clients", "Nodes", may.cluster("node-read")],
     ["topology", "Fleet map", may.cluster("node-read")],
     ["servers", "Servers", may.cluster("node-read")],
+    ["quotas", "Quotas", may.cluster("quota-read")],
     ["administration", "Access", may.aclsEnabled && may.manage],
   ];
   return (

@@ -12,6 +12,7 @@ import { FleetMap } from "../nodes/FleetMap";
 import { NodePage } from "../nodes/NodePage";
 import { NodesPage } from "../nodes/NodesPage";
 import { OverviewPage } from "../overview/OverviewPage";
+import { QuotasPage } from "../quotas/QuotasPage";
 import { ServersPage } from "../servers/ServersPage";
 import { ServicePage, ServicesPage } from "../services/Services";
 import { VariablePage } from "../variables/VariablePage";
@@ -47,6 +48,8 @@ export function Pages() {
       return id === undefined ? <NodesPage /> : <NodePage key={id} id={id} tab={rest[0]} />;
     case "topology":
       return <FleetMap />;
+    case "quotas":
+      return <QuotasPage />;
     case "servers":
       return <ServersPage />;
     case "services":

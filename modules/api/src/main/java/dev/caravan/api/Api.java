@@ -25,6 +25,7 @@ import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
 import dev.caravan.api.identity.IdentityRoutes;
 import dev.caravan.api.job.JobFileRoutes;
+import dev.caravan.api.job.JobPlacementRoutes;
 import dev.caravan.api.job.JobReadRoutes;
 import dev.caravan.api.job.JobStatusRoutes;
 import dev.caravan.api.job.JobWriteRoutes;
@@ -39,6 +40,7 @@ import dev.caravan.api.namespace.NamespaceRoutes;
 import dev.caravan.api.node.NodePoolRoutes;
 import dev.caravan.api.node.NodeRoutes;
 import dev.caravan.api.query.Reads;
+import dev.caravan.api.quota.QuotaRoutes;
 import dev.caravan.api.search.SearchRoutes;
 import dev.caravan.api.service.ServiceRoutes;
 import dev.caravan.api.ui.ListRoutes;
@@ -61,8 +63,8 @@ import org.jspecify.annotations.Nullable;
 /** The routes of one agent, put together from the parts that it has. */
 public final class Api {
     /** The first segments after /v1 of Nomad's routes that Caravan does not serve yet. */
-    private static final Set<String> NOT_BUILT = Set.of(
-            "operator", "plugin", "plugins", "quota", "quotas", "quota-usages", "volume", "volumes", "agent", "client");
+    private static final Set<String> NOT_BUILT =
+            Set.of("operator", "plugin", "plugins", "volume", "volumes", "agent", "client");
 
     private Api() {}
 
@@ -113,6 +115,7 @@ public final class Api {
                         new OutcomeRoutes(reads).routes(),
                         new JobWriteRoutes(server).routes(),
                         new JobFileRoutes(server).routes(),
+                        new JobPlacementRoutes(server, reads).routes(),
                         new JobStatusRoutes(reads).routes(),
                         new ScalingRoutes(server, reads).routes(),
                         new AllocationRoutes(server, reads).routes(),
@@ -121,6 +124,7 @@ public final class Api {
                         new NodeRoutes(server, reads).routes(),
                         new NodePoolRoutes(server, reads).routes(),
                         new NamespaceRoutes(server, reads).routes(),
+                        new QuotaRoutes(server, reads).routes(),
                         new ServiceRoutes(server, reads).routes(),
                         new VariableRoutes(server, reads).routes(),
                         new VolumeRoutes(server, reads).routes(),

@@ -21,6 +21,7 @@ import dev.caravan.cli.monitor.Monitor;
 import dev.caravan.cli.namespace.NamespaceCommands;
 import dev.caravan.cli.node.NodeCommands;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.quota.QuotaCommands;
 import dev.caravan.cli.scaling.ScalingCommands;
 import dev.caravan.cli.servers.ServerCommands;
 import dev.caravan.cli.service.ServiceCommands;
@@ -59,6 +60,7 @@ final class Commands {
                 new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),
                 new Entry("operator", "Tools for those who run the cluster", t -> ClusterCommands.operator(t)),
+                new Entry("quota", "Manage resource quotas", t -> QuotaCommands.all(t)),
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
                 new Entry("server", "List, join and retire servers", t -> ServerCommands.server(t)),
                 new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
@@ -82,8 +84,7 @@ final class Commands {
                 shortFor("alloc", "exec"),
                 shortFor("alloc", "fs"),
                 shortFor("alloc", "logs"),
-                Entry.notYet("plugin"),
-                Entry.notYet("quota"));
+                Entry.notYet("plugin"));
     }
 
     /** With no summary, it stays out of the help. */

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -69,7 +70,7 @@ public final class Backlog {
         blockedByJob.values().forEach(this::enqueue);
     }
 
-    void follow(State state, Changes changes, BitSet gainedRoom) {
+    void follow(State state, Changes changes, BitSet gainedRoom, Set<String> easedQuotas) {
         for (Change<Evaluation> change : changes.evaluations()) {
             if (change.before() != null) remove(change.before());
             if (change.after() != null) add(state, change.after());
@@ -84,6 +85,11 @@ public final class Backlog {
         }
         if (changes.settings() || !changes.nodePools().isEmpty())
             blockedByJob.values().forEach(this::enqueue);
+        if (!easedQuotas.isEmpty()) {
+            blockedByJob.values().stream()
+                    .filter(each -> easedQuotas.contains(each.quotaLimitReached()))
+                    .forEach(this::enqueue);
+        }
         for (Change<Allocation> change : changes.allocations()) {
             // The end of one of its own can lift a distinct constraint on any node.
             if (change.before() == null

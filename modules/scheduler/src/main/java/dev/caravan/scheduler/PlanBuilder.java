@@ -12,8 +12,10 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.version.JobSpec;
 import dev.caravan.scheduler.placement.GroupPlacer;
 import dev.caravan.scheduler.placement.Planning;
+import dev.caravan.scheduler.placement.Verdict;
 import dev.caravan.scheduler.reconcile.GroupWork;
 import dev.caravan.scheduler.reconcile.Reconciliation;
 import dev.caravan.scheduler.reconcile.Want;
@@ -29,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -47,14 +50,22 @@ final class PlanBuilder {
     private final Map<String, AllocMetric> failures = new HashMap<>();
     private final Map<String, Integer> queued = new HashMap<>();
     private final Map<String, Integer> preemptions = new HashMap<>();
+    private final Map<String, List<Verdict>> verdicts = new HashMap<>();
+    private final @Nullable QuotaBudget quota;
+    private final boolean explains;
+    private boolean overQuota;
+    /** It is a gang's, and does not fit whole. */
+    private boolean withdrawn;
+
     private int budget;
     private boolean partial;
 
-    /** @param whole never cut the plan short, as it is only to be shown */
-    PlanBuilder(State state, Reconciliation reconciliation, boolean whole) {
+    PlanBuilder(State state, Reconciliation reconciliation, JobPlanner.Purpose purpose, @Nullable QuotaBudget quota) {
         this.state = state;
         this.reconciliation = reconciliation;
-        budget = whole ? Integer.MAX_VALUE : MAX_PLACEMENTS;
+        this.quota = quota;
+        explains = purpose == JobPlanner.Purpose.EXPLAIN;
+        budget = purpose == JobPlanner.Purpose.SUBMIT ? MAX_PLACEMENTS : Integer.MAX_VALUE;
         allStops().forEach(stop -> stop(stop.allocation(), stop.reason()));
     }
 
@@ -66,25 +77,75 @@ final class PlanBuilder {
         stops.computeIfAbsent(reason, _ -> new ArrayList<>()).add(allocation.id());
     }
 
-    void place(Planning planning, Job job) {
+    /** @param order the job's groups */
+    void place(Planning planning, Job job, List<TaskGroup> order) {
         job.taskGroups()
                 .forEach(group -> volumeHolders.put(group.name(), VolumeClaims.holders(state, job.key(), group)));
-        allStops().forEach(stop -> planning.release(stop.allocation()));
-        for (TaskGroup group : job.taskGroups()) {
-            GroupWork work = requireNonNull(reconciliation.groups().get(group.name()));
+        allStops().forEach(stop -> release(planning, stop.allocation()));
+        if (job.isGang()) {
+            budget = Integer.MAX_VALUE;
+            // All go or none does, so any successor may have the room of any that is replaced.
+            for (TaskGroup group : order) {
+                workOf(group).wants().stream()
+                        .map(Want::replaced)
+                        .filter(Objects::nonNull)
+                        .forEach(each -> release(planning, each));
+            }
+        }
+        for (TaskGroup group : order) {
+            GroupWork work = workOf(group);
             queued.put(group.name(), 0);
             if (work.isHomeless())
                 failures.put(group.name(), planning.placerFor(job, group).explainFailure());
             for (List<Want> wants : byVersion(work.wants())) {
                 Allocation versionOf = wants.getFirst().versionOf();
-                place(
-                        versionOf == null
-                                ? planning.placerFor(job, group)
-                                : planning.placerFor(versionOf.job(), versionOf.group()),
-                        versionOf == null ? group : versionOf.group(),
-                        wants);
+                Job version = versionOf == null ? job : versionOf.job();
+                TaskGroup own = versionOf == null ? group : versionOf.group();
+                place(planning.placerFor(version, own), version, own, wants);
             }
         }
+    }
+
+    private void release(Planning planning, Allocation stopped) {
+        planning.release(stopped);
+        if (quota != null) quota.release(stopped);
+    }
+
+    GroupWork workOf(TaskGroup group) {
+        return requireNonNull(reconciliation.groups().get(group.name()));
+    }
+
+    Set<String> failedGroups() {
+        return failures.keySet();
+    }
+
+    /** Each node's, at the moment when the group ran out of places; null if it did not. */
+    @Nullable
+    List<Verdict> verdictsOn(TaskGroup group) {
+        return verdicts.get(group.name());
+    }
+
+    /** Takes back all that a gang was given, and leaves what its earlier versions run as it is. */
+    void withdraw(JobSpec gang) {
+        withdrawn = true;
+        int fitting =
+                batches.stream().mapToInt(batch -> batch.placements().size()).sum();
+        int wanted =
+                fitting + queued.values().stream().mapToInt(Integer::intValue).sum();
+        String note =
+                "The job is a gang, placed all or nothing, and only %d of the %d allocations that it lacks would fit"
+                        .formatted(fitting, wanted);
+        batches.forEach(batch -> failures.putIfAbsent(batch.group(), batch.metrics()));
+        failures.replaceAll((group, reasons) -> {
+            int count =
+                    requireNonNull(reconciliation.groups().get(group)).wants().size();
+            queued.put(group, count);
+            return reasons.with().gang(note).coalescedFailures(count - 1).build();
+        });
+        batches.clear();
+        preemptions.clear();
+        stops.clear();
+        allStops().filter(stop -> !stop.isForUpdateTo(gang)).forEach(stop -> stop(stop.allocation(), stop.reason()));
     }
 
     /** Those that replace an allocation go first, or a new one could take the room that they free. */
@@ -101,20 +162,24 @@ final class PlanBuilder {
         return versions.values();
     }
 
-    private void place(GroupPlacer placer, TaskGroup group, List<Want> wants) {
+    private void place(GroupPlacer placer, Job version, TaskGroup group, List<Want> wants) {
         List<Plan.Placement> placements = new ArrayList<>();
         List<Want> unplaced = new ArrayList<>();
-        int updatesLeft =
-                requireNonNull(reconciliation.groups().get(group.name())).maxUpdates();
+        List<String> limits = List.of();
+        int updatesLeft = workOf(group).maxUpdates();
         for (Want want : wants) {
             if (want.stopsPrevious() != null && updatesLeft == 0) continue;
             partial |= budget == 0;
             if (partial) break;
-            GroupPlacer.Spot spot = placer.place(requestFor(want, group)).orElse(null);
+            List<String> passed = quota == null ? List.of() : quota.objectionsTo(version, group, want.replaced());
+            if (!passed.isEmpty()) limits = passed;
+            GroupPlacer.Spot spot =
+                    passed.isEmpty() ? placer.place(requestFor(want, group)).orElse(null) : null;
             if (spot == null) {
                 unplaced.add(want);
             } else {
                 placements.add(accept(want, spot));
+                if (quota != null) quota.book(version, group, want.replaced());
                 if (want.stopsPrevious() != null) updatesLeft--;
             }
         }
@@ -126,13 +191,26 @@ final class PlanBuilder {
                     placer.metrics(),
                     List.copyOf(placements)));
         }
-        if (unplaced.isEmpty()) return;
+        if (!unplaced.isEmpty()) fail(placer, group, unplaced, limits);
+    }
+
+    /** @param limits those of the quota that are in the way */
+    private void fail(GroupPlacer placer, TaskGroup group, List<Want> unplaced, List<String> limits) {
         List<Id> pinned =
                 unplaced.stream().map(Want::node).filter(Objects::nonNull).toList();
         AllocMetric reasons = pinned.isEmpty() ? placer.explainFailure() : placer.explainFailure(pinned);
+        overQuota |= !limits.isEmpty();
         failures.put(
                 group.name(),
-                reasons.withCoalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1));
+                reasons.with()
+                        .quotaExhausted(limits)
+                        .coalescedFailures(queued.merge(group.name(), unplaced.size(), Integer::sum) - 1)
+                        .build());
+        if (explains) {
+            Want last = unplaced.getLast();
+            Id volumeHome = last.node() == null ? requestFor(last, group).pinned() : null;
+            verdicts.put(group.name(), placer.examine(volumeHome, last.replaced()));
+        }
     }
 
     private GroupPlacer.Request requestFor(Want want, TaskGroup group) {
@@ -143,14 +221,11 @@ final class PlanBuilder {
         List<Id> shunned = new ArrayList<>();
         if (previous.clientStatus() == ClientStatus.FAILED) shunned.add(previous.nodeId());
         previous.lineage().reschedules().forEach(event -> shunned.add(event.prevNodeId()));
+        if (previous.intent().surge()) shunned.add(previous.nodeId());
         boolean sticks = group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate();
-
-        return new GroupPlacer.Request(
-                want.index(),
-                node,
-                sticks ? previous.nodeId() : null,
-                shunned,
-                want.stopsPrevious() == null ? null : previous);
+        Id preferred = previous.intent().moveTo();
+        if (preferred == null && sticks) preferred = previous.nodeId();
+        return new GroupPlacer.Request(want.index(), node, preferred, shunned, want.replaced());
     }
 
     private Plan.Placement accept(Want want, GroupPlacer.Spot spot) {
@@ -179,22 +254,23 @@ final class PlanBuilder {
                 .groups()
                 .forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
         // What is placed now joins the deployment, and has yet to prove healthy.
-        boolean completes = reconciliation.completesDeployment() && batches.isEmpty() && !partial;
+        boolean completes = reconciliation.completesDeployment() && batches.isEmpty() && !partial && !withdrawn;
         return new Plan(
                 job,
                 evaluations,
-                reconciliation.newDeployment(),
+                withdrawn ? Map.of() : reconciliation.newDeployment(),
                 completes,
                 stops.entrySet().stream()
                         .map(stop -> new Plan.Stop(stop.getKey(), List.copyOf(stop.getValue())))
                         .toList(),
-                idsOf(GroupWork::inPlace),
+                withdrawn ? List.of() : idsOf(GroupWork::inPlace),
                 idsOf(GroupWork::resumed),
                 List.copyOf(batches),
                 postponements(evaluations),
                 new Plan.Outcome(
                         FrozenMap.copyOf(failures),
                         FrozenMap.copyOf(queued),
+                        overQuota && quota != null ? quota.quota() : "",
                         new PlanAnnotations(FrozenMap.copyOf(updates)),
                         blocked,
                         partial));

@@ -7,6 +7,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
@@ -31,6 +32,7 @@ public record Changes(
         List<Change<DynamicVolume>> volumes,
         List<Change<Namespace>> namespaces,
         List<Change<NodePool>> nodePools,
+        List<Change<QuotaSpec>> quotas,
         AclChanges acl,
         boolean settings) {
 
@@ -46,6 +48,7 @@ public record Changes(
                 + volumes.size()
                 + namespaces.size()
                 + nodePools.size()
+                + quotas.size()
                 + acl.rowCount()
                 + (settings ? 1 : 0);
     }

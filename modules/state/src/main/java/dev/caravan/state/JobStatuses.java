@@ -52,7 +52,7 @@ final class JobStatuses {
         allocations.forEach(this::countAllocation);
         evaluations.forEach(this::countQueued);
         for (Draft draft : drafts.values()) {
-            JobStatus status = draft.stored.isQueued() ? JobStatus.PENDING : statusOf(draft.stored.job());
+            JobStatus status = statusOf(draft.stored);
             if (status != draft.stored.status()) transaction.save(draft.stored.withStatus(status));
         }
         transaction.jobs().changes().forEach(this::countChild);
@@ -116,7 +116,13 @@ final class JobStatuses {
             parent.children = parent.children.plus(change.latest().status(), 1);
     }
 
-    private JobStatus statusOf(Job job) {
+    private JobStatus statusOf(StoredJob stored) {
+        Job job = stored.job();
+        if (stored.isQueued()) return JobStatus.PENDING;
+        if (stored.hold() != null && indexes.of(job.key()).liveAllocations() == 0)
+            return stored.isWaiting() || indexes.of(job.key()).openEvaluations() > 0
+                    ? JobStatus.PENDING
+                    : JobStatus.DEAD;
         if (job.isTemplate() || job.jobType() == JobType.SYSTEM) return job.stop() ? JobStatus.DEAD : JobStatus.RUNNING;
         Indexes.OfJob members = indexes.of(job.key());
         if (members.liveAllocations() > 0) return JobStatus.RUNNING;

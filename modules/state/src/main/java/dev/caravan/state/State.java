@@ -9,6 +9,7 @@ import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.service.ServiceStub;
 import dev.caravan.model.variable.VariableKey;
@@ -48,6 +49,7 @@ public record State(
         Table<ServiceKey, ServiceRegistration> services,
         Table<VariableKey, StoredVariable> variables,
         Table<Id, DynamicVolume> volumes,
+        Table<String, QuotaSpec> quotas,
         AclTables acl,
         Indexes indexes)
         implements StateBuilder.With {
@@ -69,6 +71,7 @@ public record State(
                 Table.byId(),
                 Table.byId(),
                 Table.byId(),
+                Table.empty(),
                 Table.empty(),
                 Table.empty(),
                 Table.empty(),

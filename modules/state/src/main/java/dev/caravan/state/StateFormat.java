@@ -15,6 +15,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
@@ -100,6 +101,7 @@ public final class StateFormat {
             write(writer, StoredVariable.class, state.variables());
             write(writer, DynamicVolume.class, state.volumes());
             writeAcl(writer, state.acl());
+            write(writer, QuotaSpec.class, state.quotas());
         }
     }
 
@@ -119,6 +121,9 @@ public final class StateFormat {
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
             var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, row -> row);
+            AclTables acl = reader.hasNext() ? readAcl(reader) : AclTables.EMPTY;
+            Table<String, QuotaSpec> quotas =
+                    reader.hasNext() ? read(reader, QuotaSpec.class, QuotaSpec::name, row -> row) : Table.empty();
             return new State(
                     index,
                     settings,
@@ -133,7 +138,8 @@ public final class StateFormat {
                     services,
                     variables,
                     volumes,
-                    reader.hasNext() ? readAcl(reader) : AclTables.EMPTY,
+                    quotas,
+                    acl,
                     Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
         }

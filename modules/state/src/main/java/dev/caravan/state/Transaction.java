@@ -8,6 +8,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.volume.DynamicVolume;
@@ -32,6 +33,7 @@ public final class Transaction {
     private final Edits<Id, Deployment> deployments;
     private final Edits<VariableKey, StoredVariable> variables;
     private final Edits<Id, DynamicVolume> volumes;
+    private @Nullable Edits<String, QuotaSpec> quotas;
     private @Nullable AclEdits acl;
     private Settings settings;
 
@@ -105,6 +107,11 @@ public final class Transaction {
         return volumes;
     }
 
+    public Edits<String, QuotaSpec> quotas() {
+        if (quotas == null) quotas = new Edits<>(before.quotas(), QuotaSpec::name);
+        return quotas;
+    }
+
     public AclEdits acl() {
         if (acl == null) acl = new AclEdits(before.acl(), index());
         return acl;
@@ -168,6 +175,7 @@ public final class Transaction {
                 volumes.changes(),
                 namespaces.changes(),
                 nodePools.changes(),
+                quotas == null ? List.of() : quotas.changes(),
                 acl == null ? AclChanges.NONE : acl.changes(),
                 !settings.equals(before.settings()));
         if (changes.rowCount() == 0) return new Applied(before, changes);
@@ -185,6 +193,7 @@ public final class Transaction {
                 services.commit(index),
                 variables.commit(index),
                 volumes.commit(index),
+                quotas == null ? before.quotas() : quotas.commit(index),
                 acl == null ? before.acl() : acl.commit(),
                 indexes);
         return new Applied(after, changes);

@@ -8,6 +8,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.AllocationView;
@@ -46,6 +47,9 @@ record Event(
         }
         for (Change<NodePool> change : changes.nodePools()) {
             events.add("NodePool", change.latest().name(), "", List.of(), change::latest);
+        }
+        for (Change<QuotaSpec> change : changes.quotas()) {
+            events.add("Quota", change.latest().name(), "", List.of(), change::latest);
         }
         for (Change<StoredJob> change : changes.jobs()) {
             Job job = change.latest().job();

@@ -41,6 +41,7 @@ record Subscription(Request request, Map<String, Set<String>> keysByTopic) {
             case "HostVolume" -> READ_HOST_VOLUMES;
             case "CSIVolume" -> Permission.listing(Capability.CSI_READ_VOLUME);
             case "CSIPlugin" -> Permission.of(ClusterRight.PLUGIN_READ);
+            case "Quota" -> Permission.of(ClusterRight.QUOTA_READ);
             case "Node" -> Permission.NODE_READ;
             case "Operator" -> Permission.OPERATOR_READ;
             default -> Permission.MANAGEMENT;

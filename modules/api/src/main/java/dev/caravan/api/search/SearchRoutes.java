@@ -23,6 +23,7 @@ import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.model.view.ClusterBodies;
@@ -73,6 +74,7 @@ public record SearchRoutes(Reads reads, ServerSettings.SearchLimits limits) {
                 .filter(context -> switch (context) {
                     case "nodes" -> acl.allows(ClusterRight.NODE_READ);
                     case "node_pools" -> acl.allowsSomePool();
+                    case "quotas" -> acl.allows(ClusterRight.QUOTA_READ);
                     case "plugins" -> acl.allows(ClusterRight.PLUGIN_LIST);
                     case "vars" -> acl.allowsSomeVariable(request.namespace());
                     default -> Permission.listing(capabilitiesFor(context)).allows(request);
@@ -111,8 +113,10 @@ public record SearchRoutes(Reads reads, ServerSettings.SearchLimits limits) {
 
     private static List<String> contexts(String asked) {
         if (asked.isEmpty() || asked.equals("all")) return CONTEXTS;
-        if (CONTEXTS.contains(asked)) return List.of(asked);
-        throw HttpError.badRequest("the context must be \"all\" or one of %s, not \"%s\"".formatted(CONTEXTS, asked));
+        // As in Nomad's community edition, "all" leaves quotas out.
+        if (CONTEXTS.contains(asked) || asked.equals("quotas")) return List.of(asked);
+        throw HttpError.badRequest(
+                "the context must be \"all\", \"quotas\" or one of %s, not \"%s\"".formatted(CONTEXTS, asked));
     }
 
     private Reply byPrefix(Request request) {
@@ -169,6 +173,7 @@ public record SearchRoutes(Reads reads, ServerSettings.SearchLimits limits) {
                         .all()
                         .map(Namespace::name)
                         .filter(name -> name.startsWith(prefix) && request.acl().seesNamespace(name));
+            case "quotas" -> state.quotas().all().map(QuotaSpec::name).filter(name -> name.startsWith(prefix));
             case "scaling_policy" ->
                 ScalingRoutes.policies(namespaces.flatMap(namespace -> state.jobsIn(namespace, "")))
                         .map(Scaling::id)

@@ -20,7 +20,7 @@ enum JobHealth {
     DEPLOYING,
     STARTING,
     RUNNING,
-    /** For its next launch or dispatch. */
+    /** For its next launch or dispatch, or for a job that it comes after. */
     WAITING,
     COMPLETE,
     STOPPED;
@@ -32,6 +32,7 @@ enum JobHealth {
     static JobHealth of(StoredJob stored, State state) {
         if (stored.job().stop()) return STOPPED;
         if (JobCard.launchesOthers(stored.job())) return WAITING;
+        if (stored.hold() != null) return stored.isWaiting() ? WAITING : FAILING;
         JobSummary.Group counts = JobCard.countsOf(stored, state);
         Deployment deployment = state.latestDeployment(stored.key())
                 .filter(latest -> latest.jobVersion() == stored.spec().version()

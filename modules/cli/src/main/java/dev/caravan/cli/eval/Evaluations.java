@@ -64,6 +64,8 @@ public final class Evaluations {
         if (metric.nodesExhausted() > 0) reasons.add("Resources exhausted on " + metric.nodesExhausted() + " nodes");
         metric.classExhausted().forEach((name, count) -> reasons.add(exhausted("Class", name, count)));
         metric.dimensionExhausted().forEach((name, count) -> reasons.add(exhausted("Dimension", name, count)));
+        metric.quotaExhausted().forEach(limit -> reasons.add("Quota limit hit \"" + limit + "\""));
+        if (!metric.gang().isEmpty()) reasons.add(metric.gang());
         return reasons.stream().map(reason -> "  * " + reason).toList();
     }
 

@@ -24,6 +24,10 @@ public final class JobCommands {
                 new Entry("periodic", "Launch periodic jobs by hand", t -> periodic(t)),
                 new Entry("plan", "Show what running a job file would change", t -> new JobPlan(t)),
                 new Entry("promote", "Accept a job's canaries", t -> new JobPromote(t)),
+                new Entry(
+                        "rebalance",
+                        "Move allocations to where spreads and affinities want them",
+                        t -> new JobRebalance(t)),
                 new Entry("restart", "Restart or replace a job's allocations, in batches", t -> new JobRestart(t)),
                 new Entry("revert", "Go back to an earlier version", t -> new JobRevert(t)),
                 new Entry("run", "Run a job, or update it", t -> new JobRun(t)),
@@ -33,7 +37,8 @@ public final class JobCommands {
                 new Entry("status", "Show a job, or list all", t -> new JobShow(t)),
                 new Entry("stop", "Stop a job", t -> new JobStop(t)),
                 new Entry("tag", "Name a job's versions", t -> tag(t)),
-                new Entry("validate", "Check a job file", t -> new JobValidate(t)));
+                new Entry("validate", "Check a job file", t -> new JobValidate(t)),
+                new Entry("why", "Say why a job's work is not running", t -> new JobWhy(t)));
     }
 
     private static Program periodic(Terminal terminal) {

@@ -58,6 +58,7 @@ final class JobShow extends ApiCommand {
             String namespace,
             String nodePool,
             JobStatus status,
+            String statusDescription,
             boolean stop,
             @Nullable Object periodic,
             @Nullable Object parameterizedJob,
@@ -149,6 +150,7 @@ final class JobShow extends ApiCommand {
                 .add("Namespace", job.namespace())
                 .add("Node Pool", job.nodePool())
                 .add("Status", Jobs.status(job.status(), job.stop()))
+                .addIf(!job.statusDescription().isEmpty(), "Status Description", job.statusDescription())
                 .add("Periodic", job.periodic() != null)
                 .add("Parameterized", job.isParameterized())
                 .addIf(!job.dispatchIdempotencyToken().isEmpty(), "Idempotency Token", job.dispatchIdempotencyToken());

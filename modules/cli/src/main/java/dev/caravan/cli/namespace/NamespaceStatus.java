@@ -6,7 +6,9 @@ import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.cli.quota.QuotaReport;
 import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.quota.QuotaSpec;
 import java.util.List;
 
 final class NamespaceStatus extends ApiCommand {
@@ -33,6 +35,8 @@ final class NamespaceStatus extends ApiCommand {
                 .add("Enabled Network Modes", orAll(limits.enabledNetworkModes()))
                 .add("Disabled Network Modes", limits.disabledNetworkModes()));
         if (!namespace.meta().isEmpty()) terminal.section("Metadata", Fields.of(namespace.meta()));
+        if (!namespace.quota().isEmpty())
+            new QuotaReport(api(), api().at("/v1/quota/{}", namespace.quota()).get(QuotaSpec.class)).show(terminal);
         Namespace.NodePoolConfiguration pools = namespace.nodePoolConfiguration();
         if (pools != null) {
             terminal.section(

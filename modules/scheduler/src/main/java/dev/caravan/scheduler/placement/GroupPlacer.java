@@ -35,6 +35,9 @@ public final class GroupPlacer {
 
     public record Spot(Id node, AllocatedResources resources, float score, List<Allocation> victims) {}
 
+    /** Preferences that differ by less are equal. */
+    private static final double ROUNDING = 1e-6;
+
     private final Planning planning;
     private final Ledger ledger;
     private final Job job;
@@ -80,10 +83,7 @@ public final class GroupPlacer {
         int freed = replaced == null ? -1 : planning.release(replaced);
         if (freed >= 0) changed(freed, -1);
         Spot spot = request.pinned() != null ? takeOrEvict(ledger.slotOf(request.pinned())) : search(request, freed);
-        if (spot == null && replaced != null && freed >= 0) {
-            planning.restore(replaced);
-            changed(freed, 1);
-        }
+        if (spot == null && replaced != null && freed >= 0) putBack(replaced, freed);
         if (spot != null) index = lastUnplaced;
         return Optional.ofNullable(spot);
     }
@@ -101,6 +101,46 @@ public final class GroupPlacer {
     /** Why these nodes cannot take one. */
     public AllocMetric explainFailure(List<Id> nodes) {
         return explainFailure(nodes.stream().mapToInt(ledger::slotOf));
+    }
+
+    /**
+     * What keeps one more off each node of the cluster.
+     *
+     * @param pinned the only node that will do
+     * @param replaced an allocation whose resources it may use
+     */
+    public List<Verdict> examine(@Nullable Id pinned, @Nullable Allocation replaced) {
+        int freed = replaced == null ? -1 : planning.release(replaced);
+        if (freed >= 0) changed(freed, -1);
+        List<Verdict> verdicts =
+                new Examination(planning, group, requirements, demand, this::objectionTo).ofEveryNode(pinned);
+        if (replaced != null && freed >= 0) putBack(replaced, freed);
+        return verdicts;
+    }
+
+    /** How much the affinities and spreads want one more on a node. */
+    public double preferenceFor(Id node) {
+        return ranking().preference(ledger.slotOf(node));
+    }
+
+    /** Moves a live allocation to the best node that has room, if that is wanted more than its own, and names it. */
+    public @Nullable Id moveIfBetter(Allocation allocation) {
+        int home = planning.release(allocation);
+        changed(home, -1);
+        Ranking nodes = ranking();
+        double toBeat = nodes.preference(home) + ROUNDING;
+        for (int slot = nodes.best(); slot != Ranking.NONE && nodes.preference(slot) > toBeat; slot = nodes.best()) {
+            Spot spot = take(slot, List.of());
+            if (spot != null) return spot.node();
+            nodes.exclude(slot);
+        }
+        putBack(allocation, home);
+        return null;
+    }
+
+    private void putBack(Allocation released, int slot) {
+        planning.restore(released);
+        changed(slot, 1);
     }
 
     private AllocMetric explainFailure(IntStream slots) {

@@ -115,6 +115,13 @@ final class Ranking {
         return bestRest == OUT ? NONE : (int) (~bestRest & mask(SLOT_BITS));
     }
 
+    /** The first thing that a node is ranked by: its affinities and spreads, by their weights. */
+    double preference(int slot) {
+        double sum = affinity.length == 0 ? 0 : affinity[slot];
+        for (Distribution.Cell cell : neighbours.cellsOf(slot)) sum += cell.welcome();
+        return sum;
+    }
+
     /** Ranks a node anew, after a change to what it holds. */
     void update(int slot) {
         set(slot, rank(slot));

@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
  *
  * <p>The group has {@code count} seats, each with its own index. Canaries sit apart until they are promoted, and then
  * take the seats of their indexes. An unknown allocation keeps its seat until it is replaced. It then stands by, and
- * if its node returns, it and whichever allocation has the seat by then contend for it.
+ * if its node returns, it and whichever allocation has the seat by then contend for it. One that surges also stands
+ * by once it has a successor, until the leader has it stopped or calls the move off.
  */
 final class GroupReconciler {
     private final JobSpec spec;
@@ -129,6 +130,10 @@ final class GroupReconciler {
 
     /** Decides between a replaced allocation and the holder of its seat, as soon as its node has spoken. */
     private void contend(Allocation original, List<Allocation> holders) {
+        if (original.intent().surge()) {
+            if (original.intent().migrate()) work.stop(original, GroupWork.MIGRATING);
+            return;
+        }
         Allocation holder = holders.reversed().stream()
                 .filter(each -> each.index() == original.index())
                 .findFirst()
@@ -226,6 +231,9 @@ final class GroupReconciler {
             reschedule(allocation, heldBack);
         } else if (allocation.isUnknown() && replacesUnknown(allocation) && !nodes.isReady(allocation.nodeId())) {
             reschedule(allocation, heldBack);
+        } else if (allocation.isLive() && allocation.intent().surge()) {
+            work.wants.add(successor(allocation, heldBack));
+            work.placed++;
         }
     }
 

@@ -4,6 +4,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.eval.PlanAnnotations;
+import dev.caravan.model.version.JobSpec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,14 @@ public final class GroupWork {
     static final String RECONNECTED = "alloc not needed due to disconnected client reconnect";
     static final String MIGRATING = "alloc is being migrated";
 
-    public record Stop(Allocation allocation, String reason) {}
+    public record Stop(Allocation allocation, String reason) {
+        /** Whether it is only that a newer version has no use for the allocation. */
+        public boolean isForUpdateTo(JobSpec spec) {
+            return reason.equals(NOT_NEEDED)
+                    && !allocation.intent().migrate()
+                    && !allocation.spec().isSameVersionAs(spec);
+        }
+    }
 
     final List<Stop> stops = new ArrayList<>();
     final List<Allocation> inPlace = new ArrayList<>();

@@ -45,6 +45,32 @@ public record Reconciliation(
             Suitability nodes,
             Instant now) {
         Deployment deployment = latest != null && latest.jobModifyIndex() == spec.jobModifyIndex() ? latest : null;
+        return of(spec, allocations, deployment, lastEvaluated, nodes, now, false);
+    }
+
+    /** For a job whose current version is held back: what an earlier one has lost is replaced, and nothing is updated. */
+    public static Reconciliation keeping(
+            JobSpec earlier, List<Allocation> allocations, long lastEvaluated, Suitability nodes, Instant now) {
+        Reconciliation kept = of(earlier, allocations, null, lastEvaluated, nodes, now, true);
+        Map<String, Allocation> models = new HashMap<>();
+        for (Allocation each : allocations) {
+            if (each.spec().isSameVersionAs(earlier)) models.put(each.taskGroup(), each);
+        }
+        kept.groups.forEach((group, work) -> {
+            work.wants.replaceAll(want -> want.versionOf() == null ? want.withVersionOf(models.get(group)) : want);
+            work.wants.removeIf(want -> want.versionOf() == null);
+        });
+        return kept;
+    }
+
+    private static Reconciliation of(
+            JobSpec spec,
+            List<Allocation> allocations,
+            @Nullable Deployment deployment,
+            long lastEvaluated,
+            Suitability nodes,
+            Instant now,
+            boolean outgoing) {
         Map<String, List<Allocation>> byGroup = new LinkedHashMap<>();
         for (Allocation allocation : allocations) {
             byGroup.computeIfAbsent(allocation.taskGroup(), _ -> new ArrayList<>())
@@ -53,14 +79,14 @@ public record Reconciliation(
         Map<String, GroupWork> groups = new LinkedHashMap<>();
         for (TaskGroup group : spec.job().taskGroups()) {
             List<Allocation> own = requireNonNullElse(byGroup.remove(group.name()), List.of());
-            Rollout rollout = new Rollout(spec, group, deployment, own);
+            Rollout rollout = new Rollout(spec, group, deployment, own, outgoing);
             groups.put(
                     group.name(),
                     spec.job().jobType().isSystem()
                             ? new SystemGroupReconciler(spec, group, rollout, lastEvaluated, nodes).reconcile(own)
                             : new GroupReconciler(spec, group, rollout, nodes, now).reconcile(own));
         }
-        byGroup.values().forEach(ofRemovedGroup -> stop(ofRemovedGroup, groups, GroupWork.NOT_NEEDED));
+        if (!outgoing) byGroup.values().forEach(ofRemovedGroup -> stop(ofRemovedGroup, groups, GroupWork.NOT_NEEDED));
 
         Map<String, DeploymentGroup> newDeployment = new HashMap<>();
         groups.forEach((name, work) -> {

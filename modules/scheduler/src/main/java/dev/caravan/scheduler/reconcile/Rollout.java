@@ -26,10 +26,19 @@ final class Rollout {
     /** This version was rolled out before, by a deployment that may since have been collected. */
     private final boolean hasRun;
 
+    /** A newer version waits for other jobs, and this one is only kept going. */
+    private final boolean outgoing;
+
     private final Map<Long, Boolean> replacementByVersion = new HashMap<>();
 
-    Rollout(JobSpec spec, TaskGroup group, @Nullable Deployment deployment, List<Allocation> allocations) {
+    Rollout(
+            JobSpec spec,
+            TaskGroup group,
+            @Nullable Deployment deployment,
+            List<Allocation> allocations,
+            boolean outgoing) {
         this.spec = spec;
+        this.outgoing = outgoing;
         this.deployment = deployment;
         UpdateStrategy update = group.update();
         strategy = update == null
@@ -65,6 +74,7 @@ final class Rollout {
 
     /** Paused or failed: what runs is kept running, and nothing more of the new version is started. */
     boolean isHalted() {
+        if (outgoing) return true;
         return deployment != null
                 && (deployment.status() == Deployment.Status.PAUSED || deployment.status() == Deployment.Status.FAILED);
     }
@@ -89,6 +99,7 @@ final class Rollout {
     /** How many more of these allocations may be in the making at once. */
     int headroom(Collection<Allocation> allocations) {
         if (isHalted()) return 0;
+        if (spec.job().isGang()) return Integer.MAX_VALUE;
         // With no deployment to call the scheduler again, stragglers would otherwise wait for ever.
         if (strategy == null || !(isUnderWay() || mayStart())) return Integer.MAX_VALUE;
         int headroom = strategy.maxParallel();
@@ -119,6 +130,6 @@ final class Rollout {
     }
 
     private boolean mayStart() {
-        return deployment == null && !hasRun;
+        return deployment == null && !hasRun && !outgoing;
     }
 }

@@ -26,6 +26,11 @@ public record Want(
         @Nullable Id node)
         implements WantBuilder.With {
 
+    /** The allocation that is stopped if this one finds a node. */
+    public @Nullable Allocation replaced() {
+        return stopsPrevious == null ? null : previous;
+    }
+
     static Want fresh(String group, int index) {
         return new Want(group, index, false, null, null, null, null, null);
     }

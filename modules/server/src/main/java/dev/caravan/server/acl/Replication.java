@@ -7,6 +7,7 @@ import dev.caravan.acl.AclSettings;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.RpcServer;
@@ -18,6 +19,7 @@ import dev.caravan.state.State;
 import dev.caravan.state.command.AclCommand;
 import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.Command;
+import dev.caravan.state.command.QuotaCommand;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -29,14 +31,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a region's ACLs, namespaces and node pools like those of the authoritative one. The region's leader opens a
+ * Keeps a region's ACLs, namespaces, quotas and node pools like those of the authoritative one. The region's leader opens a
  * stream with its replication token, and any server there sends the whole picture, and again whenever that changes.
  */
 public final class Replication implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
     private static final String STREAM = "acl.replicate";
     private static final List<WatchKey> WATCHED =
-            List.of(WatchKey.Any.ACLS, WatchKey.Any.NAMESPACES, WatchKey.Any.NODE_POOLS);
+            List.of(WatchKey.Any.ACLS, WatchKey.Any.NAMESPACES, WatchKey.Any.NODE_POOLS, WatchKey.Any.QUOTAS);
     /** How often an unchanged picture is sent, so that each end finds out if the other is gone. */
     private static final Duration REFRESH = Duration.ofSeconds(30);
     /** Changes within this time go as one. */
@@ -44,7 +46,8 @@ public final class Replication implements AutoCloseable {
 
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private record Picture(SharedAcls acls, List<Namespace> namespaces, List<NodePool> nodePools) {
+    private record Picture(
+            SharedAcls acls, List<Namespace> namespaces, List<NodePool> nodePools, List<QuotaSpec> quotas) {
         static Picture of(State state) {
             return new Picture(
                     SharedAcls.of(state.acl()),
@@ -55,6 +58,10 @@ public final class Replication implements AutoCloseable {
                     state.nodePools()
                             .all()
                             .filter(pool -> !pool.isBuiltIn())
+                            .map(row -> row.withCreateIndex(0).withModifyIndex(0))
+                            .toList(),
+                    state.quotas()
+                            .all()
                             .map(row -> row.withCreateIndex(0).withModifyIndex(0))
                             .toList());
         }
@@ -134,6 +141,8 @@ public final class Replication implements AutoCloseable {
         Picture own = Picture.of(server.consistentState());
         server.submit(new AclCommand.ReplicateAcls(
                 wanted.acls().without(own.acls()), own.acls().without(wanted.acls())));
+        // A namespace needs its quota, and a quota cannot go while a namespace names it.
+        add(own.quotas(), wanted.quotas(), QuotaCommand.PutQuota::new);
         match(
                 own.namespaces(),
                 wanted.namespaces(),
@@ -146,17 +155,26 @@ public final class Replication implements AutoCloseable {
                 NodePool::name,
                 ClusterCommand.PutNodePool::new,
                 ClusterCommand.DeleteNodePool::new);
+        prune(own.quotas(), wanted.quotas(), QuotaSpec::name, QuotaCommand.DeleteQuota::new);
     }
 
-    /** What is still in use here is not deleted until it no longer is. */
     private <T> void match(
             List<T> own,
             List<T> wanted,
             Function<T, String> name,
             Function<T, Command> put,
             Function<String, Command> delete) {
+        add(own, wanted, put);
+        prune(own, wanted, name, delete);
+    }
+
+    private <T> void add(List<T> own, List<T> wanted, Function<T, Command> put) {
         Set<T> present = new HashSet<>(own);
         wanted.stream().filter(row -> !present.contains(row)).map(put).forEach(server::submit);
+    }
+
+    /** What is still in use here is not deleted until it no longer is. */
+    private <T> void prune(List<T> own, List<T> wanted, Function<T, String> name, Function<String, Command> delete) {
         Set<String> kept = wanted.stream().map(name).collect(Collectors.toSet());
         for (String gone :
                 own.stream().map(name).filter(each -> !kept.contains(each)).toList()) {

@@ -12,6 +12,7 @@ import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.eval.PlanAnnotations;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobBuilder;
+import dev.caravan.model.job.Prerequisite;
 import dev.caravan.model.job.Submission;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.validation.JobValidator;
@@ -22,6 +23,7 @@ import dev.caravan.model.version.StoredJob;
 import dev.caravan.server.Server;
 import dev.caravan.server.ServerSettings;
 import dev.caravan.state.Applied;
+import dev.caravan.state.Prerequisites;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
@@ -167,6 +169,7 @@ public final class Jobs {
             State state = leader.state();
             StoredJob current = state.jobs().get(job.key());
             Plan plan = leader.dryRun(new JobCommand.RegisterJob(job, null, null, 0));
+            warnOfWaits(state, job, admitted.problems());
             List<Allocation> preempted = plan.batches().stream()
                     .flatMap(batch -> batch.placements().stream())
                     .flatMap(placement -> placement.preempts().stream())
@@ -177,11 +180,21 @@ public final class Jobs {
             boolean staysIdle =
                     job.isTemplate() && current != null && current.job().equals(job);
             var outcome = staysIdle
-                    ? new Plan.Outcome(Map.of(), Map.of(), new PlanAnnotations(Map.of()), null, false)
+                    ? new Plan.Outcome(Map.of(), Map.of(), "", new PlanAnnotations(Map.of()), null, false)
                     : plan.outcome();
             return new Planned(
                     current, job, outcome, staysIdle ? List.of() : preempted, state.index(), admitted.problems());
         });
+    }
+
+    private static void warnOfWaits(State state, Job job, Problems problems) {
+        for (Prerequisite each : job.after()) {
+            Prerequisites.lacking(state, job.namespace(), each)
+                    .ifPresent(lack -> problems.warn(
+                            "after",
+                            "a new version will first wait for job \"%s\" to be %s (%s)"
+                                    .formatted(each.job(), each.status(), lack)));
+        }
     }
 
     /**

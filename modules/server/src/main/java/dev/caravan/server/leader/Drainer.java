@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.Id;
-import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.JobType;
-import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.DrainStrategy;
 import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;
@@ -15,25 +13,22 @@ import dev.caravan.state.Change;
 import dev.caravan.state.Changes;
 import dev.caravan.state.State;
 import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.MoveCommand;
 import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * Empties draining nodes: services at the pace of their migrate blocks, batch work by letting it finish, and system jobs
- * once all else has exited. At the deadline it stops whatever is left.
+ * once all else has exited. At the deadline it stops whatever is left. The {@link Mover} sees a surge through.
  */
 final class Drainer implements Duty {
     private static final Duration PACE = Duration.ofMillis(100);
-
-    private record GroupKey(JobKey job, String group) {}
 
     private final Set<Id> draining = new TreeSet<>();
     private Instant lastLook = Instant.MIN;
@@ -64,7 +59,7 @@ final class Drainer implements Duty {
         State state = leader.state();
         List<Allocation> moving = new ArrayList<>();
         List<Id> drained = new ArrayList<>();
-        Map<GroupKey, List<Allocation>> services = new LinkedHashMap<>();
+        MigratePace pace = new MigratePace(state);
         for (Id node : draining) {
             DrainStrategy strategy = requireNonNull(state.nodes().at(node).drainStrategy());
             List<Allocation> left = state.allocationsOn(node).stream()
@@ -87,11 +82,18 @@ final class Drainer implements Duty {
                     moving.add(allocation);
                     continue;
                 }
-                var key = new GroupKey(allocation.jobKey(), allocation.taskGroup());
-                services.computeIfAbsent(key, _ -> new ArrayList<>()).add(allocation);
+                if (!allocation.intent().surge()) pace.offer(allocation);
             }
         }
-        services.forEach((key, candidates) -> moving.addAll(thoseThatMayGo(state, key, candidates, moving)));
+        List<Id> surging = new ArrayList<>();
+        for (Allocation due : pace.due(moving)) {
+            if (pace.surges(due)) {
+                surging.add(due.id());
+            } else {
+                moving.add(due);
+            }
+        }
+        if (!surging.isEmpty()) leader.propose(new MoveCommand.SurgeAllocations(surging));
         if (!moving.isEmpty()) {
             leader.propose(new AllocationCommand.DrainAllocations(
                     moving.stream().map(Allocation::id).toList()));
@@ -99,24 +101,6 @@ final class Drainer implements Duty {
         for (Id node : drained)
             leader.propose(new NodeCommand.EndDrain(node, LastDrain.Status.COMPLETE, false, Map.of()));
         return nextLook;
-    }
-
-    /** As many as leave all but {@code max_parallel} of the group settled. */
-    private static List<Allocation> thoseThatMayGo(
-            State state, GroupKey key, List<Allocation> candidates, List<Allocation> alreadyMoving) {
-        TaskGroup group = state.jobs()
-                .find(key.job())
-                .flatMap(stored -> stored.job().group(key.group()))
-                .orElse(null);
-        if (group == null || group.migrate() == null || group.migrate().maxParallel() == 0) return candidates;
-        Set<Id> gone = alreadyMoving.stream().map(Allocation::id).collect(Collectors.toSet());
-        long settled = state.allocationsOf(key.job()).stream()
-                .filter(allocation -> allocation.taskGroup().equals(key.group()) && !gone.contains(allocation.id()))
-                .filter(allocation -> !allocation.isUnknown())
-                .filter(allocation -> isStaying(allocation) && (allocation.isHealthy() || allocation.isUnhealthy()))
-                .count();
-        long spare = settled - (group.count() - group.migrate().maxParallel());
-        return candidates.subList(0, Math.clamp(spare, 0, candidates.size()));
     }
 
     private static boolean isStaying(Allocation allocation) {

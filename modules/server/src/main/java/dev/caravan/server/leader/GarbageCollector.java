@@ -17,6 +17,7 @@ import dev.caravan.server.ServerSettings;
 import dev.caravan.state.AclTables;
 import dev.caravan.state.Changes;
 import dev.caravan.state.Indexes;
+import dev.caravan.state.Prerequisites;
 import dev.caravan.state.State;
 import dev.caravan.state.command.AclCommand;
 import dev.caravan.state.command.ClusterCommand;
@@ -59,9 +60,10 @@ public final class GarbageCollector implements Duty {
         Set<JobKey> keys = new TreeSet<>(state.indexes().byJob().keySet());
         keys.addAll(state.jobs().rows().keySet());
         keys.removeAll(KeptRuns.in(state));
+        Set<JobKey> reliedOn = Prerequisites.reliedOn(state);
         keys.removeAll(state.indexes().queues().byParent().keySet());
         for (JobKey key : keys) {
-            sweep.visit(key);
+            sweep.visit(key, reliedOn.contains(key));
             if (sweep.size() < ROWS_PER_COMMAND) continue;
             leader.propose(sweep.command());
             sweep = new Sweep(state, retention, leader.now());
@@ -113,10 +115,11 @@ public final class GarbageCollector implements Duty {
             if (gone) nodes.add(node.id());
         }
 
-        void visit(JobKey key) {
+        /** @param reliedOn another job comes after it, and must go on seeing how it ended */
+        void visit(JobKey key, boolean reliedOn) {
             StoredJob stored = state.jobs().get(key);
             List<Allocation> all = state.allocationsOf(key);
-            if (stored != null && isFinished(stored, all)) {
+            if (stored != null && !reliedOn && isFinished(stored, all)) {
                 Indexes.OfJob members = state.indexes().of(key);
                 jobs.add(key);
                 allocations.addAll(members.allocations());

@@ -78,6 +78,8 @@ public final class Leader {
                 locks,
                 new DeploymentWatcher(committed),
                 new Drainer(committed),
+                new Mover(committed),
+                new HoldKeeper(committed),
                 new PeriodicLauncher(committed),
                 new QueueKeeper(committed),
                 new TurnKeeper(committed),

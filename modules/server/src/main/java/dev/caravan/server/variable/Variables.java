@@ -5,6 +5,7 @@ import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
 import dev.caravan.model.variable.VariableMetadata;
 import dev.caravan.server.Server;
+import dev.caravan.state.Quotas;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
@@ -38,7 +39,7 @@ public final class Variables {
     public Written put(VariableKey key, Map<String, String> items, @Nullable Long cas, String lockId) {
         VariableRules.check(key, items);
         if (items.isEmpty()) throw Refusal.invalid("variable missing required Items object");
-        return write(state -> new VariableCommand.PutVariable(key, keyring.seal(state, key, items), cas, lockId));
+        return write(state -> new VariableCommand.PutVariable(key, sealed(state, key, items), cas, lockId));
     }
 
     public Written delete(VariableKey key, @Nullable Long cas) {
@@ -50,7 +51,7 @@ public final class Variables {
         VariableRules.check(key, items);
         VariableLock lock = VariableRules.lock(keyring.newSecretId(), ttl, delay);
         return write(state ->
-                new VariableCommand.AcquireLock(key, items.isEmpty() ? null : keyring.seal(state, key, items), lock));
+                new VariableCommand.AcquireLock(key, items.isEmpty() ? null : sealed(state, key, items), lock));
     }
 
     public Written releaseLock(VariableKey key, String lockId) {
@@ -64,6 +65,12 @@ public final class Variables {
             leader.locks().renew(key, lockId, leader.now());
             return stored.metadata();
         });
+    }
+
+    private StoredVariable.Ciphertext sealed(State state, VariableKey key, Map<String, String> items) {
+        StoredVariable.Ciphertext sealed = keyring.seal(state, key, items);
+        Quotas.requireRoom(state, server.settings().region(), key, sealed);
+        return sealed;
     }
 
     private Written write(Function<State, VariableCommand> commandFor) {

@@ -13,6 +13,7 @@ import dev.caravan.scheduler.placement.Suitability;
 import dev.caravan.server.Server;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Applied;
+import dev.caravan.state.Quotas;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.command.VolumeCommand;
@@ -54,11 +55,15 @@ public record Volumes(Server server, NodeSide nodes) {
                     .nodePool(node.nodePool())
                     .build();
         }
+        Quotas.requireRoom(state, server.settings().region(), volume);
         // The node has a say in nothing else, or it could write over the volumes of others.
         DynamicVolume provided = nodes.provide(volume);
         DynamicVolume made = volume.withHostPath(provided.hostPath()).withCapacityBytes(provided.capacityBytes());
         try {
-            return server.submit(new VolumeCommand.PutVolume(made));
+            return server.asLeader(leader -> {
+                Quotas.requireRoom(leader.state(), server.settings().region(), made);
+                return leader.propose(new VolumeCommand.PutVolume(made));
+            });
         } catch (Refusal refusal) {
             // Otherwise the node would keep a volume that no one can name. If the outcome is unknown, its data comes
             // first.

@@ -22,6 +22,7 @@ public sealed interface WatchKey {
         VOLUMES,
         NAMESPACES,
         NODE_POOLS,
+        QUOTAS,
         ACLS,
         SETTINGS
     }
@@ -65,6 +66,7 @@ public sealed interface WatchKey {
         if (!changes.volumes().isEmpty()) touched.accept(Any.VOLUMES);
         if (!changes.namespaces().isEmpty()) touched.accept(Any.NAMESPACES);
         if (!changes.nodePools().isEmpty()) touched.accept(Any.NODE_POOLS);
+        if (!changes.quotas().isEmpty()) touched.accept(Any.QUOTAS);
         if (changes.acl().rowCount() > 0) touched.accept(Any.ACLS);
         if (changes.settings()) touched.accept(Any.SETTINGS);
     }

@@ -38,7 +38,11 @@ final class Invariants {
         List<Allocation> live = all.stream().filter(Allocation::isLive).toList();
         List<Evaluation> blocked = new ArrayList<>();
         for (Evaluation each : state.evaluations().rows().values()) {
-            Expect.that(each.status() != Evaluation.Status.FAILED, "no evaluation fails", each.statusDescription());
+            Expect.that(
+                    each.status() != Evaluation.Status.FAILED
+                            || each.statusDescription().startsWith("timed out"),
+                    "an evaluation fails only for a timeout",
+                    each.statusDescription());
             if (each.status() == Evaluation.Status.BLOCKED) blocked.add(each);
         }
         for (Node node : state.nodes().rows().values()) nodeIsNotOvercommitted(state, node, live);
@@ -161,12 +165,13 @@ final class Invariants {
 
     /** A rollout takes a working allocation away only while fewer than max_parallel of its replacements are unproven. */
     private static void rolloutKeepsItsPace(State before, Allocation placed, List<Allocation> siblings) {
-        Predicate<Allocation> tookOneThatWorked =
-                each -> Optional.ofNullable(each.lineage().previous())
-                        .flatMap(before.allocations()::find)
-                        .filter(old -> old.isLive() && !old.intent().migrate() && !old.isUnknown())
-                        .isPresent();
-        if (placed.deploymentId() == null || !tookOneThatWorked.test(placed)) return;
+        Predicate<Allocation> tookOneThatWorked = each -> Optional.ofNullable(
+                        each.lineage().previous())
+                .flatMap(before.allocations()::find)
+                .filter(old ->
+                        old.isLive() && !old.intent().migrate() && !old.intent().surge() && !old.isUnknown())
+                .isPresent();
+        if (placed.deploymentId() == null || placed.job().isGang() || !tookOneThatWorked.test(placed)) return;
         long unproven = siblings.stream()
                 .filter(each ->
                         placed.deploymentId().equals(each.deploymentId()) && !each.isHealthy() && !each.isUnknown())

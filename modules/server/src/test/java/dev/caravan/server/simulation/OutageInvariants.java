@@ -66,7 +66,7 @@ final class OutageInvariants {
         if (id == null) return;
         Allocation previous = state.allocations().at(id);
         Disconnect rules = previous.group().disconnect();
-        if (previous.isLive())
+        if (previous.isLive() && !previous.intent().surge())
             Expect.that(
                     previous.isUnknown() && rules != null && rules.replace(),
                     "what is replaced while it is live is unknown, and allows it",

@@ -91,8 +91,10 @@ public sealed interface ClusterCommand extends Command {
 
         @Override
         public void apply(Transaction transaction) {
-            checkNaming("namespace", namespace.name(), NAME, namespace.description());
-            if (!namespace.quota().isEmpty()) throw Refusal.invalid("Caravan has no quotas yet: leave out \"quota\"");
+            Naming.check("namespace", namespace.name(), NAME, namespace.description());
+            if (!namespace.quota().isEmpty() && transaction.before().quotas().get(namespace.quota()) == null)
+                throw Refusal.invalid("namespace \"%s\" uses nonexistent quota \"%s\""
+                        .formatted(namespace.name(), namespace.quota()));
             Namespace.NodePoolConfiguration pools = namespace.nodePoolConfiguration();
             if (pools != null && !pools.allowed().isEmpty() && !pools.denied().isEmpty()) {
                 throw Refusal.invalid("a namespace may list allowed or denied node pools, but not both");
@@ -140,7 +142,7 @@ public sealed interface ClusterCommand extends Command {
 
         @Override
         public void apply(Transaction transaction) {
-            checkNaming("node pool", pool.name(), NAME, pool.description());
+            Naming.check("node pool", pool.name(), NAME, pool.description());
             if (pool.isBuiltIn()) {
                 throw Refusal.invalid("modifying node pool \"%s\" is not allowed".formatted(pool.name()));
             }
@@ -201,12 +203,5 @@ public sealed interface ClusterCommand extends Command {
             deployments.forEach(transaction.deployments()::remove);
             nodes.forEach(transaction.nodes()::remove);
         }
-    }
-
-    private static void checkNaming(String kind, String name, Pattern rule, String description) {
-        if (!rule.matcher(name).matches()) {
-            throw Refusal.invalid("invalid name \"%s\" for a %s: it must match ^%s$".formatted(name, kind, rule));
-        }
-        if (description.length() > 256) throw Refusal.invalid("a " + kind + "'s description is longer than 256");
     }
 }

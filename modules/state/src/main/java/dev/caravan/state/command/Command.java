@@ -13,8 +13,11 @@ public sealed interface Command
                 EvaluationCommand,
                 JobCommand,
                 KeyCommand,
+                MoveCommand,
                 NodeCommand,
                 Plan,
+                QuotaCommand,
+                ReviewHold,
                 VariableCommand,
                 VolumeCommand {
 

@@ -58,7 +58,12 @@ final class Deployments {
                     .formatted(stable.spec().version());
         }
         end(transaction, deployment, Deployment.Status.FAILED, description);
-        if (reverts && stable != null) JobHistory.add(transaction, stable.spec().job(), stable.submission());
+        if (reverts && stable != null) {
+            JobHistory.add(transaction, stable.spec().job(), stable.submission());
+            // Going back to what worked waits for no other job.
+            transaction.save(
+                    transaction.jobs().require(deployment.jobKey(), "job").withHold(null));
+        }
         evaluate(transaction, deployment);
     }
 

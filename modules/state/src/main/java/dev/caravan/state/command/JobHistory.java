@@ -23,6 +23,10 @@ final class JobHistory {
     static JobSpec add(Transaction transaction, Job job, @Nullable Submission submission) {
         StoredJob old = transaction.jobs().get(job.key());
         if (old != null && old.job().equals(job)) {
+            if (old.hold() != null && !old.isWaiting()) {
+                old = old.withHold(Holds.begin(transaction, job));
+                transaction.save(old);
+            }
             if (submission != null && !submission.equals(old.current().submission())) {
                 amend(transaction, old, old.current().withSubmission(submission));
             }
@@ -35,10 +39,18 @@ final class JobHistory {
         JobVersion version = new JobVersion(spec, false, null, submission, index);
         if (old == null) {
             transaction.save(new StoredJob(
-                    List.of(version), JobStatus.PENDING, Map.of(), null, null, false, index, transaction.now()));
+                    List.of(version),
+                    JobStatus.PENDING,
+                    Map.of(),
+                    null,
+                    Holds.begin(transaction, job),
+                    false,
+                    index,
+                    transaction.now()));
         } else {
             transaction.save(old.withVersions(
-                    kept(version, old.versions(), transaction.settings().trackedVersions())));
+                            kept(version, old.versions(), transaction.settings().trackedVersions()))
+                    .withHold(Holds.afterUpdate(transaction, old, job)));
             Deployments.cancel(
                     transaction,
                     job.key(),

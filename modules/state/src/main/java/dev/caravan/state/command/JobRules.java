@@ -23,7 +23,7 @@ final class JobRules {
     private JobRules() {}
 
     static void check(State state, Job job) {
-        requireLimitFeatures(state, job);
+        requireFeatures(state, job);
         Namespace namespace = state.namespaces()
                 .find(job.namespace())
                 .orElseThrow(() -> Refusal.invalid(
@@ -34,6 +34,7 @@ final class JobRules {
         namespace.objectionTo(job).ifPresent(objection -> {
             throw Refusal.invalid(objection);
         });
+        Holds.refuseCycle(state, job);
         StoredJob old = state.jobs().get(job.key());
         if (old != null) {
             checkUpdate(old.job(), job);
@@ -43,11 +44,13 @@ final class JobRules {
     }
 
     /** An older server would drop these fields, and come to another state. */
-    private static void requireLimitFeatures(State state, Job job) {
+    private static void requireFeatures(State state, Job job) {
         ParameterizedJob dispatches = job.parameterizedJob();
         if ((dispatches != null && (dispatches.maxRunning() != null || dispatches.keepRuns() != null))
                 || (job.periodic() != null && job.periodic().keepRuns() != null)) Feature.BATCH_LIMITS.requireIn(state);
+        if (job.gang() != null || !job.after().isEmpty()) Feature.PLACEMENT_RULES.requireIn(state);
         for (TaskGroup group : job.taskGroups()) {
+            if (group.migrate() != null && group.migrate().surge() != null) Feature.PLACEMENT_RULES.requireIn(state);
             if (group.maxRunDuration() != null) Feature.BATCH_LIMITS.requireIn(state);
             for (Task task : group.tasks()) {
                 if (task.templates().stream().anyMatch(Template::restartsInTurn))

@@ -65,12 +65,14 @@ public record Plan(
     /**
      * @param failures why some allocations found no node, by group
      * @param queued how many those are, for every group of the job
+     * @param quota the quota that holds some of them back, if one does
      * @param blocked the job's blocked evaluation, if it has one
      * @param partial the plan reached its size limit: the evaluations stay open, and another plan follows
      */
     public record Outcome(
             Map<String, AllocMetric> failures,
             Map<String, Integer> queued,
+            String quota,
             PlanAnnotations annotations,
             @Nullable Id blocked,
             boolean partial) {}

@@ -36,16 +36,17 @@ final class PlanAnswers {
             cancel(evaluation(wasBlocked), "canceled after more recent eval was processed");
         }
         Id blocked = outcome.failures().isEmpty() ? null : block();
+        StoredJob stored = transaction.jobs().get(plan.job());
         for (Id id : plan.evaluations()) {
             EvaluationBuilder answered = withOutcome(evaluation(id))
                     .status(Evaluation.Status.COMPLETE)
-                    .statusDescription("")
+                    .statusDescription(stored == null ? "" : stored.statusDescription())
                     .planAnnotations(outcome.annotations())
                     .blockedEval(blocked);
             if (deployment != null) answered.deploymentId(deployment);
             transaction.save(answered.build());
         }
-        StoredJob stored = transaction.jobs().get(plan.job());
+
         if (stored == null || stored.job().stop()) cancelFollowups();
     }
 
@@ -54,7 +55,11 @@ final class PlanAnswers {
     }
 
     private EvaluationBuilder withOutcome(Evaluation evaluation) {
-        return evaluation.with().failedGroups(outcome.failures()).queuedAllocations(outcome.queued());
+        return evaluation
+                .with()
+                .failedGroups(outcome.failures())
+                .quotaLimitReached(outcome.quota())
+                .queuedAllocations(outcome.queued());
     }
 
     private Id block() {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.quota;
+
+import org.jspecify.annotations.NullMarked;

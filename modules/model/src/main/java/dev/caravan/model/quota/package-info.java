@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.quota;
+
+import org.jspecify.annotations.NullMarked;

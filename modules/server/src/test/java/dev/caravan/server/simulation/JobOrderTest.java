@@ -1,0 +1,121 @@
+package dev.caravan.server.simulation;
+
+import static dev.caravan.server.simulation.SimulatedCluster.key;
+import static dev.caravan.server.simulation.TestJob.block;
+import static dev.caravan.server.simulation.TestJob.job;
+import static dev.caravan.server.simulation.TestJob.service;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.caravan.model.Bytes;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.version.JobStatus;
+import dev.caravan.state.command.JobCommand;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class JobOrderTest {
+    private final SimulatedCluster cluster = Placing.cluster(2);
+
+    private static TestJob after(TestJob job, String other, String settings) {
+        return job.inJob(block("after \"" + other + "\"", settings));
+    }
+
+    private static TestJob app() {
+        return after(service("app"), "migrate", "");
+    }
+
+    @Test
+    void waitsThroughAMissingAFailedAndARerunPrerequisite() {
+        cluster.run(app());
+        assertThat(cluster.job("app").status()).isEqualTo(JobStatus.PENDING);
+        assertThat(cluster.job("app").statusDescription())
+                .isEqualTo("waiting for job \"migrate\" to be complete (it is not registered)");
+        cluster.run(job("batch", "migrate").release("crash"));
+        cluster.advanceSeconds(20);
+        assertThat(cluster.job("app").statusDescription()).contains("it has failed");
+        assertThat(cluster.all("app")).isEmpty();
+
+        cluster.elect();
+        cluster.run(job("batch", "migrate"));
+        cluster.advanceSeconds(4);
+        assertThat(cluster.live("app")).hasSize(1);
+        assertThat(cluster.job("app").statusDescription()).isEmpty();
+    }
+
+    @Test
+    void healthyMeansRolledOut() {
+        cluster.run(service("db").release("hang"));
+        cluster.run(after(service("app"), "db", "status = \"healthy\""));
+        cluster.advanceSeconds(5);
+        assertThat(cluster.all("app")).isEmpty();
+        cluster.run(service("db"));
+        cluster.advanceSeconds(5);
+        assertThat(cluster.live("app")).hasSize(1);
+    }
+
+    @Test
+    void timeoutCountsFromSubmissionWhoeverLeadsAndRunningAgainRenewsIt() {
+        TestJob app = after(service("app"), "migrate", "timeout = \"10s\"");
+        cluster.run(app);
+        cluster.advanceSeconds(6);
+        cluster.elect();
+        cluster.advanceSeconds(3);
+        assertThat(cluster.job("app").isWaiting()).isTrue();
+        cluster.advanceSeconds(2);
+        assertThat(cluster.job("app").status()).isEqualTo(JobStatus.DEAD);
+        assertThat(cluster.state().evaluationsOf(key("app")).getLast().status()).isEqualTo(Evaluation.Status.FAILED);
+
+        cluster.run(job("batch", "migrate"));
+        cluster.advanceSeconds(4);
+        assertThat(cluster.all("app")).isEmpty();
+        cluster.run(app);
+        assertThat(cluster.live("app")).hasSize(1);
+    }
+
+    @Test
+    void theRunningVersionIsKeptWholeWhileTheNextWaits() {
+        cluster.run(job("batch", "migrate"));
+        cluster.run(app().count(2));
+        cluster.advanceSeconds(8);
+        cluster.run(job("batch", "migrate").release("hang"));
+        cluster.run(app().release("v2"));
+        cluster.crash(cluster.live("app").getFirst());
+        cluster.advanceSeconds(35);
+        assertThat(cluster.liveVersions("app")).containsExactly(0L, 0L);
+        cluster.run(job("batch", "migrate").release("v3"));
+        cluster.advanceSeconds(8);
+        assertThat(cluster.liveVersions("app")).containsExactly(1L);
+    }
+
+    @Test
+    void scalingWaitsForNothingAndThePrerequisiteOutlivesGarbageCollection() {
+        cluster.run(job("batch", "migrate"));
+        cluster.run(app());
+        cluster.advanceSeconds(8);
+        cluster.collectGarbage();
+        assertThat(cluster.job("migrate").status()).isEqualTo(JobStatus.DEAD);
+        cluster.submit(new JobCommand.DeregisterJob(key("migrate"), true, false, 0));
+        cluster.run(app().count(3));
+        assertThat(cluster.live("app")).hasSize(3);
+    }
+
+    @Test
+    void childrenWaitEachAndAParentStandsForItsLatestChild() {
+        cluster.run(job("batch", "extract").inJob("parameterized {}"));
+        cluster.run(after(job("batch", "report").inJob("parameterized {}"), "extract", ""));
+        cluster.submit(new JobCommand.DispatchJob(key("report"), "report/dispatch-1", Map.of(), Bytes.EMPTY, "", 0));
+        assertThat(cluster.job("report/dispatch-1").statusDescription()).contains("it has launched nothing yet");
+        cluster.submit(new JobCommand.DispatchJob(key("extract"), "extract/dispatch-1", Map.of(), Bytes.EMPTY, "", 0));
+        cluster.advanceSeconds(4);
+        assertThat(cluster.all("report/dispatch-1")).hasSize(1);
+    }
+
+    @Test
+    void theJobThatWouldCloseACycleIsRefused() {
+        cluster.run(after(service("a"), "b", ""));
+        cluster.run(after(service("b"), "c", ""));
+        assertThatThrownBy(() -> cluster.run(after(service("c"), "a", "")))
+                .hasMessageContaining("cycle: c after a after b after c");
+    }
+}
