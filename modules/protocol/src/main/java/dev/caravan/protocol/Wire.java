@@ -2,11 +2,14 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.grpc.Drainable;
+import io.grpc.KnownLength;
 import io.grpc.MethodDescriptor;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.logging.Level;
@@ -58,11 +61,26 @@ final class Wire implements MethodDescriptor.Marshaller<Optional<byte[]>> {
 
     @Override
     public InputStream stream(Optional<byte[]> frame) {
-        if (frame.isEmpty()) return new ByteArrayInputStream(new byte[0]);
+        if (frame.isEmpty()) return new Frame(new byte[0]);
         byte[] message = frame.get();
         byte[] marked = new byte[message.length + 1];
         System.arraycopy(message, 0, marked, 1, message.length);
-        return new ByteArrayInputStream(marked);
+        return new Frame(marked);
+    }
+
+    /** gRPC would copy any other stream through a new buffer of 8 KiB. */
+    private static final class Frame extends ByteArrayInputStream implements Drainable, KnownLength {
+        Frame(byte[] bytes) {
+            super(bytes);
+        }
+
+        @Override
+        public int drainTo(OutputStream target) throws IOException {
+            int length = available();
+            target.write(buf, pos, length);
+            pos = count;
+            return length;
+        }
     }
 
     @Override

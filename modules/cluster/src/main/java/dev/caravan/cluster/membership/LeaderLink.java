@@ -30,6 +30,7 @@ final class LeaderLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderLink.class);
     private static final String STREAM = "cluster.vigil";
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+    private static final Duration LOOK_WHILE_LEADING = Duration.ofSeconds(1);
 
     /** Followers stand in turn, so that they do not split the vote. */
     private static final Duration TURN = Duration.ofMillis(250);
@@ -87,7 +88,8 @@ final class LeaderLink implements AutoCloseable {
                 // One that was never reached may be fine, and only this server cut off.
                 if (!reached && now != null && now.equals(watched)) standInTurn(now);
                 watched = reached ? now : null;
-                Thread.sleep(reached ? Duration.ofMillis(10) : LOOK_EVERY);
+                if (reached) Thread.sleep(Duration.ofMillis(10));
+                else Thread.sleep(log.status().leads() ? LOOK_WHILE_LEADING : LOOK_EVERY);
             }
         } catch (InterruptedException _) {
             // Closed.

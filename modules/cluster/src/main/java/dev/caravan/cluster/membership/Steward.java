@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Steward implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
     private static final Duration ROUND = Duration.ofMillis(500);
+    private static final Duration ROUND_ALONE = Duration.ofSeconds(2);
     private static final Duration ROUND_UNTIL_ENROLLED = Duration.ofMillis(100);
 
     private final RaftLog log;
@@ -96,13 +97,17 @@ final class Steward implements AutoCloseable {
                 } catch (RuntimeException e) {
                     LOG.warn("could not look after the servers: {}", e.toString());
                 }
-                var _ = wakeUps.tryAcquire(
-                        (log.enrolment().isEmpty() ? ROUND_UNTIL_ENROLLED : ROUND).toMillis(), TimeUnit.MILLISECONDS);
+                var _ = wakeUps.tryAcquire(pause().toMillis(), TimeUnit.MILLISECONDS);
                 wakeUps.drainPermits();
             }
         } catch (InterruptedException _) {
             // Closed.
         }
+    }
+
+    private Duration pause() {
+        if (log.enrolment().isEmpty()) return ROUND_UNTIL_ENROLLED;
+        return gossip.servers().size() > 1 ? ROUND : ROUND_ALONE;
     }
 
     private void round() throws IOException, InterruptedException {

@@ -3,11 +3,13 @@ package dev.caravan.model.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -52,6 +54,18 @@ final class BinaryDecoder extends Decoder {
             }
         }
         return shape.create(values);
+    }
+
+    @Override
+    Map<?, ?> readMap(ValueType type) {
+        if (type.key().kind() != ValueType.Kind.ID || in.currentToken() != JsonToken.START_ARRAY)
+            return super.readMap(type);
+        Map<Id, Object> entries = new TreeMap<>();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+            expect(in.currentToken() == JsonToken.VALUE_EMBEDDED_OBJECT, "an ID");
+            entries.put(readId(), readNext(type.element()));
+        }
+        return FrozenMap.copyOf(entries);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.caravan.model.Id;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes only the fields that hold something, and keeps inline records nested so that none hides another. */
@@ -46,6 +47,21 @@ final class BinaryEncoder extends Encoder {
             }
         }
         out.writeEndObject();
+    }
+
+    /** Keys that are IDs go in an array, each before its value, since a parser keeps a table of every name that it meets. */
+    @Override
+    void writeMap(ValueType type, Map<?, ?> map) {
+        if (type.key().kind() != ValueType.Kind.ID) {
+            super.writeMap(type, map);
+            return;
+        }
+        out.writeStartArray();
+        for (Map.Entry<?, ?> entry : inFixedOrder(map).entrySet()) {
+            writeId((Id) entry.getKey());
+            write(type.element(), entry.getValue());
+        }
+        out.writeEndArray();
     }
 
     @Override

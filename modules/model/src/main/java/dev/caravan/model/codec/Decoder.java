@@ -1,6 +1,7 @@
 package dev.caravan.model.codec;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Durations;
@@ -183,7 +184,7 @@ abstract sealed class Decoder permits JsonDecoder, BinaryDecoder {
     }
 
     @SuppressWarnings("unchecked") // Strings, IDs and enums all compare with their own kind.
-    private Map<?, ?> readMap(ValueType type) {
+    Map<?, ?> readMap(ValueType type) {
         expectObject();
         Map<Comparable<Object>, @Nullable Object> entries = new TreeMap<>();
         for (String name = nextField(); name != null; name = nextField()) {

@@ -56,7 +56,7 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
             case ID -> writeId((Id) value);
             case LIST -> writeArray(type.element(), ((Iterable<?>) value).iterator());
             case SET -> writeArray(type.element(), inFixedOrder((Set<?>) value));
-            case MAP -> writeMap(type.element(), (Map<?, ?>) value);
+            case MAP -> writeMap(type, (Map<?, ?>) value);
             case RECORD -> writeRecord(RecordShape.of(value.getClass()), value);
             case SEALED -> writeTagged(type, value);
             case TREE -> writeUndeclared(value);
@@ -65,7 +65,7 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
 
     private void writeUndeclared(Object value) {
         if (value instanceof Map<?, ?> map) {
-            writeMap(TREE, map);
+            writeObject(TREE, map);
         } else if (value instanceof Set<?> set) {
             writeArray(TREE, inFixedOrder(set));
         } else if (value instanceof Iterable<?> elements) {
@@ -105,10 +105,18 @@ abstract sealed class Encoder permits JsonEncoder, BinaryEncoder {
         return (sortable ? new TreeSet<Object>(set) : set).iterator();
     }
 
-    private void writeMap(ValueType element, Map<?, ?> map) {
+    void writeMap(ValueType type, Map<?, ?> map) {
+        writeObject(type.element(), map);
+    }
+
+    static Map<?, ?> inFixedOrder(Map<?, ?> map) {
         boolean sorted = map.size() < 2 || map instanceof FrozenMap || map instanceof SortedMap;
+        return sorted ? map : new TreeMap<Object, @Nullable Object>(map);
+    }
+
+    private void writeObject(ValueType element, Map<?, ?> map) {
         out.writeStartObject();
-        for (Map.Entry<?, ?> entry : (sorted ? map : new TreeMap<Object, @Nullable Object>(map)).entrySet()) {
+        for (Map.Entry<?, ?> entry : inFixedOrder(map).entrySet()) {
             Object key = entry.getKey();
             out.writeName(key instanceof Enum<?> constant ? WireNames.of(constant) : String.valueOf(key));
             write(element, entry.getValue());

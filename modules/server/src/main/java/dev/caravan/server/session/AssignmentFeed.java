@@ -2,12 +2,14 @@ package dev.caravan.server.session;
 
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.state.State;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -18,46 +20,58 @@ import java.util.function.Supplier;
 final class AssignmentFeed {
     private final Id node;
     private final Supplier<State> committed;
-    private final Consumer<ServerMessage> send;
+    private final FeedPace pace;
+    private final Consumer<byte[]> send;
     private Set<Id> changed = new LinkedHashSet<>();
 
     /** True from the start, so that nothing goes out before the whole picture. */
     private boolean sending = true;
 
-    AssignmentFeed(Id node, Supplier<State> committed, Consumer<ServerMessage> send) {
+    AssignmentFeed(Id node, Supplier<State> committed, FeedPace pace, Consumer<byte[]> send) {
+        this.pace = pace;
         this.node = node;
         this.committed = committed;
         this.send = send;
     }
 
     void start() {
-        Thread.startVirtualThread(() -> {
-            send.accept(new ServerMessage.Assignments(true, committed.get().allocationsOn(node), List.of()));
-            sendChanges();
-        });
+        startSending(() -> new ServerMessage.Assignments(true, committed.get().allocationsOn(node), List.of()));
     }
 
     synchronized void changed(List<Id> allocations) {
         changed.addAll(allocations);
         if (sending) return;
         sending = true;
-        Thread.startVirtualThread(this::sendChanges);
+        startSending(this::takeChanges);
     }
 
-    private void sendChanges() {
-        for (Set<Id> ids = take(); !ids.isEmpty(); ids = take()) {
-            State state = committed.get();
-            List<Allocation> present = new ArrayList<>();
-            List<Id> removed = new ArrayList<>();
-            for (Id id : ids) state.allocations().find(id).ifPresentOrElse(present::add, () -> removed.add(id));
-            send.accept(new ServerMessage.Assignments(false, present, removed));
+    private void startSending(Supplier<ServerMessage> first) {
+        Thread.startVirtualThread(() -> pace.whileBusy(() -> {
+            sendAndRest(first);
+            while (goesOn()) sendAndRest(this::takeChanges);
+        }));
+    }
+
+    private void sendAndRest(Supplier<ServerMessage> message) {
+        send.accept(pace.inTurn(() -> BinaryCodec.write(ServerMessage.class, message.get())));
+        LockSupport.parkNanos(pace.rest().toNanos());
+    }
+
+    private synchronized boolean goesOn() {
+        sending = !changed.isEmpty();
+        return sending;
+    }
+
+    private ServerMessage takeChanges() {
+        Set<Id> ids;
+        synchronized (this) {
+            ids = changed;
+            changed = new LinkedHashSet<>();
         }
-    }
-
-    private synchronized Set<Id> take() {
-        Set<Id> taken = changed;
-        changed = new LinkedHashSet<>();
-        sending = !taken.isEmpty();
-        return taken;
+        State state = committed.get();
+        List<Allocation> present = new ArrayList<>();
+        List<Id> removed = new ArrayList<>();
+        for (Id id : ids) state.allocations().find(id).ifPresentOrElse(present::add, () -> removed.add(id));
+        return new ServerMessage.Assignments(false, present, removed);
     }
 }

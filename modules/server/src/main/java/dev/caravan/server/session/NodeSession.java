@@ -45,13 +45,18 @@ final class NodeSession {
     private NodeProfile profile;
     private NodeCredentials credentials;
 
-    NodeSession(Server server, NodeAdmission admission, MessageStream stream, NodeMessage.Register registration) {
+    NodeSession(
+            Server server,
+            NodeAdmission admission,
+            FeedPace pace,
+            MessageStream stream,
+            NodeMessage.Register registration) {
         this.server = server;
         this.stream = stream;
         this.admission = admission;
         profile = registration.profile();
         credentials = registration.credentials();
-        feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, this::sendOrClose);
+        feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, pace, this::sendOrClose);
     }
 
     void run(Runnable whenAdmitted) throws IOException {
@@ -165,8 +170,12 @@ final class NodeSession {
     }
 
     private void sendOrClose(ServerMessage message) {
+        sendOrClose(BinaryCodec.write(ServerMessage.class, message));
+    }
+
+    private void sendOrClose(byte[] message) {
         try {
-            send(message);
+            stream.send(message);
         } catch (IOException e) {
             // An unwatched query's thread is interrupted, which says nothing about the stream.
             if (Thread.currentThread().isInterrupted()) return;

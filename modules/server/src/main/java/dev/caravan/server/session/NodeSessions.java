@@ -38,6 +38,7 @@ public final class NodeSessions {
     private final NodeAdmission admission;
     private final Map<Id, NodeSession> sessions = new ConcurrentHashMap<>();
     private final Map<Id, CompletableFuture<MessageStream>> awaitedTunnels = new ConcurrentHashMap<>();
+    private final FeedPace pace = new FeedPace();
     private final SecureRandom random = new SecureRandom();
 
     public NodeSessions(Server server) {
@@ -63,7 +64,7 @@ public final class NodeSessions {
             throw new IOException("a node must register before it sends anything else");
         }
         Id node = registration.profile().id();
-        NodeSession session = new NodeSession(server, admission, stream, registration);
+        NodeSession session = new NodeSession(server, admission, pace, stream, registration);
         try {
             // Only a node that has proved itself takes the place of an earlier session.
             session.run(() -> {

@@ -1,0 +1,43 @@
+package dev.caravan.server.session;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * Keeps the feeds of a busy fleet from crowding out all else. They take turns at building messages, and each rests after one
+ * for longer the more of them are at work, so that a node gets a few full messages instead of one for each job. A feed that
+ * has been quiet sends at once.
+ */
+final class FeedPace {
+    private static final Duration REST_PER_BUSY_FEED = Duration.ofNanos(500_000);
+    private static final Duration LONGEST_REST = Duration.ofSeconds(3);
+
+    private final Semaphore turns =
+            new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
+    private final AtomicInteger busy = new AtomicInteger();
+
+    void whileBusy(Runnable sending) {
+        busy.incrementAndGet();
+        try {
+            sending.run();
+        } finally {
+            busy.decrementAndGet();
+        }
+    }
+
+    <T> T inTurn(Supplier<T> work) {
+        turns.acquireUninterruptibly();
+        try {
+            return work.get();
+        } finally {
+            turns.release();
+        }
+    }
+
+    Duration rest() {
+        Duration rest = REST_PER_BUSY_FEED.multipliedBy(busy.get() - 1L);
+        return rest.compareTo(LONGEST_REST) < 0 ? rest : LONGEST_REST;
+    }
+}
