@@ -35,6 +35,7 @@ final class ConfigDescription {
         all.put("HTTPAPIResponseHeaders", config.httpResponseHeaders());
         all.put("LogLevel", config.log().level().name());
         all.put("LogJson", config.log().json());
+        all.put("Audit", Map.of("Enabled", !config.audit().sinks().isEmpty()));
         all.put("LogFile", Objects.toString(config.log().file(), ""));
         all.put("LogIncludeLocation", config.log().withLocation());
         all.put("EnableDebug", config.enableDebug());

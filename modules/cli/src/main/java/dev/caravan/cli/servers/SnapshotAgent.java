@@ -16,6 +16,7 @@ import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.linux.Syslog;
+import dev.caravan.model.namespace.Namespace;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -104,7 +105,7 @@ final class SnapshotAgent extends ApiCommand {
         if (every.isZero()) snapshot.run();
         else
             runUntilStopped(new SnapshotSchedule(
-                    api(),
+                    api().inNamespace(Namespace.DEFAULT),
                     lockKey.orElse(config.lockKey()),
                     every,
                     maxFailures.orElse(config.maxFailures()),

@@ -14,6 +14,8 @@ enum Fault {
     AGENT_RESTART,
     REBOOT,
     TASK_CRASH,
+    /** A template with {@code change_max_parallel} changes in every service. */
+    TEMPLATE_CHANGE,
     DRAIN,
     INELIGIBLE_NODE,
     PURGED_NODE,

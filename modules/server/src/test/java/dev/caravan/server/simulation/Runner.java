@@ -11,9 +11,12 @@ import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.GroupMachine.Wish;
 import dev.caravan.node.lifecycle.GroupProgress;
 import dev.caravan.node.lifecycle.HealthRules;
+import dev.caravan.node.lifecycle.PacedRestart;
 import dev.caravan.node.lifecycle.Role;
+import dev.caravan.node.lifecycle.RunLimit;
 import dev.caravan.node.lifecycle.TaskEvents;
 import dev.caravan.node.lifecycle.TaskInput;
+import dev.caravan.node.lifecycle.TaskProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,6 +50,7 @@ final class Runner {
     private Instant disconnectedSince;
     private Instant wakeAt = Instant.MIN;
     private AllocReport reported;
+    private boolean templateChanged;
 
     Runner(Allocation allocation, Instant now) {
         this.allocation = allocation;
@@ -88,6 +92,11 @@ final class Runner {
         wake();
     }
 
+    void changeTemplate() {
+        templateChanged = !isBatch();
+        wake();
+    }
+
     /** The agent starts anew, and knows only what it stored. */
     void recover(boolean rebooted, Instant now) {
         wish = allocation.isLive() ? Wish.RUN : Wish.STOP;
@@ -112,16 +121,21 @@ final class Runner {
             if (exit.succeeded()) doneSinceBoot.add(task);
             progress = machine.feed(progress, task, new TaskInput.Exited(exit), effects);
         }
-        for (progress = machine.settle(progress, effects);
-                !effects.isEmpty();
-                progress = machine.settle(progress, effects)) carryOut(effects.removeFirst(), machine);
-
         TaskGroup group = allocation.group();
-        Instant passingSince = group.tasks().stream().anyMatch(task -> does(task, "hang")) ? null : judgedSince;
+        Instant passingSince = hangs(group) ? null : judgedSince;
+        Optional<RunLimit> limit = RunLimit.of(group, Instant.EPOCH);
+        settle(machine);
+        limit.ifPresent(found -> progress = found.enforce(machine, progress, effects));
+        restartInTurn(machine, passingSince);
+        settle(machine);
         Optional<HealthRules> rules = wish == Wish.RUN ? HealthRules.of(allocation, judgedSince) : Optional.empty();
         rules.ifPresent(found -> progress = found.judge(group, progress, passingSince, now));
         wakeAt = cutOffAt();
         machine.deadlines(progress).forEach(this::wakeBy);
+        limit.ifPresent(found -> found.deadlines(progress).forEach(this::wakeBy));
+        Optional.ofNullable(progress.pacedRestart())
+                .map(paced -> paced.healthyAt(group, progress, passingSince))
+                .ifPresent(this::wakeBy);
         rules.ifPresent(found -> found.deadlines(group, progress, passingSince).forEach(this::wakeBy));
         processes.values().forEach(process -> wakeBy(process.exitsAt()));
 
@@ -129,6 +143,25 @@ final class Runner {
         if (report.equals(reported)) return Optional.empty();
         reported = report;
         return Optional.of(report);
+    }
+
+    private void settle(GroupMachine machine) {
+        for (progress = machine.settle(progress, effects);
+                !effects.isEmpty();
+                progress = machine.settle(progress, effects)) carryOut(effects.removeFirst(), machine);
+    }
+
+    private void restartInTurn(GroupMachine machine, Instant passingSince) {
+        if (templateChanged && progress.of("t").stage() == TaskProgress.Stage.RUNNING)
+            progress = PacedRestart.ask(progress, "t", LimitInvariants.CHANGE_MAX_PARALLEL, machine.now());
+        templateChanged = false;
+        PacedRestart paced = progress.pacedRestart();
+        if (paced != null)
+            progress = paced.step(machine, progress, allocation.intent().restartTurn(), passingSince, effects);
+    }
+
+    static boolean hangs(TaskGroup group) {
+        return group.tasks().stream().anyMatch(task -> does(task, "hang"));
     }
 
     private void wakeBy(Instant time) {

@@ -8,6 +8,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.state.Applied;
 import dev.caravan.state.Change;
+import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.command.ClusterCommand;
@@ -41,6 +42,7 @@ final class Simulation {
         cluster = new SimulatedCluster(seed);
         if (Boolean.getBoolean("simulation.trace")) cluster.observe(Trace::print);
         cluster.observe(new History()::check);
+        cluster.observe(LimitInvariants::check);
         cluster.observe(this::tellNodes);
     }
 
@@ -83,6 +85,7 @@ final class Simulation {
         var preemption = new SchedulerConfiguration.Preemption(true, dice.chance(30), dice.chance(30), dice.chance(50));
         cluster.submit(new ClusterCommand.ConfigureScheduler(
                 SchedulerConfiguration.DEFAULT.withPreemptionConfig(preemption), null));
+        cluster.submit(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
         Workload workload = new Workload(cluster, dice, dice.random().nextInt(1, 4) * scale);
         for (int step = dice.random().nextInt(4, 16) * scale; step > 0; step--) {
             attempt(workload::act);
@@ -168,6 +171,7 @@ final class Simulation {
                                 .filter(Runner::hasProcess)
                                 .toList())
                         .ifPresent(Runner::crash);
+            case TEMPLATE_CHANGE -> links.forEach(each -> each.node.runners().forEach(Runner::changeTemplate));
             case DRAIN -> cluster.propose(drainOrUndo(node));
             case INELIGIBLE_NODE ->
                 cluster.propose(new NodeCommand.SetNodeEligibility(
@@ -213,6 +217,7 @@ final class Simulation {
                             cluster.state(),
                             cluster.now(),
                             links.stream().map(link -> link.node).toList());
+                    LimitInvariants.checkAtRest(cluster.state());
                     return;
                 }
             } catch (AssertionError unrest) {
