@@ -87,7 +87,7 @@ test("jobs are dispatched and launched, and listed under their parent", async ({
     job("report", {
       type: "batch",
       script: "echo for $NOMAD_META_who",
-      job: 'parameterized { meta_required = ["who"] }',
+      job: 'parameterized {\nmeta_required = ["who"]\nmax_running = 3\nkeep_runs = 5\n}',
     }),
   );
   await agent.run(job("nightly", { type: "batch", script: "true", job: 'periodic { crons = ["0 3 1 1 *"] }' }));
@@ -101,6 +101,9 @@ test("jobs are dispatched and launched, and listed under their parent", async ({
   await card(page, "Latest allocations").getByRole("link").first().click();
   await tab(page, "Logs");
   await expect(page.getByText("for Ada")).toBeVisible();
+  await page.goto("/ui/jobs/report");
+  await expect(card(page, "Queue")).toContainText("Running at most3");
+  await expect(card(page, "Latest runs")).toContainText("1 of 1 allocations succeeded");
 
   await page.goto("/ui/jobs/nightly@default");
   await button(page, "Launch now").click();

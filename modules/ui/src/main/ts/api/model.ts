@@ -44,6 +44,7 @@ export interface Task extends Preferences {
 export interface Group extends Preferences {
   Name: string;
   Count: number;
+  MaxRunDuration?: number;
   Tasks: Task[];
 }
 
@@ -64,8 +65,14 @@ export interface Job extends JobKey, Preferences {
   JobModifyIndex: number;
   Meta: Record<string, string> | null;
   VersionTag: { Name: string } | null;
-  Periodic: { Spec: string; Specs: string[] | null; TimeZone: string } | null;
-  ParameterizedJob: { Payload: string; MetaRequired: string[] | null; MetaOptional: string[] | null } | null;
+  Periodic: { Spec: string; Specs: string[] | null; TimeZone: string; KeepRuns?: number } | null;
+  ParameterizedJob: {
+    Payload: string;
+    MetaRequired: string[] | null;
+    MetaOptional: string[] | null;
+    MaxRunning?: number;
+    KeepRuns?: number;
+  } | null;
   TaskGroups: Group[];
 }
 
@@ -169,6 +176,7 @@ export interface ServiceInstance {
   Datacenter: string;
   Address: string;
   Port: number;
+  CheckStatus?: string;
   Tags: string[] | null;
 }
 

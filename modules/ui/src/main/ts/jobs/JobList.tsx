@@ -19,6 +19,7 @@ const STATUSES = [
   "starting",
   "running",
   "waiting",
+  "queued",
   "complete",
   "stopped",
 ];

@@ -5,7 +5,7 @@ import type { Counts, Deployment, Group, Job, JobCard, JobKey, PlacementFailures
 import { useMay } from "../api/rights";
 import { Definition } from "../editor/Definition";
 import { Action, Field } from "../kit/Action";
-import { mebibytes, megahertz } from "../kit/format";
+import { duration, mebibytes, megahertz } from "../kit/format";
 import { Awaited } from "../kit/Loaded";
 import { Badge, Tags, Time } from "../kit/marks";
 import { Card, Facts, Page, Tabs } from "../kit/Page";
@@ -16,6 +16,7 @@ import { DeploymentCard, Deployments, isUnderWay } from "./Deployments";
 import { EvaluationList } from "./Evaluations";
 import { JobActions } from "./JobActions";
 import { AllocationBar, JobList } from "./JobList";
+import { Queue, Runs } from "./Runs";
 import { jobUrl } from "./urls";
 import { Versions } from "./Versions";
 import { Why } from "./Why";
@@ -98,6 +99,8 @@ function Overview({ job, standing, launches }: { job: Job; standing: Standing; l
       {deployment && (isUnderWay(deployment) || deployment.Status === "failed") && (
         <DeploymentCard key={deployment.ID} job={job} deployment={deployment} />
       )}
+      <Queue job={job} />
+      <Runs job={job} />
       <Card title="Groups">
         <Groups job={job} counts={launches ? undefined : standing.Groups} />
       </Card>
@@ -146,6 +149,9 @@ function Groups({ job, counts }: { job: Job; counts?: Record<string, Counts> }) 
         Group: (group) => <strong>{group.Name}</strong>,
         Tasks: (group) => <Tags tags={group.Tasks.map((task) => `${task.Name} (${task.Driver})`)} />,
         "Each reserves": (group) => `${megahertz(total(group, "CPU"))}, ${mebibytes(total(group, "MemoryMB"))}`,
+        "Time limit":
+          job.TaskGroups.some((group) => group.MaxRunDuration) &&
+          ((group) => group.MaxRunDuration && duration(group.MaxRunDuration)),
         Allocations:
           counts !== undefined &&
           ((group) => {

@@ -26,6 +26,11 @@ export function megahertz(value: number): string {
   return scaled(value, 1000, ["MHz", "GHz", "THz"]);
 }
 
+/** Takes nanoseconds, as the API gives them. */
+export function duration(nanoseconds: number): string {
+  return scaled(nanoseconds / 1e9, 60, ["s", "min", "h"]);
+}
+
 export function short(id: string): string {
   return id.slice(0, 8);
 }

@@ -4,7 +4,7 @@ import { number } from "./format";
 export type Tone = "good" | "busy" | "warn" | "bad" | "quiet";
 
 const TONES: [Tone, string[]][] = [
-  ["good", ["running", "ready", "healthy", "successful", "alive", "success", "leader", "stable"]],
+  ["good", ["running", "ready", "healthy", "passing", "successful", "alive", "success", "leader", "stable"]],
   ["busy", ["starting", "pending", "deploying", "initializing", "canary", "current"]],
   [
     "warn",

@@ -4,7 +4,7 @@ import type { ServiceInstance } from "../api/model";
 import { useMay } from "../api/rights";
 import { hostPort, number, short } from "../kit/format";
 import { Loaded } from "../kit/Loaded";
-import { Tags } from "../kit/marks";
+import { Badge, Tags } from "../kit/marks";
 import { Page } from "../kit/Page";
 import { NamespaceFilter, Paged, Search } from "../kit/Paged";
 import { Table } from "../kit/Table";
@@ -73,6 +73,7 @@ export function Instances({ url }: { url: string }) {
                 <a href={links.service(instance.ServiceName, instance.Namespace)}>{instance.ServiceName}</a>
               ),
               Address: (instance) => <code>{hostPort(instance.Address, instance.Port)}</code>,
+              Checks: (instance) => (instance.CheckStatus ? <Badge status={instance.CheckStatus} /> : "none"),
               Job: (instance) => <a href={links.job(instance.JobID, instance.Namespace)}>{instance.JobID}</a>,
               Allocation: (instance) => (
                 <a href={links.allocation(instance.AllocID)}>

@@ -22,6 +22,8 @@ enum JobHealth {
     RUNNING,
     /** For its next launch or dispatch, or for a job that it comes after. */
     WAITING,
+    /** Behind its parent's {@code max_running}. */
+    QUEUED,
     COMPLETE,
     STOPPED;
 
@@ -31,6 +33,7 @@ enum JobHealth {
 
     static JobHealth of(StoredJob stored, State state) {
         if (stored.job().stop()) return STOPPED;
+        if (stored.isQueued()) return QUEUED;
         if (JobCard.launchesOthers(stored.job())) return WAITING;
         if (stored.hold() != null) return stored.isWaiting() ? WAITING : FAILING;
         JobSummary.Group counts = JobCard.countsOf(stored, state);
