@@ -223,7 +223,8 @@ final class GroupReconciler {
         if (allocation.isUnknown()) work.disconnected++;
         if (isLeaving(allocation)) {
             work.stop(allocation, GroupWork.MIGRATING);
-            if (allocation.intent().migrateDisablePlacement()) return;
+            // What a drain cuts off is not run again, but a newer version's work has not run at all.
+            if (allocation.intent().migrateDisablePlacement() && rollout.isCurrent(allocation)) return;
             work.wants.add(successor(allocation, heldBack));
             work.migrated++;
         } else if (allocation.clientStatus() == ClientStatus.FAILED

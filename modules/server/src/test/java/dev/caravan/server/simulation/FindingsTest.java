@@ -1,5 +1,9 @@
 package dev.caravan.server.simulation;
 
+import dev.caravan.model.Id;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
+
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,6 +39,18 @@ class FindingsTest {
         cluster.addNode(1000, 1000, Map.of());
         cluster.advanceSeconds(40);
         assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.FAILED);
+    }
+
+    @Test
+    void newBatchVersionRunsThoughADrainCutsOffTheOldOneAtThatMoment() {
+        cluster.run(job("batch", "work").release("hang"));
+        Id node = cluster.live("work").getFirst().nodeId();
+        cluster.propose(new JobCommand.RegisterJob(job("batch", "work").build(), null, null, 0));
+        cluster.propose(new NodeCommand.DrainNode(node, Duration.ofSeconds(-1), false, Map.of()));
+        cluster.skip(Duration.ofSeconds(1));
+        cluster.work(0);
+        cluster.settle();
+        assertThat(cluster.liveVersions("work")).containsExactly(1L);
     }
 
     @Test
