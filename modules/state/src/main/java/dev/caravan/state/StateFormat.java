@@ -27,6 +27,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -142,6 +143,9 @@ public final class StateFormat {
                     acl,
                     Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
+        } catch (NullPointerException | NoSuchElementException e) {
+            // The codec reads what is absent as empty, for the sake of old data, so it cannot tell.
+            throw new IllegalStateException("a snapshot is damaged: a row lacks a part that it must have", e);
         }
     }
 

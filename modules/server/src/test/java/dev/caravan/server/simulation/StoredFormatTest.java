@@ -1,5 +1,8 @@
 package dev.caravan.server.simulation;
 
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+
 import static dev.caravan.server.simulation.TestJob.block;
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
@@ -82,6 +85,16 @@ class StoredFormatTest {
         byte[] entry = BinaryCodec.write(Header.class, new Header(StateFormat.VERSION + 1, 1));
         assertThatThrownBy(() -> StateFormat.applyEntry(State.initial(), entry))
                 .hasMessageContaining("format version 2");
+    }
+
+    @Test
+    void snapshotWhoseRowLacksAPartIsRefusedAsDamaged() throws IOException {
+        String whole = new String(open("v1.snapshot").readAllBytes(), StandardCharsets.ISO_8859_1);
+        for (String part : List.of("Profile", "Origin", "Versions")) {
+            byte[] lacking = whole.replaceAll("(?i)" + part, "x".repeat(part.length())).getBytes(StandardCharsets.ISO_8859_1);
+            assertThatThrownBy(() -> StateFormat.readSnapshot(new ByteArrayInputStream(lacking)))
+                    .hasMessageContaining("a snapshot is damaged");
+        }
     }
 
     /** Writes the pair for the current version into the folder that {@code -Dstored-format.write} names. */
