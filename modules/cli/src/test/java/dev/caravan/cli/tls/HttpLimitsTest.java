@@ -40,6 +40,30 @@ class HttpLimitsTest {
         }
     }
 
+    @Test
+    void oversizedHeadersAndBodiesAreRefused() throws Exception {
+        try (ServerSocket free = new ServerSocket(0)) {
+            port = free.getLocalPort();
+        }
+        var limits = new ConnectionLimits(0, Duration.ZERO);
+        try (HttpListener listener = HttpListener.open(
+                List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)), Map.of(), limits, null)) {
+            listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> Reply.empty(200)));
+            int tooMany = (32 << 20) + 1;
+assertThat(askWith("X-Long: " + "x".repeat(64 << 10), 0)).isEqualTo("HTTP/1.1 431");
+            assertThat(askWith("Content-Length: " + tooMany, tooMany)).isEqualTo("HTTP/1.1 413");
+        }
+    }
+
+    private String askWith(String header, int bodyBytes) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.getOutputStream()
+                    .write("PUT /v1/jobs HTTP/1.1\r\nHost: here\r\n%s\r\n\r\n".formatted(header).getBytes(UTF_8));
+socket.getOutputStream().write(new byte[bodyBytes]);
+            return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
+        }
+    }
+
     private String askAfresh() throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             return ask(socket);
