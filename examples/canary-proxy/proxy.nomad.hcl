@@ -7,6 +7,12 @@ job "proxy" {
       port "http" {}
     }
 
+    service {
+      name     = "proxy"
+      provider = "nomad"
+      port     = "http"
+    }
+
     task "proxy" {
       driver = "raw_exec"
 

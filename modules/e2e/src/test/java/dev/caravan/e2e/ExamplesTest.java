@@ -3,12 +3,20 @@ package dev.caravan.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.view.JobView;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExamplesTest extends OnAMachine {
@@ -68,6 +76,31 @@ class ExamplesTest extends OnAMachine {
         Machine.until(
                 "no canary",
                 () -> RunningAgent.fetch("GET", proxy + "/canary", "").status() == 503);
+    }
+
+    @Test
+    void everyJobPlansAndEveryAgentConfigurationLoads() throws Exception {
+        RunningAgent agent = machine.dev();
+        agent.ok("volume", "create", example("database/data.volume.hcl"));
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(Machine.ROOT.resolve("examples"))) {
+            files = all.filter(file -> file.toString().endsWith(".nomad.hcl")).toList();
+        }
+        assertThat(files).hasSizeGreaterThan(8);
+        for (Path file : files) {
+            Job job = JsonCodec.read(
+                    Job.class, agent.call("PUT", "/v1/jobs/parse", Map.of("JobHCL", Files.readString(file))));
+            assertThat(agent.call("PUT", "/v1/job/" + job.id() + "/plan", Map.of("Job", job, "Diff", true)))
+                    .as(file.toString())
+                    .contains("\"Type\":\"Added\"", "\"Warnings\":\"\"");
+        }
+        for (String role : List.of("server", "client")) {
+            String file = example("three-servers/" + role + ".hcl");
+            assertThat(AgentConfig.fromArguments(
+                                    List.of("-config", file, "-bind", "127.0.0.2", "-data-dir", "/tmp/caravan"), "")
+                            .warnings())
+                    .noneMatch(warning -> warning.contains("no effect"));
+        }
     }
 
     /** Nomad's own example job has such a block. */
