@@ -1,21 +1,22 @@
 package dev.caravan.agent;
 
-import org.junit.jupiter.api.AfterAll;
-import dev.caravan.model.view.AllocationStub;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.ByteArrayOutputStream;
-import dev.caravan.model.Bytes;
-import java.io.IOException;
-import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.caravan.api.http.Reply;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.caravan.api.http.Reply;
+import dev.caravan.model.Bytes;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.view.AllocationStub;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the API says at the end of an allocation's life, and past the limits on what it stores. */
 @Timeout(180)
@@ -63,15 +64,19 @@ class EdgesTest {
         followed.body().writeTo(out);
         assertThat(out.toString(UTF_8)).isEqualTo("hello\n");
 
-        SecuredAgent.until("its end", () -> allocations().getFirst().clientStatus().hasEnded());
+        SecuredAgent.until(
+                "its end", () -> allocations().getFirst().clientStatus().hasEnded());
         api.manage("GET", "/v1/client/allocation/" + id + "/gc", null);
         assertThat(api.call("GET", logs, api.root, null).status()).isEqualTo(404);
         api.manage("PUT", "/v1/system/gc", null);
-        assertThat(api.call("GET", logs + "&follow=true", api.root, null).status()).isEqualTo(404);
+        assertThat(api.call("GET", logs + "&follow=true", api.root, null).status())
+                .isEqualTo(404);
     }
 
     private static List<AllocationStub> allocations() {
-        return JsonCodec.readList(AllocationStub.class, api.manage("GET", "/v1/job/talker/allocations", null).getBytes(UTF_8));
+        return JsonCodec.readList(
+                AllocationStub.class,
+                api.manage("GET", "/v1/job/talker/allocations", null).getBytes(UTF_8));
     }
 
     private static String read(String target) {

@@ -1,15 +1,16 @@
 package dev.caravan.node;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.caravan.node.config.NodeConfig;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.caravan.node.allocation.StoredAllocation;
-import org.junit.jupiter.api.io.TempDir;
+import dev.caravan.node.config.NodeConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a node of format version 1 left on disk must open in every release. Never write the files anew. */
 @Timeout(120)

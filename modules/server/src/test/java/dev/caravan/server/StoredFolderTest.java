@@ -33,7 +33,10 @@ class StoredFolderTest {
         try (Server server = ServerTest.open(folder, ServerSettings.DEFAULT, 1000, new RpcServer())) {
             State state = onceLeading(server);
             assertThat(Stream.of("app/db", "app/late")
-                            .map(path -> server.variables().read(state, new VariableKey("default", path)).orElseThrow().items()))
+                            .map(path -> server.variables()
+                                    .read(state, new VariableKey("default", path))
+                                    .orElseThrow()
+                                    .items()))
                     .containsExactly(Map.of("password", "correct-horse"), Map.of("after", "the snapshot"));
             holdsTheRest(state);
         }
@@ -58,7 +61,8 @@ class StoredFolderTest {
     }
 
     private static void holdsTheRest(State state) {
-        assertThat(state.acl().tokens().all().map(AclToken::secretId)).containsExactly("11111111-2222-3333-4444-555555555555");
+        assertThat(state.acl().tokens().all().map(AclToken::secretId))
+                .containsExactly("11111111-2222-3333-4444-555555555555");
         assertThat(state.volumes().all().map(DynamicVolume::name)).containsExactly("data");
         assertThat(state.allocations().all().map(Allocation::clientStatus)).containsExactly(ClientStatus.COMPLETE);
     }

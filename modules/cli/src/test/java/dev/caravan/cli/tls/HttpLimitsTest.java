@@ -50,7 +50,7 @@ class HttpLimitsTest {
                 List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)), Map.of(), limits, null)) {
             listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> Reply.empty(200)));
             int tooMany = (32 << 20) + 1;
-assertThat(askWith("X-Long: " + "x".repeat(64 << 10), 0)).isEqualTo("HTTP/1.1 431");
+            assertThat(askWith("X-Long: " + "x".repeat(64 << 10), 0)).isEqualTo("HTTP/1.1 431");
             assertThat(askWith("Content-Length: " + tooMany, tooMany)).isEqualTo("HTTP/1.1 413");
         }
     }
@@ -58,8 +58,10 @@ assertThat(askWith("X-Long: " + "x".repeat(64 << 10), 0)).isEqualTo("HTTP/1.1 43
     private String askWith(String header, int bodyBytes) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
-                    .write("PUT /v1/jobs HTTP/1.1\r\nHost: here\r\n%s\r\n\r\n".formatted(header).getBytes(UTF_8));
-socket.getOutputStream().write(new byte[bodyBytes]);
+                    .write("PUT /v1/jobs HTTP/1.1\r\nHost: here\r\n%s\r\n\r\n"
+                            .formatted(header)
+                            .getBytes(UTF_8));
+            socket.getOutputStream().write(new byte[bodyBytes]);
             return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
         }
     }

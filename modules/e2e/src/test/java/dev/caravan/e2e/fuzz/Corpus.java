@@ -1,23 +1,23 @@
 package dev.caravan.e2e.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.identity.NodeCredentials;
+import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.session.NodeMessage;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.state.State;
+import dev.caravan.state.StateFormat;
+import dev.caravan.state.backup.Backup;
 import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.caravan.model.identity.NodeCredentials;
-import dev.caravan.model.session.NodeMessage;
-import dev.caravan.model.node.NodeProfile;
-import java.nio.file.Path;
-import dev.caravan.model.session.ServerMessage;
-import dev.caravan.state.State;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.caravan.state.StateFormat;
-import dev.caravan.state.backup.Backup;
 
 /** The inputs that fuzzing starts from, most of them those of other tests. */
 final class Corpus {
@@ -40,20 +40,25 @@ final class Corpus {
 
     List<byte[]> of(Target target) throws IOException {
         return switch (target) {
-            case HCL -> Stream.concat(of(Target.JOB).stream(), of(Target.POLICY).stream()).toList();
+            case HCL ->
+                Stream.concat(of(Target.JOB).stream(), of(Target.POLICY).stream())
+                        .toList();
             case EXPRESSION -> cases(resource("hcl", "dev/caravan/hcl/eval/expressions.txt"));
-            case JOB -> List.of(
-                    Files.readAllBytes(root.resolve("examples/hello.nomad.hcl")),
-                    Files.readAllBytes(root.resolve("examples/canary-proxy/app.nomad.hcl")),
-                    Files.readAllBytes(root.resolve("examples/canary-proxy/proxy.nomad.hcl")),
-                    "{\"Job\":%s}"
-                            .formatted(Files.readString(resource("model", "dev/caravan/model/job/every-field.json")))
-                            .getBytes(UTF_8));
+            case JOB ->
+                List.of(
+                        Files.readAllBytes(root.resolve("examples/hello.nomad.hcl")),
+                        Files.readAllBytes(root.resolve("examples/canary-proxy/app.nomad.hcl")),
+                        Files.readAllBytes(root.resolve("examples/canary-proxy/proxy.nomad.hcl")),
+                        "{\"Job\":%s}"
+                                .formatted(
+                                        Files.readString(resource("model", "dev/caravan/model/job/every-field.json")))
+                                .getBytes(UTF_8));
             case TEMPLATE -> cases(resource("template", "dev/caravan/template/renderings.txt"));
-            case FILTER -> bytes(Stream.of(
-                    "ID == \"w\\x65b\" and not (Priority != 50 or Stop == true) and ID matches `^w.{1,3}`",
-                    "east in Datacenters and Meta[\"k\"] is not empty and \"/Meta/a~1c\" is nil",
-                    "all Groups as i, g { any g.Ports as p { p == 80 } and Meta not contains x }"));
+            case FILTER ->
+                bytes(Stream.of(
+                        "ID == \"w\\x65b\" and not (Priority != 50 or Stop == true) and ID matches `^w.{1,3}`",
+                        "east in Datacenters and Meta[\"k\"] is not empty and \"/Meta/a~1c\" is nil",
+                        "all Groups as i, g { any g.Ports as p { p == 80 } and Meta not contains x }"));
             case POLICY -> bytes(Stream.of(POLICY, "{\"namespace\": {\"default\": {\"policy\": \"read\"}}}"));
             case RPC -> messages();
             case SNAPSHOT -> List.of(snapshot(), Backup.write(state(), 1, Instant.EPOCH));
@@ -66,8 +71,10 @@ final class Corpus {
         NodeProfile node = state().nodes().at(first.nodeId()).profile();
         List<byte[]> messages = Messages.blanks();
         messages.add(Messages.encode(ServerMessage.class, new ServerMessage.Assignments(true, allocations, List.of())));
-        messages.add(Messages.encode(NodeMessage.class, new NodeMessage.Reports(1, Map.of(first.id(), first.report()))));
-        messages.add(Messages.encode(NodeMessage.class, new NodeMessage.Register(node, new NodeCredentials("s", ""), false)));
+        messages.add(
+                Messages.encode(NodeMessage.class, new NodeMessage.Reports(1, Map.of(first.id(), first.report()))));
+        messages.add(Messages.encode(
+                NodeMessage.class, new NodeMessage.Register(node, new NodeCredentials("s", ""), false)));
         return messages;
     }
 

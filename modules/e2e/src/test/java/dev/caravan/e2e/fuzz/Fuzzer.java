@@ -1,10 +1,10 @@
 package dev.caravan.e2e.fuzz;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 
 /** What {@code scripts/fuzz} gives to Jazzer. */
 public final class Fuzzer {

@@ -1,14 +1,14 @@
 package dev.caravan.e2e.fuzz;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.caravan.model.codec.BinaryCodec;
-import java.io.ByteArrayOutputStream;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
-import java.util.List;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.ServerMessage;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** All that one agent sends another in the binary codec. An input's first byte says which of them it is. */
 final class Messages {
@@ -35,7 +35,8 @@ final class Messages {
 
     static void decode(byte[] input) {
         if (input.length > 0)
-            BinaryCodec.read(TYPES.get(Math.floorMod(input[0], TYPES.size())), Arrays.copyOfRange(input, 1, input.length));
+            BinaryCodec.read(
+                    TYPES.get(Math.floorMod(input[0], TYPES.size())), Arrays.copyOfRange(input, 1, input.length));
     }
 
     static <T> byte[] encode(Class<T> type, Object message) {

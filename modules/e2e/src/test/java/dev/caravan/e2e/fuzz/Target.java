@@ -1,16 +1,5 @@
 package dev.caravan.e2e.fuzz;
 
-import dev.caravan.model.admission.Admission;
-import dev.caravan.model.codec.BinaryCodec;
-import java.io.ByteArrayInputStream;
-import dev.caravan.model.codec.CodecException;
-import java.io.IOException;
-import dev.caravan.model.job.Job;
-import dev.caravan.model.validation.JobValidator;
-import java.util.List;
-import java.util.Map;
-import java.io.UncheckedIOException;
-import dev.caravan.jobspec.Variables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.acl.Acl;
@@ -18,18 +7,28 @@ import dev.caravan.acl.Policy;
 import dev.caravan.filter.Filter;
 import dev.caravan.filter.FilterException;
 import dev.caravan.hcl.config.ConfigParser;
+import dev.caravan.hcl.eval.Scope;
+import dev.caravan.hcl.function.FileAccess;
 import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Source;
 import dev.caravan.hcl.syntax.Formatter;
 import dev.caravan.hcl.syntax.Parser;
-import dev.caravan.hcl.eval.Scope;
-import dev.caravan.hcl.function.FileAccess;
 import dev.caravan.jobspec.JobFile;
-import dev.caravan.template.Template;
-import dev.caravan.template.value.TemplateException;
+import dev.caravan.jobspec.Variables;
+import dev.caravan.model.admission.Admission;
+import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.validation.JobValidator;
 import dev.caravan.state.StateFormat;
 import dev.caravan.state.backup.Backup;
-
+import dev.caravan.template.Template;
+import dev.caravan.template.value.TemplateException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
 
 /** The parsers that take input from outside. Each may refuse in its own way, and whatever else it throws is a fault. */
 enum Target {
@@ -44,12 +43,18 @@ enum Target {
 
     private static final FileAccess NO_FILES = FileAccess.refused("no files");
     private static final Map<String, Object> DATA = Map.of(
-            "ID", "web",
-            "Priority", 50L,
-            "Stop", false,
-            "Meta", Map.of("k", "v"),
-            "Datacenters", List.of("east", "west"),
-            "Groups", List.of(Map.of("Ports", List.of(80L, 4.5))));
+            "ID",
+            "web",
+            "Priority",
+            50L,
+            "Stop",
+            false,
+            "Meta",
+            Map.of("k", "v"),
+            "Datacenters",
+            List.of("east", "west"),
+            "Groups",
+            List.of(Map.of("Ports", List.of(80L, 4.5))));
 
     interface Reader {
         void read(byte[] input) throws IOException;
@@ -86,7 +91,7 @@ enum Target {
     }
 
     private static void expression(byte[] input) {
-Scope.root(NO_FILES).passingThrough(_ -> true).evaluate(Parser.parseExpression(Source.decode("fuzz", input)));
+        Scope.root(NO_FILES).passingThrough(_ -> true).evaluate(Parser.parseExpression(Source.decode("fuzz", input)));
     }
 
     private static void job(byte[] input) {

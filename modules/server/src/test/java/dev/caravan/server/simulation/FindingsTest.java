@@ -1,18 +1,17 @@
 package dev.caravan.server.simulation;
 
-import dev.caravan.model.Id;
-import dev.caravan.state.command.JobCommand;
-import dev.caravan.state.command.NodeCommand;
-
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.command.EvaluationCommand;
+import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

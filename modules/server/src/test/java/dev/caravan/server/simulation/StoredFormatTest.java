@@ -1,8 +1,5 @@
 package dev.caravan.server.simulation;
 
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
-
 import static dev.caravan.server.simulation.TestJob.block;
 import static dev.caravan.server.simulation.TestJob.job;
 import static dev.caravan.server.simulation.TestJob.service;
@@ -27,9 +24,11 @@ import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.NodeCommand;
 import dev.caravan.state.command.VariableCommand;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,7 +90,8 @@ class StoredFormatTest {
     void snapshotWhoseRowLacksAPartIsRefusedAsDamaged() throws IOException {
         String whole = new String(open("v1.snapshot").readAllBytes(), StandardCharsets.ISO_8859_1);
         for (String part : List.of("Profile", "Origin", "Versions")) {
-            byte[] lacking = whole.replaceAll("(?i)" + part, "x".repeat(part.length())).getBytes(StandardCharsets.ISO_8859_1);
+            byte[] lacking =
+                    whole.replaceAll("(?i)" + part, "x".repeat(part.length())).getBytes(StandardCharsets.ISO_8859_1);
             assertThatThrownBy(() -> StateFormat.readSnapshot(new ByteArrayInputStream(lacking)))
                     .hasMessageContaining("a snapshot is damaged");
         }
