@@ -107,10 +107,10 @@ public final class JobOutcomes {
                 .orElse(null);
         if (deployment != null && deployment.status() == Deployment.Status.FAILED)
             return new Verdict(Status.FAILED, deployment.statusDescription());
-        boolean succeeded = deployment != null && deployment.status() == Deployment.Status.SUCCESSFUL;
-        if (stored.spec().jobModifyIndex() != version && !succeeded)
+        if (deployment != null && deployment.status() == Deployment.Status.SUCCESSFUL)
+            return new Verdict(Status.HEALTHY, deployment.statusDescription());
+        if (stored.spec().jobModifyIndex() != version)
             return new Verdict(Status.STOPPED, "a newer version of the job took its place");
-        if (succeeded) return new Verdict(Status.HEALTHY, deployment.statusDescription());
         if (deployment != null && deployment.isActive())
             return new Verdict(
                     Status.RUNNING,
