@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
@@ -32,6 +34,13 @@ final class Proposer {
             return command == null ? 0 : Entries.OVERHEAD_BYTES + command.length;
         }
     }
+
+    /**
+     * Ratis's "asynchronous" submission waits for its own lock, under which a leader that steps down calls us. So it is never
+     * called under ours, but from one thread, which keeps the entries in order.
+     */
+    private final Executor submissions = Executors.newSingleThreadExecutor(
+            Thread.ofVirtual().name("raft-submit").factory());
 
     private final ClientId client = ClientId.randomId();
     private final Deque<Proposal> waiting = new ArrayDeque<>();
@@ -83,8 +92,10 @@ final class Proposer {
             List<Proposal> settled = new ArrayList<>();
             boolean large = waiting.getFirst().weight() > Entries.MAX_PAYLOAD_BYTES;
             byte[] entry = large ? nextPiece(settled) : nextBatch(settled);
-            inFlight.put(++lastCall, settled);
-            submit(leader, lastCall, entry);
+            RaftServer server = leader;
+            long call = ++lastCall;
+            inFlight.put(call, settled);
+            submissions.execute(() -> submit(server, call, entry));
         }
     }
 
@@ -130,7 +141,7 @@ final class Proposer {
         }
     }
 
-    /** On a thread of its own, since Ratis may answer under its lock, or under ours. */
+    /** On a thread of its own, since Ratis may answer under its lock. */
     private void refused(long call, Throwable cause) {
         Thread.startVirtualThread(() -> {
             var failure = new NotLeaderException("leadership lost while committing log: " + cause.getMessage());

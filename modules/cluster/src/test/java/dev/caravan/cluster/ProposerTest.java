@@ -1,0 +1,39 @@
+package dev.caravan.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Proxy;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class ProposerTest {
+    /** Ratis holds its lock while it steps down, so a submission at that moment waits until we have been told. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void leadershipCanEndWhileRatisKeepsASubmissionWaiting() throws Exception {
+        var submitted = new CountDownLatch(1);
+        var steppedDown = new CountDownLatch(1);
+        var ratis = (RaftServer) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {RaftServer.class}, (_, method, _) -> {
+                    if (method.getName().equals("getId")) return RaftPeerId.valueOf("self");
+                    submitted.countDown();
+                    steppedDown.await();
+                    return new CompletableFuture<>();
+                });
+        Proposer proposer = new Proposer();
+        proposer.start(ratis);
+        var result = CompletableFuture.supplyAsync(() -> proposer.propose(new byte[1]), Thread::startVirtualThread);
+        submitted.await();
+
+        proposer.stop("stepped down").run();
+        steppedDown.countDown();
+
+        assertThat(result.join().exceptionNow())
+                .isInstanceOf(NotLeaderException.class)
+                .hasMessage("stepped down");
+    }
+}
