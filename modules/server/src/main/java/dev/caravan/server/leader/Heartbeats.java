@@ -10,7 +10,6 @@ import dev.caravan.state.State;
 import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,45 +29,44 @@ public final class Heartbeats implements Duty {
     private static final Duration TOLERATED_LATENESS = Duration.ofSeconds(2);
 
     private final ServerSettings.HeartbeatTiming timing;
-    private final Map<Id, Instant> deadlines = new ConcurrentHashMap<>();
+    /** By the time that this leader has been watching, which no pause and no jump of the clock adds to. */
+    private final Map<Id, Duration> deadlines = new ConcurrentHashMap<>();
     /** For each disconnected node, when the next of its allocations has been awaited for long enough. */
     private final Map<Id, Instant> expiries = new TreeMap<>();
 
-    private Instant nextCheck;
+    private volatile Watched watched;
+
+    /** How long this leader had been watching at its last check, and what the clock said then. */
+    private record Watched(Duration time, Instant clock) {
+        boolean leadsSmoothlyTo(Instant now) {
+            Duration since = Duration.between(clock, now);
+            return !since.isNegative() && since.compareTo(CHECK_INTERVAL.plus(TOLERATED_LATENESS)) <= 0;
+        }
+
+        Duration at(Instant now) {
+            return time.plus(leadsSmoothlyTo(now) ? Duration.between(clock, now) : CHECK_INTERVAL);
+        }
+    }
 
     Heartbeats(State state, ServerSettings.HeartbeatTiming timing, Instant now) {
         this.timing = timing;
-        nextCheck = now;
+        watched = new Watched(CHECK_INTERVAL.negated(), now.minus(CHECK_INTERVAL));
         state.nodes().all().forEach(node -> {
             if (node.status() == Node.Status.DISCONNECTED) expiries.put(node.id(), Instant.MIN);
-            else if (node.status() != Node.Status.DOWN) deadlines.put(node.id(), now.plus(timing.failoverTtl()));
+            else if (node.status() != Node.Status.DOWN) deadlines.put(node.id(), timing.failoverTtl());
         });
     }
 
     /** Notes that a node is alive, and returns how soon it should say so again. Safe for any thread. */
     public Duration beat(Id node, Instant now) {
         Duration ttl = ttl();
-        deadlines.put(node, now.plus(ttl).plus(timing.grace()));
+        deadlines.put(node, watched.at(now).plus(ttl).plus(timing.grace()));
         return ttl.dividedBy(2);
     }
 
     private Duration ttl() {
         Duration spaced = Duration.ofMillis((long) (1000 * deadlines.size() / timing.maxPerSecond()));
         return spaced.compareTo(timing.minTtl()) > 0 ? spaced : timing.minTtl();
-    }
-
-    /**
-     * Moves the deadlines along with the clock. One that a heartbeat has set since the jump is right already, and would
-     * land in the past or far ahead, so each is kept within bounds.
-     */
-    private void followJump(Duration jump, Instant now) {
-        Instant fresh = now.plus(ttl()).plus(timing.grace());
-        Instant earliest = jump.isNegative() ? fresh : Instant.MIN;
-        Instant latest = Collections.max(List.of(fresh, now.plus(timing.failoverTtl())));
-        deadlines.replaceAll((_, deadline) -> {
-            Instant moved = deadline.plus(jump);
-            return moved.isBefore(earliest) ? earliest : Duty.earlier(moved, latest);
-        });
     }
 
     @Override
@@ -84,26 +82,26 @@ public final class Heartbeats implements Duty {
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        Duration lateness = Duration.between(nextCheck, now);
-        if (lateness.abs().compareTo(TOLERATED_LATENESS) > 0) {
-            followJump(lateness, now);
-        } else if (lateness.isNegative()) {
-            return nextCheck;
-        }
+        Instant nextCheck = watched.clock().plus(CHECK_INTERVAL);
+        if (now.isBefore(nextCheck) && watched.leadsSmoothlyTo(now)) return nextCheck;
+        watched = new Watched(watched.at(now), now);
         List<Id> silent = deadlines.entrySet().stream()
-                .filter(entry -> entry.getValue().isBefore(now))
+                .filter(entry -> hasPassed(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
         for (Id node : silent) {
-            if (deadlines.computeIfPresent(node, (_, deadline) -> deadline.isBefore(now) ? null : deadline) != null)
+            if (deadlines.computeIfPresent(node, (_, deadline) -> hasPassed(deadline) ? null : deadline) != null)
                 continue;
             LOG.warn("node {} missed its heartbeat", node);
             leader.propose(new NodeCommand.MarkNodeDown(node));
         }
         expire(leader, now);
-        nextCheck = now.plus(CHECK_INTERVAL);
-        return nextCheck;
+        return now.plus(CHECK_INTERVAL);
+    }
+
+    private boolean hasPassed(Duration deadline) {
+        return deadline.compareTo(watched.time()) < 0;
     }
 
     private void expire(Leader leader, Instant now) {

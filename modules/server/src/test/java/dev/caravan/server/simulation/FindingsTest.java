@@ -68,4 +68,17 @@ class FindingsTest {
         cluster.advance(Duration.ofMinutes(6));
         assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.DOWN);
     }
+
+    @Test
+    void heartbeatBetweenTwoJumpsThatCancelOutKeepsItsNodeUp() {
+        cluster.advanceSeconds(1);
+        cluster.jumpClock(Duration.ofMinutes(-2));
+        cluster.nodes.forEach(node -> cluster.hear(node.profile));
+        cluster.jumpClock(Duration.ofMinutes(2));
+        cluster.nodes.forEach(node -> node.connected = false);
+
+        cluster.advanceSeconds(2);
+
+        assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.READY);
+    }
 }
