@@ -54,6 +54,7 @@ final class Invariants {
         catalogListsExactlyTheLive(state, live);
         for (StoredJob job : state.jobs().rows().values()) summaryCountsWhatIsThere(state, job, all, blocked);
         if (step.changes().eventType() == EventType.PLAN_RESULT) checkPlan(before, step);
+        PlacingInvariants.check(before, step);
     }
 
     private static void nodeIsNotOvercommitted(State state, Node node, List<Allocation> live) {

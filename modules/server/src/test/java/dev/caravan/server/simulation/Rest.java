@@ -7,11 +7,13 @@ import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Prerequisite;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.reconcile.Seats;
+import dev.caravan.state.Prerequisites;
 import dev.caravan.state.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,6 +83,16 @@ final class Rest {
         if (job.stop()) Expect.equal(stored.status(), JobStatus.DEAD, "the status of a stopped job");
         if (job.launchesOnSchedule()) skippedNoLaunch(now);
         if (job.stop() || job.isTemplate()) return;
+        if (stored.isWaiting()) waitsForWhatIsLacking(now);
+        if (stored.hold() != null) return;
+        Expect.that(
+                !open.isEmpty()
+                        || all.stream()
+                                .noneMatch(
+                                        each -> each.isLive() && each.intent().awaitsMove()),
+                "a move ends unless it waits for room",
+                job.id());
+        if (!open.isEmpty() && isHeldBackAsAWhole(open.getFirst())) return;
 
         Set<String> blocked =
                 open.isEmpty() ? Set.of() : open.getFirst().failedGroups().keySet();
@@ -99,6 +111,43 @@ final class Rest {
                 Expect.that(!PlainScheduler.hasRoomFor(state, job, group), "what is blocked does not fit", job.id());
             else hasItsSize(group);
         }
+    }
+
+    private void waitsForWhatIsLacking(Instant now) {
+        for (Prerequisite each : stored.hold().awaited()) {
+            Expect.that(
+                    Prerequisites.lacking(state, job.namespace(), each).isPresent()
+                            && stored.hold().deadlineFor(each).isAfter(now),
+                    "a job waits only for what is lacking, and not past its timeout",
+                    job.id());
+        }
+    }
+
+    /** By its quota, or as a gang of which more than one is missing. */
+    private boolean isHeldBackAsAWhole(Evaluation blocked) {
+        if (blocked.quotaLimitReached().isEmpty())
+            return job.isGang()
+                    && blocked.queuedAllocations().values().stream()
+                                    .mapToInt(Integer::intValue)
+                                    .sum()
+                            > 1;
+        long lacking = 0;
+        for (String name : blocked.failedGroups().keySet()) {
+            long largest = Stream.concat(
+                            job.group(name).stream(),
+                            all.stream()
+                                    .filter(each -> each.taskGroup().equals(name))
+                                    .map(Allocation::group))
+                    .mapToLong(PlacingInvariants::memoryOf)
+                    .max()
+                    .orElse(0);
+            lacking += largest * (job.isGang() ? blocked.queuedAllocations().get(name) : 1);
+        }
+        Expect.that(
+                PlacingInvariants.memoryUsed(state) + lacking > PlacingInvariants.memoryLimit(state),
+                "what a quota blocks does not fit in it",
+                job.id());
+        return true;
     }
 
     private void skippedNoLaunch(Instant now) {

@@ -8,9 +8,12 @@ import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.state.Feature;
 import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.Command;
 import dev.caravan.state.command.DeploymentCommand;
 import dev.caravan.state.command.EvaluationCommand;
@@ -39,6 +42,7 @@ final class Workload {
 
     private final SimulatedCluster cluster;
     private final RandomJobs dice;
+    private final PlacingWorkload placing;
     private final List<String> jobs = new ArrayList<>();
 
     /** Most updates keep a job's shape. */
@@ -49,11 +53,14 @@ final class Workload {
     Workload(SimulatedCluster cluster, RandomJobs dice, int size) {
         this.cluster = cluster;
         this.dice = dice;
+        placing = new PlacingWorkload(cluster, dice);
+        cluster.submit(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
         for (int i = 0; i < size; i++) jobs.add(dice.oneOf(KINDS) + "-" + i);
     }
 
     /** Does one thing, and leaves it uncommitted. */
     void act() {
+        if (dice.chance(4)) placing.changeQuota();
         String id = dice.oneOf(jobs);
         StoredJob stored = cluster.state().jobs().get(SimulatedCluster.key(id));
         cluster.propose(stored == null ? registration(id) : change(stored).orElseGet(() -> registration(id)));
@@ -62,6 +69,7 @@ final class Workload {
     private Optional<Command> change(StoredJob stored) {
         JobKey key = stored.key();
         if (stored.job().isTemplate() && dice.chance(60)) return Optional.of(launch(stored));
+        if (stored.job().jobType() == JobType.SERVICE && dice.chance(12)) return Optional.of(placing.rebalance(stored));
         Optional<Id> deployment = cluster.state()
                 .latestDeployment(key)
                 .filter(Deployment::isActive)
@@ -106,7 +114,7 @@ final class Workload {
                 .taskGroups(
                         shaped.taskGroups().stream().map(this::withSomeRelease).toList())
                 .build();
-        return new JobCommand.RegisterJob(job, null, null, 0);
+        return new JobCommand.RegisterJob(placing.adorn(job, jobs), null, null, 0);
     }
 
     private TaskGroup withSomeRelease(TaskGroup group) {
