@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.caravan</groupId>
+      <artifactId>caravan-linux</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
       <artifactId>caravan-model</artifactId>
     </dependency>
     <dependency>

@@ -2,7 +2,7 @@ package dev.caravan.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.caravan.cli.output.Text;
+import dev.caravan.model.HostPort;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +34,7 @@ final class CannedAgent implements AutoCloseable {
     }
 
     String address() {
-        return "http://" + Text.hostPort(socket.getInetAddress().getHostAddress(), socket.getLocalPort());
+        return "http://" + HostPort.text(socket.getInetAddress().getHostAddress(), socket.getLocalPort());
     }
 
     /** Adds a reply for a route such as "GET /v1/jobs". They are given in order, and the last again and again. */

@@ -2,7 +2,7 @@ package dev.caravan.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.caravan.cluster.disk.DurableFiles;
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;

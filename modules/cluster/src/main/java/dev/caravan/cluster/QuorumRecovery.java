@@ -3,7 +3,7 @@ package dev.caravan.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.caravan.cluster.disk.DurableFiles;
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Json;

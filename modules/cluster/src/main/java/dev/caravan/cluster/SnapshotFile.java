@@ -1,6 +1,6 @@
 package dev.caravan.cluster;
 
-import dev.caravan.cluster.disk.DurableFiles;
+import dev.caravan.linux.DurableFiles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -26,6 +26,11 @@ public record HostPort(String host, int port) {
 
     @Override
     public String toString() {
+        return text(host, port);
+    }
+
+    /** With an IPv6 address in brackets. */
+    public static String text(String host, int port) {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
 }

@@ -9,6 +9,7 @@ import dev.caravan.api.http.Route;
 import dev.caravan.api.query.Reads;
 import dev.caravan.cluster.LogStatus;
 import dev.caravan.cluster.Member;
+import dev.caravan.model.Digest;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.model.cluster.AutopilotHealth;
 import dev.caravan.model.view.ClusterBodies;
@@ -16,7 +17,6 @@ import dev.caravan.model.view.ServerBodies;
 import dev.caravan.server.Server;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
-import dev.caravan.state.backup.Backup;
 import dev.caravan.state.command.ClusterCommand;
 import java.io.IOException;
 import java.util.Base64;
@@ -129,8 +129,7 @@ public record RaftRoutes(Server server, Reads reads) {
     private Reply saveSnapshot(Request request) throws IOException {
         State state = reads.state(request);
         byte[] archive = server.backups().save(state);
-        String digest =
-                "sha-256=" + Base64.getEncoder().encodeToString(Backup.sha256().digest(archive));
+        String digest = "sha-256=" + Base64.getEncoder().encodeToString(Digest.sha256(archive));
         return Reply.live("application/x-gzip", out -> out.write(archive))
                 .withHeaders(Map.of("Digest", digest))
                 .atIndex(state.index());

@@ -13,6 +13,7 @@ import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocMetric;
 import dev.caravan.model.alloc.ClientStatus;
@@ -149,7 +150,7 @@ final class AllocStatus extends ApiCommand {
                         .column("Dynamic", port -> dynamic.contains(port.label()) ? "yes" : "no")
                         .column(
                                 "Address",
-                                port -> Text.hostPort(port.hostIp(), port.value())
+                                port -> HostPort.text(port.hostIp(), port.value())
                                         + (port.to() > 0 ? " -> " + port.to() : "")));
     }
 

@@ -5,6 +5,7 @@ import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.output.Times;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.job.Lifecycle;
@@ -107,7 +108,7 @@ record TaskReport(Terminal terminal, AllocationView allocation) {
         long maxMb = given.memory().memoryMaxMb();
         List<String> addresses = given.networks().stream()
                 .flatMap(network -> network.ports().stream()
-                        .map(port -> port.label() + ": " + Text.hostPort(network.ip(), port.value())))
+                        .map(port -> port.label() + ": " + HostPort.text(network.ip(), port.value())))
                 .toList();
         return Table.single()
                 .cell("CPU", cpuUsed + given.cpu().cpuShares() + " MHz")

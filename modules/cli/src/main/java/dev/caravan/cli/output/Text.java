@@ -68,10 +68,6 @@ public final class Text {
         return number + " " + BYTE_UNITS.get(unit);
     }
 
-    public static String hostPort(String host, int port) {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-    }
-
     /** Quoted, if need be, so that a shell reads it as one word and expands nothing. */
     public static String shellWord(String word) {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";

@@ -13,6 +13,7 @@ import dev.caravan.cli.output.Fields;
 import dev.caravan.cli.output.Table;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.view.ClusterBodies;
 import java.util.Comparator;
@@ -88,6 +89,6 @@ final class ServiceInfo extends ApiCommand {
     }
 
     private static String address(ServiceRegistration instance) {
-        return instance.port() == 0 ? instance.address() : Text.hostPort(instance.address(), instance.port());
+        return instance.port() == 0 ? instance.address() : HostPort.text(instance.address(), instance.port());
     }
 }

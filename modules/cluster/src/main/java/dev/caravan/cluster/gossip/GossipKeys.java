@@ -1,6 +1,6 @@
 package dev.caravan.cluster.gossip;
 
-import dev.caravan.cluster.disk.DurableFiles;
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;

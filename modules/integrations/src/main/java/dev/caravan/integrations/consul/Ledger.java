@@ -1,13 +1,12 @@
 package dev.caravan.integrations.consul;
 
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.TreeMap;
 import org.slf4j.Logger;
@@ -46,16 +45,10 @@ final class Ledger {
     /** A full disk is logged and outlived, since services matter more than tidiness. */
     void save() {
         if (entries.equals(saved)) return;
-        Path next = file.resolveSibling(file.getFileName() + ".next");
+
         try {
             // Synced, since Consul's own record of a service outlasts a power cut.
-            Files.write(
-                    next,
-                    JsonCodec.write(entries),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.DSYNC);
-            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+            DurableFiles.write(file, JsonCodec.write(entries));
             saved = new TreeMap<>(entries);
         } catch (IOException e) {
             LOG.warn("cannot write {}: {}", file, e.toString());

@@ -14,7 +14,6 @@ import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Disconnect;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Task;
-import dev.caravan.model.service.CheckStatus;
 import dev.caravan.node.consul.ConsulSockets;
 import dev.caravan.node.consul.ConsulTokens;
 import dev.caravan.node.consul.TaskConsul;
@@ -32,7 +31,6 @@ import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
 import dev.caravan.node.network.AllocationNetwork;
 import dev.caravan.node.service.Checks;
-import dev.caravan.node.vault.HeldToken;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +68,7 @@ final class AllocationRunner {
     private final Wallet wallet;
     private final TaskConsul.Shared consul;
     private final List<GroupMachine.Effect> effects = new ArrayList<>();
-    private final List<Journal.Entry> unstored = new ArrayList<>();
+    private final Notebook notebook;
     private final CompletableFuture<Instant> ended = new CompletableFuture<>();
     private final Instant takenUpAt = Instant.now();
     private volatile Allocation allocation;
@@ -88,6 +86,7 @@ final class AllocationRunner {
         this.allocation = allocation;
         this.progress = progress;
         this.journal = journal;
+        notebook = new Notebook(journal);
         this.facilities = facilities;
         network = facilities.networks().of(allocation.id());
         disk = new AllocationDisk(facilities, this::noteOnAll);
@@ -97,23 +96,10 @@ final class AllocationRunner {
                 journal.latest(Journal.Entry.Identified.class)
                         .flatMap(saved -> saved.tokens().stream())
                         .toList(),
-                tokens -> post(() -> unstored.add(new Journal.Entry.Identified(tokens))));
-        var consulTokens = new ConsulTokens(
-                facilities.consul(),
-                wallet,
-                journal.latest(Journal.Entry.LoggedInToConsul.class)
-                        .findFirst()
-                        .map(Journal.Entry.LoggedInToConsul::tokens)
-                        .orElse(Map.of()),
-                this::storeConsulTokens);
-        services = new AllocationServices(
-                this,
-                facilities,
-                consulTokens,
-                journal.latest(Journal.Entry.Checked.class)
-                        .findFirst()
-                        .map(Journal.Entry.Checked::statuses)
-                        .orElse(Map.of()));
+                tokens -> post(() -> notebook.note(new Journal.Entry.Identified(tokens))));
+        var consulTokens =
+                new ConsulTokens(facilities.consul(), wallet, notebook.consulTokens(), this::storeConsulTokens);
+        services = new AllocationServices(this, facilities, consulTokens, notebook.checkStatuses());
         AllocFolder folder = facilities.folderOf(allocation.id());
         consul = new TaskConsul.Shared(
                 facilities.consul(),
@@ -228,7 +214,7 @@ final class AllocationRunner {
             if (wasMissed && latest.isLive())
                 runningTasks().forEach(task -> feed(task, new TaskInput.Note(TaskEvents.reconnected())));
             allocation = latest;
-            unstored.add(new Journal.Entry.Assigned(latest));
+            notebook.note(new Journal.Entry.Assigned(latest));
             services.invalidate();
             wishFor(latest);
             cleared |= mayStart;
@@ -318,40 +304,8 @@ final class AllocationRunner {
                 .toList();
     }
 
-    Map<String, String> digests(String task) {
-        return journal.latest(Journal.Entry.Rendered.class)
-                .filter(rendered -> rendered.task().equals(task))
-                .map(Journal.Entry.Rendered::digests)
-                .findFirst()
-                .orElse(Map.of());
-    }
-
-    void storeDigests(String task, Map<String, String> digests) {
-        unstored.add(new Journal.Entry.Rendered(task, digests));
-    }
-
-    Optional<HeldToken> vaultToken(String task) {
-        return journal.latest(Journal.Entry.LoggedInToVault.class)
-                .filter(login -> login.task().equals(task))
-                .map(Journal.Entry.LoggedInToVault::token)
-                .findFirst();
-    }
-
-    void storeVaultToken(String task, HeldToken token) {
-        unstored.add(new Journal.Entry.LoggedInToVault(task, token));
-    }
-
-    boolean hasArtifacts(String task) {
-        return journal.latest(Journal.Entry.Fetched.class)
-                .anyMatch(fetched -> fetched.task().equals(task));
-    }
-
-    void storeArtifactsFetched(String task) {
-        unstored.add(new Journal.Entry.Fetched(task));
-    }
-
-    void storeCheckStatuses(Map<String, CheckStatus> statuses) {
-        unstored.add(new Journal.Entry.Checked(statuses));
+    Notebook notebook() {
+        return notebook;
     }
 
     void restartInTurn(String task, int maxParallel) {
@@ -364,7 +318,7 @@ final class AllocationRunner {
 
     private void storeConsulTokens(Map<String, String> tokens) {
         post(() -> {
-            unstored.add(new Journal.Entry.LoggedInToConsul(tokens));
+            notebook.note(new Journal.Entry.LoggedInToConsul(tokens));
             services.invalidate();
         });
     }
@@ -473,10 +427,9 @@ final class AllocationRunner {
     }
 
     private void store() {
-        if (!progress.equals(stored)) unstored.add(new Journal.Entry.Progressed(progress, BOOT_ID));
+        if (!progress.equals(stored)) notebook.note(new Journal.Entry.Progressed(progress, BOOT_ID));
         stored = progress;
-        if (!unstored.isEmpty()) journal.write(unstored);
-        unstored.clear();
+        notebook.store();
     }
 
     private void report() {

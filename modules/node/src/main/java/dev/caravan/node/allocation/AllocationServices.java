@@ -90,7 +90,7 @@ final class AllocationServices implements Checks.Listener {
         latest.replaceAll((id, status) -> status == CheckStatus.PENDING ? statuses.getOrDefault(id, status) : status);
         if (latest.equals(statuses)) return;
         statuses = FrozenMap.copyOf(latest);
-        owner.storeCheckStatuses(statuses);
+        owner.notebook().note(new Journal.Entry.Checked(statuses));
     }
 
     private void plan(GroupProgress progress, Map<String, TaskRunner> tasks) {

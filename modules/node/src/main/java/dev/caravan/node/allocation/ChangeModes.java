@@ -84,7 +84,7 @@ final class ChangeModes implements TaskTemplates.Listener {
 
     @Override
     public void rendered(Map<String, String> digests) {
-        owner.post(() -> owner.storeDigests(task, digests));
+        owner.post(() -> owner.notebook().note(new Journal.Entry.Rendered(task, digests)));
     }
 
     @Override

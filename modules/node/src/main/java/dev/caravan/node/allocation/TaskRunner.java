@@ -128,7 +128,7 @@ final class TaskRunner {
         if (vaultToken != null) vaultToken.resume();
         socket.open();
         consul.resume();
-        Map<String, String> digests = owner.digests(name);
+        Map<String, String> digests = owner.notebook().digests(name);
         prepareInBackground(() -> resumeTemplates(digests));
         return launching ? Optional.of(new TaskInput.Started()) : Optional.empty();
     }
@@ -194,8 +194,9 @@ final class TaskRunner {
     private void launch(int run) {
         boolean afresh = run > 1 && setup.task().restartPolicy().renderTemplates();
         if (afresh) setup.stopTemplates();
-        Map<String, String> digests = afresh ? Map.of() : owner.digests(name);
-        boolean download = !setup.task().artifacts().isEmpty() && !owner.hasArtifacts(name);
+        Map<String, String> digests = afresh ? Map.of() : owner.notebook().digests(name);
+        boolean download =
+                !setup.task().artifacts().isEmpty() && !owner.notebook().hasArtifacts(name);
         prepareInBackground(() -> {
             try {
                 RunningTask task = start(run, digests, download);
@@ -300,7 +301,7 @@ final class TaskRunner {
         } catch (ArtifactException e) {
             throw new LaunchFailure(TaskEvents.downloadFailure(setup.messageOf(e)), e.isRecoverable());
         }
-        owner.post(() -> owner.storeArtifactsFetched(name));
+        owner.post(() -> owner.notebook().note(new Journal.Entry.Fetched(name)));
     }
 
     private void awaitSecrets() throws SecretFailure, InterruptedException {

@@ -24,7 +24,7 @@ record VaultHolder(String task, AllocationRunner owner, ChangeModes changeModes)
                 block.withNamespace(namespace),
                 facilities.folderOf(owner.id()),
                 task,
-                owner.vaultToken(task).orElse(null),
+                owner.notebook().vaultToken(task).orElse(null),
                 this);
         return new TaskVault(token, facilities.vault().settings().retry());
     }
@@ -39,7 +39,7 @@ record VaultHolder(String task, AllocationRunner owner, ChangeModes changeModes)
 
     @Override
     public void store(HeldToken token) {
-        owner.post(() -> owner.storeVaultToken(task, token));
+        owner.post(() -> owner.notebook().note(new Journal.Entry.LoggedInToVault(task, token)));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.caravan.node.environment;
 
+import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
@@ -52,7 +53,7 @@ final class NomadVariables {
         String host = upstream.localBindAddress().isEmpty() ? "127.0.0.1" : upstream.localBindAddress();
         put("UPSTREAM_IP_" + upstream.destinationName(), host);
         put("UPSTREAM_PORT_" + upstream.destinationName(), upstream.localBindPort());
-        put("UPSTREAM_ADDR_" + upstream.destinationName(), joined(host, upstream.localBindPort()));
+        put("UPSTREAM_ADDR_" + upstream.destinationName(), HostPort.text(host, upstream.localBindPort()));
     }
 
     /** Labels and meta keys may hold characters that a shell's variable cannot. */
@@ -95,15 +96,11 @@ final class NomadVariables {
     private void putOwnAddress(AllocatedPort port, AllocReport.NetworkStatus own) {
         put("ALLOC_INTERFACE_" + port.label(), own.interfaceName());
         put("ALLOC_IP_" + port.label(), own.address());
-        put("ALLOC_ADDR_" + port.label(), joined(own.address(), port.to() > 0 ? port.to() : port.value()));
-    }
-
-    private static String joined(String host, int port) {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        put("ALLOC_ADDR_" + port.label(), HostPort.text(own.address(), port.to() > 0 ? port.to() : port.value()));
     }
 
     private void putPort(String label, AllocatedPort port) {
-        String address = joined(port.hostIp(), port.value());
+        String address = HostPort.text(port.hostIp(), port.value());
         int inside = port.to() > 0 ? port.to() : port.value();
         put("IP_" + label, port.hostIp());
         put("PORT_" + label, inside);

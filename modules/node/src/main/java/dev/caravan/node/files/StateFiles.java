@@ -1,11 +1,9 @@
 package dev.caravan.node.files;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -36,17 +34,13 @@ public final class StateFiles {
 
     /** @param durably wait until it is on disk */
     public static void write(Path file, Object value, boolean durably) throws IOException {
-        Path next = file.resolveSibling(file.getFileName() + ".next");
+        if (durably) {
+            DurableFiles.write(file, JsonCodec.write(value));
+            return;
+        }
+        Path next = file.resolveSibling(file.getFileName() + DurableFiles.PARTIAL);
         Files.deleteIfExists(next);
         Files.write(Files.createFile(next, OWNER_ONLY), JsonCodec.write(value));
-        if (durably) sync(next);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-        if (durably) sync(requireNonNull(file.getParent()));
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 }

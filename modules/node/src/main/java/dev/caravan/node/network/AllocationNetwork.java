@@ -8,6 +8,7 @@ import dev.caravan.drivers.TaskNetwork;
 import dev.caravan.drivers.TaskOrigin;
 import dev.caravan.integrations.cni.Attachment;
 import dev.caravan.integrations.cni.CniResult;
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.linux.Namespaces;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
@@ -22,8 +23,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -203,16 +202,10 @@ public final class AllocationNetwork {
     }
 
     private void store(Stored next) throws IOException {
-        Path temporary = file.resolveSibling(id + ".next");
+
         Files.createDirectories(file.getParent());
         // Synced, since an address that a plugin has booked on disk outlasts a power cut.
-        Files.write(
-                temporary,
-                JsonCodec.write(next),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.DSYNC);
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        DurableFiles.write(file, JsonCodec.write(next));
         remember(next);
     }
 

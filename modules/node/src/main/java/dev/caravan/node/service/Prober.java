@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.Durations;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Check;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,8 +38,7 @@ public final class Prober implements AutoCloseable {
     }
 
     CheckResult probe(PlannedCheck planned) throws InterruptedException {
-        String target = (planned.address().contains(":") ? "[" + planned.address() + "]" : planned.address()) + ":"
-                + planned.port();
+        String target = HostPort.text(planned.address(), planned.port());
         var attempt = new FutureTask<>(
                 () -> planned.check().typeKind() == Check.Type.HTTP ? http(planned, target) : tcp(planned));
         Thread.startVirtualThread(attempt);

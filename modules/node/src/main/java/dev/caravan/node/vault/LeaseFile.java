@@ -2,6 +2,7 @@ package dev.caravan.node.vault;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.caravan.model.Digest;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.node.files.AllocFolder;
@@ -11,7 +12,6 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.List;
 import javax.crypto.Cipher;
@@ -69,7 +69,7 @@ final class LeaseFile {
     }
 
     private Cipher cipher(int mode, byte[] nonce) throws GeneralSecurityException {
-        byte[] key = MessageDigest.getInstance("SHA-256").digest(token.secret().getBytes(UTF_8));
+        byte[] key = Digest.sha256(token.secret().getBytes(UTF_8));
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, new SecretKeySpec(key, "AES"), new GCMParameterSpec(TAG_BITS, nonce));
         return cipher;

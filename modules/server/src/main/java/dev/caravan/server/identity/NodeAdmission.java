@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.Digest;
 import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
@@ -12,7 +13,6 @@ import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.command.NodeCommand;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -88,10 +88,6 @@ public final class NodeAdmission {
     }
 
     private static Bytes digest(String secret) {
-        try {
-            return Bytes.copyOf(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return Bytes.copyOf(Digest.sha256(secret.getBytes(UTF_8)));
     }
 }

@@ -3,14 +3,13 @@ package dev.caravan.server.login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.util.Base64URL;
+import dev.caravan.model.Digest;
 import dev.caravan.model.acl.AuthMethodConfig;
 import dev.caravan.model.view.AclBodies;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -182,11 +181,6 @@ final class OidcFlows {
     }
 
     private static String challenge(String verifier) {
-        try {
-            return Base64URL.encode(MessageDigest.getInstance("SHA-256").digest(verifier.getBytes(UTF_8)))
-                    .toString();
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return Base64URL.encode(Digest.sha256(verifier.getBytes(UTF_8))).toString();
     }
 }

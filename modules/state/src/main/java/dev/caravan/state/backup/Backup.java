@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.caravan.model.Digest;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.state.Settings;
@@ -18,7 +19,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -52,7 +52,7 @@ public record Backup(Meta meta, State state) {
 
     /** The state is encoded twice, since a tar names each size first, and that way it is never in memory whole. */
     public static byte[] write(State state, long term, Instant now) throws IOException {
-        MessageDigest stateSum = sha256();
+        MessageDigest stateSum = Digest.sha256();
         long size = Framing.write(state, new DigestOutputStream(OutputStream.nullOutputStream(), stateSum));
         byte[] meta = JsonCodec.write(
                 new Meta(1, term + "-" + state.index() + "-" + now.toEpochMilli(), state.index(), term, size));
@@ -63,7 +63,7 @@ public record Backup(Meta meta, State state) {
             begin(tar, STATE, size);
             Framing.write(state, tar);
             tar.closeArchiveEntry();
-            add(tar, SUMS, sums(sha256().digest(meta), stateSum.digest()).getBytes(UTF_8));
+            add(tar, SUMS, sums(Digest.sha256(meta), stateSum.digest()).getBytes(UTF_8));
         }
         return archive.toByteArray();
     }
@@ -115,14 +115,14 @@ public record Backup(Meta meta, State state) {
             expect(tar, META);
             byte[] meta = tar.readNBytes(MAX_SMALL_FILE_BYTES);
             expect(tar, STATE);
-            MessageDigest stateSum = sha256();
+            MessageDigest stateSum = Digest.sha256();
             tar.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), stateSum));
             expect(tar, SUMS);
             Set<String> listed = new String(tar.readNBytes(MAX_SMALL_FILE_BYTES), UTF_8)
                     .lines()
                     .collect(toSet());
             if (!listed.equals(
-                    sums(sha256().digest(meta), stateSum.digest()).lines().collect(toSet()))) {
+                    sums(Digest.sha256(meta), stateSum.digest()).lines().collect(toSet()))) {
                 throw new IOException("its checksums do not match");
             }
             unzipped.transferTo(OutputStream.nullOutputStream()); // gzip's own checksum is at the very end
@@ -156,13 +156,5 @@ public record Backup(Meta meta, State state) {
     private static String sums(byte[] meta, byte[] state) {
         return HexFormat.of().formatHex(meta) + "  " + META + "\n"
                 + HexFormat.of().formatHex(state) + "  " + STATE + "\n";
-    }
-
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -1,4 +1,4 @@
-package dev.caravan.cluster.disk;
+package dev.caravan.linux;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,8 +32,9 @@ public final class DurableFiles {
 
     public static void write(Path target, Content content) throws IOException {
         Path partial = target.resolveSibling(target.getFileName() + PARTIAL);
-        var options = Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+        var options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+        Files.deleteIfExists(partial);
         try (FileChannel file = FileChannel.open(partial, options, ownerOnly)) {
             content.writeTo(file);
             file.force(true);

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.cluster.disk;
-
-import org.jspecify.annotations.NullMarked;
