@@ -26,30 +26,6 @@ import java.util.stream.Stream;
 /** A leader with pretend nodes, and neither disk nor network. */
 final class Workbench {
     private static final int RACKS = 5;
-    private static final String JOB = """
-            job "kind" {
-              constraint {
-                attribute = "${meta.rack}"
-                value     = "r%d"
-              }
-              group "g" {
-                count = %d
-                update {
-                  max_parallel = 0
-                }
-                task "t" {
-                  driver = "raw_exec"
-                  config {
-                    command = "/bin/true"
-                  }
-                  resources {
-                    cpu    = 10
-                    memory = 16
-                  }
-                }
-              }
-            }
-            """;
 
     private final Leader leader;
     private final Map<Integer, List<Job>> kindsByCount = new HashMap<>();
@@ -92,9 +68,36 @@ final class Workbench {
     private static List<Job> kinds(int count) {
         var options = new JobFile.Options(Variables.NONE, FileAccess.refused(""));
         return IntStream.range(0, RACKS)
-                .mapToObj(rack -> JobFile.parseHcl(Source.of("job", JOB.formatted(rack, count)), options))
+                .mapToObj(rack -> JobFile.parseHcl(Source.of("job", jobFile(rack, count)), options))
                 .map(file -> Admission.admit(file.job()))
                 .toList();
+    }
+
+    private static String jobFile(int rack, int count) {
+        return """
+            job "kind" {
+              constraint {
+                attribute = "${meta.rack}"
+                value     = "r%d"
+              }
+              group "g" {
+                count = %d
+                update {
+                  max_parallel = 0
+                }
+                task "t" {
+                  driver = "raw_exec"
+                  config {
+                    command = "/bin/true"
+                  }
+                  resources {
+                    cpu    = 10
+                    memory = 16
+                  }
+                }
+              }
+            }
+            """.formatted(rack, count);
     }
 
     private List<Leader.Batch> takeBatches() {

@@ -26,14 +26,12 @@ class ProposerTest {
                 });
         Proposer proposer = new Proposer();
         proposer.start(ratis);
-        var result = CompletableFuture.supplyAsync(() -> proposer.propose(new byte[1]), Thread::startVirtualThread);
+        CompletableFuture<Object> result = proposer.propose(new byte[1]);
         submitted.await();
 
         proposer.stop("stepped down").run();
         steppedDown.countDown();
 
-        assertThat(result.join().exceptionNow())
-                .isInstanceOf(NotLeaderException.class)
-                .hasMessage("stepped down");
+        assertThat(result.exceptionNow()).isInstanceOf(NotLeaderException.class).hasMessage("stepped down");
     }
 }

@@ -14,7 +14,7 @@ class RecordAccessTest {
         }
 
         @Computed
-        private int twice() {
+        public int twice() {
             return 2 * count;
         }
     }

@@ -1,5 +1,6 @@
 package dev.caravan.scheduler.placement;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.Id;
@@ -169,8 +170,8 @@ final class Examination {
                     return;
                 }
                 default -> {
-                    obstacles.add(
-                            new Obstacle(dimension, "a free port", "taken", "free a port, or ask for another", 1));
+                    obstacles.add(new Obstacle(
+                            requireNonNull(dimension), "a free port", "taken", "free a port, or ask for another", 1));
                     return;
                 }
             }
