@@ -11,12 +11,14 @@ import dev.caravan.cli.cluster.OpenUi;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
+import dev.caravan.cli.completion.CompletionScript;
 import dev.caravan.cli.deployment.DeploymentCommands;
 import dev.caravan.cli.eval.EvalCommands;
 import dev.caravan.cli.job.Format;
 import dev.caravan.cli.job.JobCommands;
 import dev.caravan.cli.job.JobRun;
 import dev.caravan.cli.job.JobStop;
+import dev.caravan.cli.migrate.MigrateCommands;
 import dev.caravan.cli.monitor.Monitor;
 import dev.caravan.cli.namespace.NamespaceCommands;
 import dev.caravan.cli.node.NodeCommands;
@@ -49,6 +51,7 @@ final class Commands {
                 new Entry("agent", "Run a server, a node, or both", _ -> (_, words) -> AgentCommand.run(words)),
                 new Entry("agent-info", "Show the agent's statistics", t -> new AgentInfo(t)),
                 new Entry("alloc", "Inspect and control allocations", t -> AllocCommands.all(t)),
+                new Entry("completion", "Print a shell's completion script", t -> new CompletionScript(t)),
                 new Entry("config", "Check an agent's configuration", t -> ClusterCommands.config(t)),
                 new Entry("deployment", "Inspect and steer deployments", t -> DeploymentCommands.all(t)),
                 new Entry("eval", "Inspect the scheduler's evaluations", t -> EvalCommands.all(t)),
@@ -56,6 +59,7 @@ final class Commands {
                 new Entry("job", "Run, inspect and change jobs", t -> JobCommands.all(t)),
                 new Entry("volume", "Manage dynamic host volumes", t -> VolumeCommands.all(t)),
                 new Entry("login", "Get a token from an identity provider", t -> new Login(t)),
+                new Entry("migrate", "Come over from a Nomad cluster", t -> MigrateCommands.all(t)),
                 new Entry("monitor", "Follow the log of an agent", t -> Monitor.program(t)),
                 new Entry("namespace", "Manage namespaces", t -> NamespaceCommands.all(t)),
                 new Entry("node", "Inspect and drain nodes, and manage their pools", t -> NodeCommands.all(t)),

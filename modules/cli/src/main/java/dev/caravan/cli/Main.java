@@ -1,5 +1,6 @@
 package dev.caravan.cli;
 
+import dev.caravan.cli.completion.Completer;
 import dev.caravan.cli.output.Terminal;
 import java.util.List;
 
@@ -16,6 +17,9 @@ public final class Main {
 
     static int run(Terminal terminal, List<String> words) {
         try {
+            if (terminal.environment().containsKey("COMP_LINE") && Completer.isAsked(terminal, words)) {
+                return new Completer(terminal, Commands::all).run();
+            }
             return Commands.all(terminal).run("caravan", words);
         } catch (Terminal.BrokenPipeException _) {
             return BROKEN_PIPE;

@@ -17,4 +17,7 @@ public interface DriverProvider {
      * @throws DriverException if the settings are wrong, which stops the agent from starting
      */
     Driver create(Map<String, Object> settings, DriverContext context) throws DriverException;
+
+    /** Names the mistakes in a task's {@code config} that can be found with no node, and with no node's settings. */
+    default void check(Map<String, Object> config) throws DriverException {}
 }

@@ -17,6 +17,11 @@ public final class ApiException extends CommandException {
         return status;
     }
 
+    /** The same refusal, in other words. */
+    public ApiException withBody(String other) {
+        return new ApiException(status, other);
+    }
+
     public String body() {
         return body;
     }

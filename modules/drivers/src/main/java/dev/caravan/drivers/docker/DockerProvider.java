@@ -22,4 +22,9 @@ public final class DockerProvider implements DriverProvider {
                 DockerSettings.read(OlderSettings.merge(settings, context.options()), System.getenv()),
                 context.stateFolder().resolve(name()));
     }
+
+    @Override
+    public void check(Map<String, Object> config) throws DriverException {
+        DockerConfig.read(config);
+    }
 }

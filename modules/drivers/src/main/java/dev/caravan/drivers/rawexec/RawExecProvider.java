@@ -20,4 +20,9 @@ public final class RawExecProvider implements DriverProvider {
     public Driver create(Map<String, Object> settings, DriverContext context) throws DriverException {
         return new RawExecDriver(RawExecSettings.read(settings, context.devMode()), context);
     }
+
+    @Override
+    public void check(Map<String, Object> config) throws DriverException {
+        RawExecConfig.read(config);
+    }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Warns of what a job needs that this version of Caravan lacks. Such a job is still stored whole. */
-final class NotBuilt {
+public final class NotBuilt {
     private record Feature(String name, Predicate<Job> neededBy) {}
 
     private static final List<Feature> FEATURES = List.of(
@@ -19,6 +19,14 @@ final class NotBuilt {
             new Feature("multiregion deployments", job -> job.multiregion() != null));
 
     private NotBuilt() {}
+
+    /** The names of the missing features that a job needs. */
+    public static List<String> neededBy(Job job) {
+        return FEATURES.stream()
+                .filter(feature -> feature.neededBy().test(job))
+                .map(Feature::name)
+                .toList();
+    }
 
     static void warn(Job job, Place place) {
         for (Feature feature : FEATURES) {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.cli.completion;
+
+import org.jspecify.annotations.NullMarked;
