@@ -223,6 +223,9 @@ def quota_commands_routes_and_policies(lab):
     inspected = json.loads(agent.cli("quota", "inspect", "team").stdout)
     (limit,) = inspected["Spec"]["Limits"]
     equal(list(inspected["Usages"]["global"]["Used"]), [limit["Hash"]])
+    gauges = agent.get("/v1/metrics")["Gauges"]
+    (used,) = [g for g in gauges if g["Name"] == "nomad.nomad.quota.utilization.memory_mb"]
+    equal((used["Labels"]["quota_name"], used["Labels"]["namespace"]), ("team", "ops"))
     refused = agent.request("PUT", "/v1/var/x?namespace=ops", {"Items": {"a": "b"}})
     assert refused.status == 400 and "allows no variables" in refused.text, refused.text
 

@@ -29,16 +29,21 @@ public final class Quotas {
         return state.quotas().find(quota).flatMap(spec -> spec.limitIn(region));
     }
 
-    public static Stream<String> namespacesUnder(State state, String quota) {
+    public static List<String> namespacesUnder(State state, String quota) {
         return state.namespaces()
                 .all()
                 .filter(each -> each.quota().equals(quota))
-                .map(Namespace::name);
+                .map(Namespace::name)
+                .toList();
     }
 
     public static Consumption consumptionOf(State state, String quota) {
+        return consumptionIn(state, namespacesUnder(state, quota));
+    }
+
+    public static Consumption consumptionIn(State state, List<String> namespaces) {
         Consumption sum = Consumption.NONE;
-        for (String namespace : namespacesUnder(state, quota).toList()) {
+        for (String namespace : namespaces) {
             // By the index, since the allocations of a purged job run until the scheduler has stopped them.
             for (var job : state.indexes()
                     .byJob()
@@ -50,6 +55,11 @@ public final class Quotas {
             }
         }
         return sum;
+    }
+
+    public static QuotaLimit.Storage storageIn(State state, List<String> namespaces) {
+        return new QuotaLimit.Storage(
+                Math.ceilDiv(variableBytes(state, namespaces), MIB), Math.ceilDiv(volumeBytes(state, namespaces), MIB));
     }
 
     /** The latest change that could have altered any usage. */
@@ -68,9 +78,9 @@ public final class Quotas {
     }
 
     private static QuotaLimit usedOf(State state, String quota, QuotaLimit limit) {
-        Consumption consumption = consumptionOf(state, quota);
-        var storage = new QuotaLimit.Storage(
-                Math.ceilDiv(variableBytes(state, quota), MIB), Math.ceilDiv(volumeBytes(state, quota), MIB));
+        List<String> namespaces = namespacesUnder(state, quota);
+        Consumption consumption = consumptionIn(state, namespaces);
+        QuotaLimit.Storage storage = storageIn(state, namespaces);
         List<QuotaLimit.PoolLimit> pools = limit.resources().nodePools().stream()
                 .map(pool -> new QuotaLimit.PoolLimit(
                         pool.nodePool(), consumption.inPool(pool.nodePool()), unused(pool.devices()), null))
@@ -96,7 +106,8 @@ public final class Quotas {
         if (limit == 0) return;
         long growth = bytesOf(items)
                 - state.variables().find(key).map(old -> bytesOf(old.items())).orElse(0L);
-        if (growth > 0) requireWithin(quota, "variables", variableBytes(state, quota) + growth, limit);
+        if (growth > 0)
+            requireWithin(quota, "variables", variableBytes(state, namespacesUnder(state, quota)) + growth, limit);
     }
 
     /** @throws Refusal if the volume would take its namespace's volumes past their limit */
@@ -108,7 +119,8 @@ public final class Quotas {
         if (limit == 0) return;
         DynamicVolume old = state.volumes().get(volume.key());
         long growth = bytesOf(volume) - (old == null ? 0 : bytesOf(old));
-        if (old == null || growth > 0) requireWithin(quota, "host volumes", volumeBytes(state, quota) + growth, limit);
+        if (old == null || growth > 0)
+            requireWithin(quota, "host volumes", volumeBytes(state, namespacesUnder(state, quota)) + growth, limit);
     }
 
     private static void requireWithin(String quota, String what, long bytes, long limitMb) {
@@ -121,18 +133,18 @@ public final class Quotas {
                                 .formatted(quota, what, neededMb, limitMb));
     }
 
-    private static long variableBytes(State state, String quota) {
-        return namespacesUnder(state, quota)
+    private static long variableBytes(State state, List<String> namespaces) {
+        return namespaces.stream()
                 .flatMap(namespace -> state.variablesUnder(namespace, ""))
                 .mapToLong(
                         variable -> bytesOf(state.variables().at(variable.key()).items()))
                 .sum();
     }
 
-    private static long volumeBytes(State state, String quota) {
+    private static long volumeBytes(State state, List<String> namespaces) {
         return state.volumes()
                 .all()
-                .filter(volume -> nameFor(state, volume.namespace()).equals(quota))
+                .filter(volume -> namespaces.contains(volume.namespace()))
                 .mapToLong(Quotas::bytesOf)
                 .sum();
     }

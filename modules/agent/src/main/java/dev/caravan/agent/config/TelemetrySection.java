@@ -26,6 +26,7 @@ public record TelemetrySection(
         boolean nodeMetrics,
         boolean allocationMetrics,
         boolean dispatchedSummaries,
+        boolean quotaUtilization,
         List<String> metaKeys,
         Map<String, Boolean> prefixes,
         Meters.Settings meters,
@@ -46,10 +47,8 @@ public record TelemetrySection(
 
     static TelemetrySection read(Settings block, String nodeName) {
         // They turn off figures that Caravan does not have.
-        block.accept(
-                "disable_quota_utilization_metrics",
-                "disable_rpc_rate_metrics_labels",
-                "disable_allocation_hook_metrics");
+        block.accept("disable_rpc_rate_metrics_labels", "disable_allocation_hook_metrics");
+
         String host = block.flag("use_node_name", false) ? nodeName : MachineFingerprint.hostname();
         List<String> metaKeys = block.list("allowed_metadata_keys_in_metrics");
         Meters.Settings meters = new Meters.Settings(
@@ -63,6 +62,7 @@ public record TelemetrySection(
                 block.flag("publish_node_metrics", false),
                 block.flag("publish_allocation_metrics", false),
                 !block.flag("disable_dispatched_job_summary_metrics", false),
+                !block.flag("disable_quota_utilization_metrics", false),
                 block.flag("include_alloc_metadata_in_metrics", false) ? metaKeys : List.of(),
                 prefixes(block),
                 meters,
@@ -118,6 +118,7 @@ public record TelemetrySection(
         all.put("PublishNodeMetrics", nodeMetrics);
         all.put("PublishAllocationMetrics", allocationMetrics);
         all.put("DisableDispatchedJobSummaryMetrics", !dispatchedSummaries);
+        all.put("DisableQuotaUtilizationMetrics", !quotaUtilization);
         all.put("CollectionInterval", Durations.format(pushInterval));
         all.put("InMemoryCollectionInterval", Durations.format(meters.interval()));
         all.put("InMemoryRetentionPeriod", Durations.format(meters.retention()));

@@ -117,7 +117,7 @@ public final class Telemetry implements Metrics, AutoCloseable {
             if (Double.isFinite(value)) published(own).ifPresent(series -> all.put(series, value));
         };
         RuntimeGauges.read(gauges);
-        if (server != null) ServerGauges.read(server, config.dispatchedSummaries(), gauges);
+        if (server != null) ServerGauges.read(server, config.dispatchedSummaries(), config.quotaUtilization(), gauges);
         if (node != null) node.readGauges(config.nodeMetrics(), config.allocationMetrics(), gauges);
         return all;
     }

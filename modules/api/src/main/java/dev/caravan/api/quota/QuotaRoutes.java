@@ -82,7 +82,7 @@ public record QuotaRoutes(Server server, Reads reads) {
     /** Whoever works in a namespace may see the quota that limits it. */
     public static boolean mayRead(Acl acl, String quota, State state) {
         return acl.allows(ClusterRight.QUOTA_READ)
-                || Quotas.namespacesUnder(state, quota).anyMatch(acl::seesNamespace);
+                || Quotas.namespacesUnder(state, quota).stream().anyMatch(acl::seesNamespace);
     }
 
     private static Listing<QuotaSpec> visible(Request request, State state) {

@@ -9,7 +9,7 @@ import java.time.Instant;
 public final class ServerGauges {
     private ServerGauges() {}
 
-    public static void read(Server server, boolean withDispatched, Gauges gauges) {
+    public static void read(Server server, boolean withDispatched, boolean withQuotas, Gauges gauges) {
         LogStatus log = server.logStatus();
         gauges.set("raft.lastIndex", (double) log.lastIndex());
         gauges.set("raft.appliedIndex", (double) log.appliedIndex());
@@ -21,5 +21,6 @@ public final class ServerGauges {
             gauges.set("nomad.autopilot.failure_tolerance", health.failureTolerance());
         });
         StateGauges.read(server.state(), Instant.now(), withDispatched, gauges);
+        if (withQuotas) QuotaGauges.read(server.state(), server.settings().region(), gauges);
     }
 }

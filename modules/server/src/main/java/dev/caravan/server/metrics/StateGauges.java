@@ -26,6 +26,7 @@ public final class StateGauges {
     private int behindAnother;
     private int delayed;
     private int blocked;
+    private int overQuota;
 
     private StateGauges(State state, Instant now, Gauges gauges) {
         this.state = state;
@@ -77,6 +78,7 @@ public final class StateGauges {
         gauges.set("nomad.broker.total_pending", behindAnother);
         gauges.set("nomad.broker.total_waiting", delayed);
         gauges.set("nomad.blocked_evals.total_blocked", blocked);
+        gauges.set("nomad.blocked_evals.total_quota_limit", overQuota);
         for (JobType type : JobType.values())
             gauges.set("nomad.broker." + WireNames.of(type) + ".ready", ready.getOrDefault(type, 0));
         // An evaluation is taken, planned and answered in one step, so none is ever out with a worker, and no plan
@@ -91,6 +93,7 @@ public final class StateGauges {
             if (!evaluation.isOpen()) continue;
             if (evaluation.status() == Evaluation.Status.BLOCKED) {
                 blocked++;
+                if (!evaluation.quotaLimitReached().isEmpty()) overQuota++;
                 state.jobs().find(evaluation.jobKey()).ifPresent(stored -> wanted(stored.job(), evaluation));
             } else if (evaluation.waitUntil() != null && evaluation.waitUntil().isAfter(now)) {
                 delayed++;

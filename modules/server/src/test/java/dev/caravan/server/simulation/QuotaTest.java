@@ -7,17 +7,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
+import dev.caravan.model.metrics.Series;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.quota.Amounts;
 import dev.caravan.model.quota.QuotaLimit;
 import dev.caravan.model.quota.QuotaSpec;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.server.metrics.QuotaGauges;
+import dev.caravan.server.metrics.StateGauges;
 import dev.caravan.state.Quotas;
 import dev.caravan.state.StoredVariable;
 import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.QuotaCommand;
 import dev.caravan.state.command.VariableCommand;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class QuotaTest {
@@ -102,5 +107,20 @@ class QuotaTest {
         limitMemory(100);
         assertThatThrownBy(() -> cluster.submit(new QuotaCommand.DeleteQuota("q")))
                 .hasMessageContaining("in use");
+    }
+
+    @Test
+    void usageAndWhatItHoldsBackAreAmongTheGauges() {
+        limitMemory(250);
+        cluster.run(service("web").count(3).size(50, 100));
+
+        Map<Series, Double> gauges = new HashMap<>();
+        QuotaGauges.read(cluster.state(), "global", gauges::put);
+        StateGauges.read(cluster.state(), cluster.now(), true, gauges::put);
+        var labels = Map.of("quota_name", "q", "namespace", "default", "region", "global");
+        assertThat(gauges)
+                .containsEntry(new Series("nomad.quota.utilization.cpu", labels), 100.0)
+                .containsEntry(new Series("nomad.quota.utilization.memory_mb", labels), 200.0)
+                .containsEntry(Series.named("nomad.blocked_evals.total_quota_limit"), 1.0);
     }
 }

@@ -45,8 +45,7 @@ public sealed interface QuotaCommand extends Command {
         @Override
         public void apply(Transaction transaction) {
             transaction.quotas().require(name, "quota");
-            List<String> users =
-                    Quotas.namespacesUnder(transaction.before(), name).toList();
+            List<String> users = Quotas.namespacesUnder(transaction.before(), name);
             if (!users.isEmpty())
                 throw Refusal.invalid(
                         "quota \"%s\" is in use by these namespaces: %s".formatted(name, String.join(", ", users)));
