@@ -82,7 +82,7 @@ final class Rest {
                 job.id());
         if (job.stop()) Expect.equal(stored.status(), JobStatus.DEAD, "the status of a stopped job");
         if (job.launchesOnSchedule()) skippedNoLaunch(now);
-        if (job.stop() || job.isTemplate()) return;
+        if (job.stop() || stored.isQueued() || job.isTemplate()) return;
         if (stored.isWaiting()) waitsForWhatIsLacking(now);
         if (stored.hold() != null) return;
         Expect.that(

@@ -131,7 +131,9 @@ final class Workload {
         boolean promotesItself = shape.chance(50);
         TestJob job = group(shape, type, promotesItself);
         if (shape.chance(20)) job.inJob(group(shape, type, promotesItself).asGroup("h"));
-        if (kind.equals("parameterized")) job.inJob(block("parameterized", ""));
+        if (kind.equals("parameterized"))
+            job.inJob(block(
+                    "parameterized", shape.oneOf(List.of("", "max_running = 1", "max_running = 2; keep_runs = 1"))));
         // The first three minutes of a run, by the clocks of India.
         if (kind.equals("periodic"))
             job.inJob(block(
@@ -157,7 +159,7 @@ final class Workload {
                     "reschedule",
                     "delay = \"5s\"; delay_function = \"constant\"; attempts = %d; interval = \"24h\"; unlimited = false"
                             .formatted(shape.random().nextInt(1, 3))));
-        if (type.endsWith("batch")) return job;
+        if (type.endsWith("batch")) return shape.chance(30) ? job.inGroup("max_run_duration = \"20s\"") : job;
         int canaries = shape.oneOf(type.equals("system") ? List.of(0, 50) : List.of(0, 0, 1, 2));
         return job.update("max_parallel = %d; canary = %d; auto_promote = %s; auto_revert = %s;"
                         .formatted(
