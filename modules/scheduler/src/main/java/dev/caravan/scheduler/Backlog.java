@@ -7,6 +7,7 @@ import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.JobType;
+import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.placement.Ledger;
 import dev.caravan.scheduler.placement.Shortage;
@@ -104,15 +105,22 @@ public final class Backlog {
         if (evaluation.status() == Evaluation.Status.BLOCKED) {
             StoredJob stored = state.jobs().get(evaluation.jobKey());
             blockedByJob.put(evaluation.jobKey(), evaluation);
-            if (stored != null)
+            JobSpec placing = stored == null ? null : versionToPlace(state, stored);
+            if (placing != null)
                 blocked.put(
                         evaluation,
-                        new Shortage(stored.job(), evaluation.failedGroups().keySet()));
+                        new Shortage(placing.job(), evaluation.failedGroups().keySet()));
         } else if (evaluation.isOpen() && evaluation.waitUntil() != null) {
             delayed.add(evaluation);
         } else if (evaluation.isOpen()) {
             enqueue(evaluation);
         }
+    }
+
+    private static @Nullable JobSpec versionToPlace(State state, StoredJob stored) {
+        return stored.hold() == null
+                ? stored.spec()
+                : JobPlanner.runningBefore(stored, state.allocationsOf(stored.key()));
     }
 
     private void remove(Evaluation evaluation) {

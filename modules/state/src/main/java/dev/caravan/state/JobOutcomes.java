@@ -72,7 +72,9 @@ public final class JobOutcomes {
         if (job.stop()) return new Verdict(Status.STOPPED, "the job was stopped");
         if (job.isTemplate()) return new Verdict(Status.LAUNCHING, "it only launches other jobs");
         if (stored.isQueued()) return new Verdict(Status.QUEUED, stored.statusDescription());
-        if (stored.hold() != null)
+        boolean followsCurrent =
+                job.jobType().isBatch() || version == stored.spec().jobModifyIndex();
+        if (stored.hold() != null && followsCurrent)
             return new Verdict(stored.isWaiting() ? Status.PENDING : Status.FAILED, stored.statusDescription());
         return job.jobType().isBatch() ? ofBatch() : ofRollout();
     }

@@ -53,10 +53,13 @@ public final class RestartTurns {
                 .toList();
     }
 
-    /** The allocations on disconnected nodes whose turn is over, and must not be used when the node is back. */
+    /**
+     * The allocations whose turn is over though they never gave it back. It is taken from them for good, or it would
+     * revive when their node returns, or when an update has their successor judged anew.
+     */
     public List<Allocation> lapsed() {
         return group.stream()
-                .filter(each -> each.isUnknown() && each.hasRestartTurn() && holderOfTurn(each) == null)
+                .filter(each -> each.hasRestartTurn() && holderOfTurn(each) == null)
                 .toList();
     }
 
@@ -105,7 +108,7 @@ public final class RestartTurns {
     private boolean hasFailed(Allocation allocation) {
         return allocation.clientStatus() == ClientStatus.FAILED
                 && allocation.desiredStatus() == DesiredStatus.RUN
-                && allocation.spec().isSameVersionAs(job.spec());
+                && allocation.spec().isSameVersionAs(job.inForceFor(allocation.spec()));
     }
 
     /** Whether the scheduler is about to look at the job, and so may place a successor. */

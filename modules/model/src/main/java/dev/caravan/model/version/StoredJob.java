@@ -59,6 +59,11 @@ public record StoredJob(
         return queued && !job().stop();
     }
 
+    /** The version that an allocation of this one answers to: the current one, unless that is held back. */
+    public JobSpec inForceFor(JobSpec own) {
+        return hold != null && own.createIndex() == spec().createIndex() ? own : spec();
+    }
+
     public String statusDescription() {
         if (isQueued()) return QUEUED;
         return hold == null ? "" : hold.description();

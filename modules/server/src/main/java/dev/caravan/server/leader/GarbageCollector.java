@@ -10,6 +10,7 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.reconcile.Seats;
@@ -131,8 +132,7 @@ public final class GarbageCollector implements Duty {
             for (Allocation allocation : all) {
                 boolean needed = !allocation.clientStatus().hasEnded()
                         || allocation.mayLingerUntil().isAfter(now)
-                        || (stored != null
-                                && (Seats.isHeldBy(allocation, stored.spec()) || explainsAGap(allocation, stored)))
+                        || (stored != null && matters(allocation, stored.inForceFor(allocation.spec())))
                         || !isOld(
                                 allocation.modifyTime(),
                                 retentionFor(allocation.job().jobType()));
@@ -153,11 +153,15 @@ public final class GarbageCollector implements Duty {
             }
         }
 
+        private static boolean matters(Allocation ended, JobSpec inForce) {
+            return Seats.isHeldBy(ended, inForce) || explainsAGap(ended, inForce);
+        }
+
         /** A failed allocation that nothing has replaced is the only sign of why a system job is missing from a node. */
-        private static boolean explainsAGap(Allocation allocation, StoredJob stored) {
+        private static boolean explainsAGap(Allocation allocation, JobSpec inForce) {
             return allocation.clientStatus() == ClientStatus.FAILED
                     && allocation.lineage().next() == null
-                    && allocation.spec().isSameVersionAs(stored.spec());
+                    && allocation.spec().isSameVersionAs(inForce);
         }
 
         /** Without its failed deployment, the current version would be rolled out again. */

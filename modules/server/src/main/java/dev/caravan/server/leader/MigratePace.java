@@ -31,7 +31,7 @@ final class MigratePace {
     /** Whether its successor starts before it stops. Canaries are extra already. */
     boolean surges(Allocation allocation) {
         return !allocation.isCanary()
-                && groupOf(keyOf(allocation))
+                && groupOf(allocation)
                         .map(TaskGroup::migrate)
                         .filter(MigrateStrategy::surges)
                         .isPresent();
@@ -49,17 +49,18 @@ final class MigratePace {
     List<Allocation> due(List<Allocation> stopping) {
         Set<Id> gone = stopping.stream().map(Allocation::id).collect(Collectors.toSet());
         List<Allocation> due = new ArrayList<>();
-        waiting.forEach((key, candidates) ->
-                due.addAll(candidates.subList(0, Math.clamp(spare(key, gone), 0, candidates.size()))));
+        waiting.values()
+                .forEach(candidates -> due.addAll(
+                        candidates.subList(0, Math.clamp(spare(candidates.getFirst(), gone), 0, candidates.size()))));
         return due;
     }
 
-    private long spare(GroupKey key, Set<Id> gone) {
-        TaskGroup group = groupOf(key).orElse(null);
+    private long spare(Allocation first, Set<Id> gone) {
+        TaskGroup group = groupOf(first).orElse(null);
         MigrateStrategy migrate = group == null ? null : group.migrate();
         if (group == null || migrate == null) return Long.MAX_VALUE;
-        Stream<Allocation> known = state.allocationsOf(key.job()).stream()
-                .filter(allocation -> allocation.taskGroup().equals(key.group()) && !allocation.isUnknown());
+        Stream<Allocation> known = state.allocationsOf(first.jobKey()).stream()
+                .filter(allocation -> allocation.taskGroup().equals(first.taskGroup()) && !allocation.isUnknown());
         if (migrate.surges()) {
             // A copy is extra until its tasks have exited.
             return requireNonNull(migrate.surge())
@@ -81,8 +82,10 @@ final class MigratePace {
                 && (allocation.isHealthy() || allocation.isUnhealthy());
     }
 
-    private Optional<TaskGroup> groupOf(GroupKey key) {
-        return state.jobs().find(key.job()).flatMap(stored -> stored.job().group(key.group()));
+    private Optional<TaskGroup> groupOf(Allocation allocation) {
+        return state.jobs()
+                .find(allocation.jobKey())
+                .flatMap(stored -> stored.inForceFor(allocation.spec()).job().group(allocation.taskGroup()));
     }
 
     private static GroupKey keyOf(Allocation allocation) {

@@ -160,4 +160,15 @@ class BatchTest {
         assertThat(JobOutcomes.of(cluster.state(), cluster.job("web"), broken).status())
                 .isEqualTo(Status.FAILED);
     }
+
+    @Test
+    void aRolloutThatAWaitingVersionReplacesIsOver() {
+        cluster.run(service("web").release("hang"));
+        long first = cluster.job("web").spec().jobModifyIndex();
+        cluster.run(service("web").inJob("after \"migrate\" {}"));
+
+        assertThat(outcome("web").status()).isEqualTo(Status.PENDING);
+        assertThat(JobOutcomes.of(cluster.state(), cluster.job("web"), first).status())
+                .isEqualTo(Status.STOPPED);
+    }
 }

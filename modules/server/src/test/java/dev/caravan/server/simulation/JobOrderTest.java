@@ -8,13 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.Bytes;
+import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.version.JobStatus;
+import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.NodeCommand;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class JobOrderTest {
+    private static final String NOT_IN_R1 =
+            block("constraint", "attribute = \"${meta.rack}\"; operator = \"!=\"; value = \"r1\"");
+
     private final SimulatedCluster cluster = Placing.cluster(2);
 
     private static TestJob after(TestJob job, String other, String settings) {
@@ -117,5 +124,59 @@ class JobOrderTest {
         cluster.run(after(service("b"), "c", ""));
         assertThatThrownBy(() -> cluster.run(after(service("c"), "a", "")))
                 .hasMessageContaining("cycle: c after a after b after c");
+    }
+
+    @Test
+    void aDrainKeepsThePaceOfTheVersionThatRuns() {
+        cluster.run(service("app").count(4).inGroup(NOT_IN_R1));
+        cluster.advanceSeconds(8);
+        cluster.run(app().count(1));
+        cluster.addNode(1000, 1000, Map.of("rack", "r2"));
+
+        cluster.submit(new NodeCommand.DrainNode(cluster.nodes.getFirst().id(), Duration.ofHours(1), false, Map.of()));
+        assertThat(cluster.live("app").stream().filter(Allocation::isHealthy)).hasSize(3);
+        cluster.advanceSeconds(30);
+        assertThat(Placing.perNode(cluster, "app")).containsOnly(Map.entry("n2", 4L));
+    }
+
+    @Test
+    void whatTheRunningVersionHasLostComesBackWhereOnlyThatVersionMayRun() {
+        cluster.run(service("app").inGroup(NOT_IN_R1));
+        cluster.advanceSeconds(8);
+        cluster.run(app().inGroup(block("constraint", "attribute = \"${meta.rack}\"; value = \"r9\"")));
+        cluster.nodes.getFirst().connected = false;
+        cluster.advanceSeconds(90);
+        assertThat(cluster.live("app")).isEmpty();
+
+        cluster.addNode(1000, 1000, Map.of("rack", "r2"));
+        assertThat(cluster.liveVersions("app")).containsExactly(0L);
+    }
+
+    @Test
+    void garbageCollectionDoesNotMakeTheRunningVersionsFinishedWorkRunAgain() {
+        cluster.run(job("batch", "work")
+                .count(2)
+                .release("hang")
+                .inGroup(block("reschedule", "attempts = 0; unlimited = false")));
+        cluster.advanceSeconds(2);
+        cluster.crash(cluster.live("work").getFirst());
+        cluster.run(after(job("batch", "work"), "migrate", ""));
+
+        cluster.collectGarbage();
+        assertThat(cluster.all("work")).hasSize(2);
+        cluster.submit(new EvaluationCommand.EvaluateJob(key("work"), false));
+        assertThat(cluster.live("work")).hasSize(1);
+    }
+
+    @Test
+    void aStoppedVersionStaysStoppedHoweverManyWaitAfterIt() {
+        cluster.run(service("app"));
+        cluster.advanceSeconds(4);
+        cluster.crash(cluster.live("app").getFirst());
+        Placing.stop(cluster, "app");
+        for (int version = 2; version < 10; version++) cluster.run(app().release("v" + version));
+
+        cluster.advanceSeconds(40);
+        assertThat(cluster.live("app")).isEmpty();
     }
 }

@@ -111,4 +111,30 @@ class RestartTurnsTest {
         changeTemplate(1);
         assertThat(restarting()).containsExactly(line.get(1).id());
     }
+
+    @Test
+    void aFailedCopyStopsTheChangeThoughANewerVersionWaitsForAnotherJob() {
+        start(block("reschedule", "attempts = 0; unlimited = false"));
+        cluster.run(service("web").inJob("after \"migrate\" {}"));
+        crash(changeTemplate(1).getFirst());
+        cluster.advanceSeconds(5);
+        assertThat(restarting()).isEmpty();
+    }
+
+    @Test
+    void anInheritedTurnThatIsOverDoesNotReviveWithAnUpdateInPlace() {
+        start("");
+        cluster.addNode(1000, 1000, Map.of());
+        List<Allocation> line = changeTemplate(1);
+        cluster.submit(new NodeCommand.PurgeNode(line.getFirst().nodeId()));
+        cluster.advanceSeconds(5);
+        report(cluster.live("web").getLast(), new RestartRequest(cluster.now(), cluster.now(), 1));
+
+        cluster.run(service("web")
+                .count(3)
+                .inGroup(block("constraint", "distinct_hosts = true"))
+                .inJob("priority = 60"));
+        assertThat(cluster.liveVersions("web")).containsExactly(1L, 1L, 1L);
+        assertThat(restarting()).containsExactly(line.get(1).id());
+    }
 }

@@ -85,15 +85,22 @@ final class JobHistory {
                         .formatted(stored.job().id(), stored.job().namespace(), number)));
     }
 
-    /** The newest few, every tagged one, and the latest stable one, to which a failed deployment reverts. */
+    /**
+     * The newest few, every tagged one, and the latest stable one, to which a failed deployment reverts. A job that comes
+     * after others also keeps its latest stop, or what ran before that would be kept going while it waits.
+     */
     private static List<JobVersion> kept(JobVersion newest, List<JobVersion> older, int tracked) {
         List<JobVersion> kept = new ArrayList<>(List.of(newest));
         int untagged = 1;
         boolean hasStable = false;
+        boolean needsStop = !newest.spec().job().after().isEmpty();
         for (JobVersion version : older) {
             if (version.tag() == null) untagged++;
-            if (version.tag() != null || untagged <= tracked || (version.stable() && !hasStable)) kept.add(version);
+            boolean isStop = version.spec().job().stop();
+            boolean isReliedOn = (version.stable() && !hasStable) || (isStop && needsStop);
+            if (version.tag() != null || untagged <= tracked || isReliedOn) kept.add(version);
             hasStable |= version.stable();
+            needsStop &= !isStop;
         }
         return List.copyOf(kept);
     }
