@@ -43,7 +43,9 @@ final class Proposer {
             Thread.ofVirtual().name("raft-submit").factory());
 
     private final ClientId client = ClientId.randomId();
+    /** The leader's one batch, and a wish for each read that waits, of which an agent admits only so many. */
     private final Deque<Proposal> waiting = new ArrayDeque<>();
+
     private final Map<Long, List<Proposal>> inFlight = new LinkedHashMap<>();
     private @Nullable RaftServer leader;
     private long lastCall;

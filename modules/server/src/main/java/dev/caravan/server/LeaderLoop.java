@@ -36,7 +36,9 @@ final class LeaderLoop implements AutoCloseable {
     private final ReplicatedLog log;
     private final Replica replica;
     private final Function<State, Leader> newLeader;
+    /** Each has a caller who waits: an API request, of which an agent admits only so many, or a node's session. */
     private final Queue<Request<?>> requests = new ConcurrentLinkedQueue<>();
+
     private final Deque<Request<?>> decided = new ArrayDeque<>();
     private final Thread thread = Thread.ofPlatform().name("leader").daemon().unstarted(this::run);
     private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(null);

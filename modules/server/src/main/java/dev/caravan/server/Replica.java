@@ -42,7 +42,7 @@ final class Replica {
 
     Replica(int eventBufferSize, NodeSessions sessions, Meters meters) {
         this.meters = meters;
-        this.events = new EventLog(eventBufferSize);
+        this.events = new EventLog(eventBufferSize, Runtime.getRuntime().maxMemory() / 16);
         this.sessions = sessions;
     }
 
@@ -81,7 +81,7 @@ final class Replica {
         List<Changes> commands = steps.stream().map(Applied::changes).toList();
         sessions.follow(commands);
         watches.wake(commands);
-        events.add(commands);
+        events.add(commands, entry.length);
         meters.time(APPLY_TIME, Duration.ofNanos(System.nanoTime() - start));
         return true;
     }

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     private static final int MAX_BODY_BYTES = 32 << 20;
 
-    private static final Bodies BODIES = new Bodies(128 << 20);
-
     /** A node's reply passes through its server as it is, and must never run as a page beside the UI's token. */
     private static final String INERT = "default-src 'none'; sandbox";
 
@@ -42,10 +40,11 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
 
     @Override
     public boolean handle(org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
-        try {
+        try (Capacity.Share share = Capacity.OF_PROCESS.share()) {
             Door door = Door.of(incoming, router.get(), audit.get());
             Reply reply;
-            try (Bodies.Share share = BODIES.share()) {
+            try {
+                share.admit(incoming.getMethod());
                 Request request = read(incoming, share);
                 if (incoming.getConnectionMetaData().getLocalSocketAddress() instanceof UnixDomainSocketAddress)
                     TaskApi.admit(request, router.get());
@@ -78,7 +77,7 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         return true;
     }
 
-    private static Request read(org.eclipse.jetty.server.Request incoming, Bodies.Share share) throws IOException {
+    private static Request read(org.eclipse.jetty.server.Request incoming, Capacity.Share share) throws IOException {
         byte[] body = body(incoming, share);
         try {
             return new Request(
@@ -93,7 +92,7 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
         }
     }
 
-    private static byte[] body(org.eclipse.jetty.server.Request incoming, Bodies.Share share) throws IOException {
+    private static byte[] body(org.eclipse.jetty.server.Request incoming, Capacity.Share share) throws IOException {
         if (incoming.getLength() == 0) return new byte[0];
         int limit =
                 incoming.getHttpURI().getPath().equals("/v1/operator/snapshot") ? Backups.MAX_BYTES : MAX_BODY_BYTES;

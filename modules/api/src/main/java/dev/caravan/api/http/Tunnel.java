@@ -50,8 +50,8 @@ public final class Tunnel {
     public static void serve(MessageStream stream, Router router) throws IOException {
         byte[] message = stream.receive();
         if (message == null) return;
-        try {
-            Reply reply = router.handle(Request.fromBytes(message));
+        try (Capacity.Share share = Capacity.OF_PROCESS.share()) {
+            Reply reply = answer(Request.fromBytes(message), router, share);
             var out = new BufferedOutputStream(new Pieces(stream), PIECE_BYTES);
             try {
                 stream.send(BinaryCodec.write(Head.class, new Head(reply.status(), reply.headers(), reply.live())));
@@ -69,6 +69,16 @@ public final class Tunnel {
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private static Reply answer(Request request, Router router, Capacity.Share share) throws InterruptedException {
+        try {
+            share.admit(request.method());
+            share.holdBody(request.body().size());
+        } catch (HttpError full) {
+            return Reply.text(full.status(), String.valueOf(full.getMessage()));
+        }
+        return router.handle(request);
     }
 
     private static final class Pieces extends OutputStream {

@@ -10,6 +10,7 @@ import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.NodeMessage;
 import dev.caravan.model.session.Query;
 import dev.caravan.model.session.ServerMessage;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +39,16 @@ final class NodeSession {
     /** Bounds the size of one command. */
     private static final int REPORTS_PER_COMMAND = 500;
 
+    /** Each has a thread. Beyond these, the node's further messages wait. */
+    private static final int MOST_SIGNINGS = 1024;
+
+    private static final int MOST_WATCHES = 20_000;
+
     private final Server server;
     private final MessageStream stream;
     private final @Nullable AssignmentFeed feed;
     private final Map<Query, Thread> watches = new HashMap<>();
+    private final Semaphore signings = new Semaphore(MOST_SIGNINGS);
     private final NodeAdmission admission;
     private NodeProfile profile;
     private NodeCredentials credentials;
@@ -91,12 +99,7 @@ final class NodeSession {
                 confirmAlive();
             }
             case NodeMessage.Reports reports -> store(reports);
-            case NodeMessage.Watch(Query query) -> {
-                unwatch(query);
-                watches.put(
-                        query,
-                        Thread.ofVirtual().start(new QueryWatch(server, profile.id(), query, this::sendOrClose)));
-            }
+            case NodeMessage.Watch(Query query) -> watch(query);
             case NodeMessage.Unwatch(Query query) -> unwatch(query);
             case NodeMessage.Drain drain ->
                 server.submit(new NodeCommand.DrainNode(
@@ -105,6 +108,7 @@ final class NodeSession {
                 server.submit(new NodeCommand.EndDrain(profile.id(), LastDrain.Status.CANCELED, true, Map.of()));
             case NodeMessage.Sign request -> {
                 Id node = profile.id();
+                signings.acquireUninterruptibly();
                 Thread.startVirtualThread(() -> sign(node, request));
             }
         }
@@ -128,6 +132,8 @@ final class NodeSession {
             // The node asks again in its next session.
             if (refusal.kind() == Refusal.Kind.UNAVAILABLE) close();
             else sendOrClose(new ServerMessage.Signed(request.number(), null, refusal.reason()));
+        } finally {
+            signings.release();
         }
     }
 
@@ -150,6 +156,17 @@ final class NodeSession {
             server.submit(new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some)));
         }
         send(new ServerMessage.Acknowledged(reports.sequence()));
+    }
+
+    private void watch(Query query) throws IOException {
+        unwatch(query);
+        if (watches.size() < MOST_WATCHES) {
+            watches.put(
+                    query, Thread.startVirtualThread(new QueryWatch(server, profile.id(), query, this::sendOrClose)));
+        } else {
+            send(new ServerMessage.Answered(
+                    query, new Answer.Withheld("a node may watch %d things at most".formatted(MOST_WATCHES))));
+        }
     }
 
     private void unwatch(Query query) {
