@@ -1,5 +1,6 @@
 package dev.caravan.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.linux.DurableFiles;
@@ -31,6 +32,9 @@ final class DataFolder implements AutoCloseable {
     private static final String FORMAT_FILE = "format";
     private static final String CLUSTER_FILE = "cluster";
     private static final Pattern FORMAT = Pattern.compile("caravan-raft (\\d{1,9})\\n(?:server ([0-9a-f-]{36})\\n)?");
+
+    private static final List<Pattern> VOTE_LINES =
+            List.of(Pattern.compile("term=\\d{1,18}"), Pattern.compile("votedFor=(?:[0-9a-f-]{36})?"));
 
     private final Path path;
     private final FileChannel lock;
@@ -101,17 +105,30 @@ final class DataFolder implements AutoCloseable {
         Path file = ofGroup().resolve("current", "raft-meta.conf");
         if (!Files.exists(file)) return Optional.empty();
         try {
-            return Optional.of(LogEntryProto.parseFrom(Files.readAllBytes(file))
+            int voters = LogEntryProto.parseFrom(Files.readAllBytes(file))
                     .getConfigurationEntry()
-                    .getPeersCount());
+                    .getPeersCount();
+            if (voters == 0) throw new IOException("it names no server");
+            return Optional.of(voters);
         } catch (IOException e) {
             throw damaged(file, String.valueOf(e.getMessage()));
         }
     }
 
+    /** A server that forgot its vote could vote twice in a term. */
+    private void verifyVote() throws IOException {
+        Path file = ofGroup().resolve("current", "raft-meta");
+        if (!Files.exists(file)) return;
+        List<String> lines = Files.readAllLines(file, ISO_8859_1);
+        if (!VOTE_LINES.stream().allMatch(pattern -> lines.stream().anyMatch(pattern.asMatchPredicate())))
+            throw damaged(file, "it lacks the term or the vote");
+    }
+
     /** Refuses damaged data before anything has changed it. Only when all else is sound is a torn write cut off. */
     void verify() throws IOException {
         readEnrolment();
+        verifyVote();
+        var _ = storedVoters();
         snapshots.load();
         long firstNeeded =
                 snapshots.latest().map(snapshot -> snapshot.index() + 1).orElse(0L);

@@ -103,6 +103,7 @@ final class QuorumRecovery {
                     .build()) {
                 log.open(snapshot.getIndex(), _ -> {});
                 TermIndex last = requireNonNullElse(log.getLastEntryTermIndex(), snapshot);
+                requireSafeElection(survivors, folder, last);
                 long term = last.getTerm() + TERMS_SKIPPED;
                 log.persistMetadata(RaftStorageMetadata.valueOf(
                         Math.max(term, log.loadMetadata().getTerm()) + 1, null));
@@ -116,5 +117,26 @@ final class QuorumRecovery {
                         .join();
             }
         }
+    }
+
+    private static void requireSafeElection(List<Member> survivors, DataFolder folder, TermIndex last)
+            throws IOException {
+        int voters = (int) survivors.stream().filter(Member::voter).count();
+        if (!couldOutvoteAWrite(folder.storedVoters().orElse(voters), voters)) return;
+        throw new IOException(
+                ("%s lists %d voters, who could elect one that lacks acknowledged writes. This server's log ends at term %d, index %d."
+                                + " Let the survivor with the highest term, and then index, vote alone: give the others \"non_voter\": true")
+                        .formatted(FILE, voters, last.getTerm(), last.getIndex()));
+    }
+
+    /** Whether a majority of the new voters could all lack a write that one of them has, and the old ones acknowledged. */
+    static boolean couldOutvoteAWrite(int votersBefore, int votersAfter) {
+        int lost = Math.max(0, votersBefore - votersAfter);
+        int holders = Math.max(1, majorityOf(votersBefore) - lost);
+        return votersAfter - holders >= majorityOf(votersAfter);
+    }
+
+    private static int majorityOf(int voters) {
+        return voters / 2 + 1;
     }
 }

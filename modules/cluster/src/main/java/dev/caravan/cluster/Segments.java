@@ -31,6 +31,9 @@ final class Segments {
     /** The tag of an entry's first field, its term. */
     private static final byte TERM_TAG = 8;
 
+    /** A disk writes each of these whole or not at all, in any order. */
+    private static final int SECTOR_BYTES = 512;
+
     /** The segment still being written has no last index. */
     private record Segment(Path path, long first, OptionalLong last) {}
 
@@ -89,8 +92,17 @@ final class Segments {
 
     /** A torn entry is the last thing written. A damaged length could hide later entries, so they are looked for. */
     private boolean isTornAt(int at) {
-        return isZeroFrom((int) Math.min(endOfEntry(at), bytes.length))
+        long end = endOfEntry(at);
+        return (end > bytes.length || (isZeroFrom((int) end) && lacksAPart(at, (int) end)))
                 && IntStream.range(at + 1, bytes.length).noneMatch(this::isIntact);
+    }
+
+    /** An entry that is all there and yet wrong has rotted, and may well have been acknowledged. */
+    private boolean lacksAPart(int at, int end) {
+        return bytes[end - 1] == 0
+                || IntStream.rangeClosed(at / SECTOR_BYTES, (end - 1) / SECTOR_BYTES)
+                        .anyMatch(sector -> isZero(
+                                Math.max(at, sector * SECTOR_BYTES), Math.min(end, (sector + 1) * SECTOR_BYTES)));
     }
 
     private void cutOff(int at) throws IOException {
@@ -123,7 +135,11 @@ final class Segments {
     }
 
     private boolean isZeroFrom(int at) {
-        for (int i = at; i < bytes.length; i++) {
+        return isZero(at, bytes.length);
+    }
+
+    private boolean isZero(int from, int to) {
+        for (int i = from; i < to; i++) {
             if (bytes[i] != 0) return false;
         }
         return true;

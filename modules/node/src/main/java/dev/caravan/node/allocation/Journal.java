@@ -81,20 +81,39 @@ final class Journal {
             throw new IOException(
                     "%s has format %d, and this version of Caravan reads only %d".formatted(file, version, VERSION));
         }
-        while (bytes.remaining() >= FRAME_HEADER_BYTES) {
-            int length = bytes.getInt();
-            int checksum = bytes.getInt();
-            if (length <= 0 || length > bytes.remaining()) break;
-            byte[] body = new byte[length];
-            bytes.get(body);
+        int at = bytes.position();
+        for (; isIntact(bytes, at); at += FRAME_HEADER_BYTES + bytes.getInt(at)) {
             try {
-                if (checksum(body) == checksum) journal.keep(BinaryCodec.read(Entry.class, body));
-                else if (!isZero(bytes)) throw new IOException(file + " is damaged: an entry fails its checksum");
+                journal.keep(BinaryCodec.read(Entry.class, bodyAt(bytes, at)));
             } catch (CodecException e) {
                 throw new IOException(file + " is damaged: " + e.getMessage(), e);
             }
         }
+        if (!isTornAt(bytes, at))
+            throw new IOException(file + " is damaged: the entry at byte " + at + " is not intact");
         return journal;
+    }
+
+    private static boolean isIntact(ByteBuffer bytes, int at) {
+        int room = bytes.limit() - at - FRAME_HEADER_BYTES;
+        return room > 0
+                && bytes.getInt(at) > 0
+                && bytes.getInt(at) <= room
+                && checksum(bodyAt(bytes, at)) == bytes.getInt(at + Integer.BYTES);
+    }
+
+    private static byte[] bodyAt(ByteBuffer bytes, int at) {
+        byte[] body = new byte[bytes.getInt(at)];
+        bytes.get(at + FRAME_HEADER_BYTES, body);
+        return body;
+    }
+
+    /** A torn entry is the last thing written. A damaged length could hide later entries, so they are looked for. */
+    private static boolean isTornAt(ByteBuffer bytes, int at) {
+        if (bytes.limit() - at < FRAME_HEADER_BYTES) return true;
+        long end = at + FRAME_HEADER_BYTES + Integer.toUnsignedLong(bytes.getInt(at));
+        return IntStream.range(at + 1, bytes.limit())
+                .noneMatch(i -> (i >= end && bytes.get(i) != 0) || isIntact(bytes, i));
     }
 
     <E extends Entry> Stream<E> latest(Class<E> kind) {
@@ -152,10 +171,6 @@ final class Journal {
         out.writeInt(body.length);
         out.writeInt(checksum(body));
         out.write(body);
-    }
-
-    private static boolean isZero(ByteBuffer rest) {
-        return IntStream.range(rest.position(), rest.limit()).allMatch(i -> rest.get(i) == 0);
     }
 
     private static int checksum(byte[] body) {

@@ -38,6 +38,26 @@ class JournalTest {
         assertThat(file).hasBinaryContent(bytes);
     }
 
+    @Test
+    void cutAnywhereKeepsWholeEntriesAndAChangeBeforeTheLastIsRefused() throws IOException {
+        int lastEntry = journalOf(2).length;
+        byte[] whole = journalOf(3);
+        Path file = folder.resolve("j");
+        for (int at = 0; at < whole.length; at++) {
+            Files.write(file, Arrays.copyOf(whole, at));
+            var kept = Journal.read(file).latest(Journal.Entry.Rendered.class).toList();
+            if (at < lastEntry) assertThat(kept).isSubsetOf(entry(0));
+            else assertThat(kept).containsExactly(entry(1));
+        }
+        for (int at = 0; at < lastEntry; at++) {
+            byte[] changed = whole.clone();
+            changed[at] ^= 0x10;
+            Files.write(file, changed);
+            assertThatThrownBy(() -> Journal.read(file), "byte %d", at).hasMessageContaining(file.toString());
+            assertThat(file).hasBinaryContent(changed);
+        }
+    }
+
     private byte[] journalOf(int entries) throws IOException {
         var journal = new Journal(folder.resolve("j"));
         for (int i = 0; i < entries; i++) journal.write(List.of(entry(i)));
