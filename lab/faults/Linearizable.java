@@ -5,6 +5,9 @@ import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.kotlinx.lincheck.execution.HBClock;
 import org.jetbrains.kotlinx.lincheck.execution.ResultWithClock;
+import org.jetbrains.kotlinx.lincheck.verifier.AbstractLTSVerifier;
+import org.jetbrains.kotlinx.lincheck.verifier.LTS;
+import org.jetbrains.kotlinx.lincheck.verifier.VerifierContext;
 import org.jetbrains.kotlinx.lincheck.verifier.linearizability.LinearizabilityVerifier;
 
 /** What a variable is to one user at a time. */
@@ -25,6 +28,45 @@ public static final class Register {
     @Override
     public int hashCode() {
         return value.hashCode();
+    }
+}
+
+/** Lincheck's search and rules, except that it skips where it has been. Without that a rejection takes hours. */
+static final class Verifier extends AbstractLTSVerifier {
+    private final LinearizabilityVerifier rules = new LinearizabilityVerifier(Register.class);
+    private final Set<List<Object>> visited = new HashSet<>();
+
+    Verifier() {
+        super(Register.class);
+    }
+
+    @Override
+    public LTS getLts() {
+        return rules.getLts();
+    }
+
+    @Override
+    public VerifierContext createInitialContext(ExecutionScenario scenario, ExecutionResult results) {
+        int[] done = new int[scenario.getParallelExecution().size()];
+        return new Position(scenario, results, rules.createInitialContext(scenario, results), done);
+    }
+
+    private final class Position extends VerifierContext {
+        private final VerifierContext inner;
+
+        Position(ExecutionScenario scenario, ExecutionResult results, VerifierContext inner, int[] done) {
+            super(scenario, results, inner.getState(), done, new boolean[done.length], new int[done.length]);
+            this.inner = inner;
+        }
+
+        @Override
+        public VerifierContext nextContext(int user) {
+            VerifierContext next = inner.nextContext(user);
+            int[] done = getExecuted().clone();
+            done[user]++;
+            boolean isNew = next != null && visited.add(List.of(next.getState(), Arrays.toString(done)));
+            return isNew ? new Position(getScenario(), getResults(), next, done) : null;
+        }
     }
 }
 
@@ -54,7 +96,7 @@ boolean isLinearizable(List<List<Operation>> users) throws NoSuchMethodException
     List<List<Actor>> actors = each(users, operation -> new Actor(perform, operation.arguments()));
     List<List<ResultWithClock>> results =
             each(users, operation -> new ResultWithClock(new ValueResult(operation.seen()), clock(users, operation)));
-    return new LinearizabilityVerifier(Register.class)
+    return new Verifier()
             .verifyResults(
                     new ExecutionScenario(List.of(), actors, List.of(), null),
                     new ExecutionResult(List.of(), results, List.of()));
