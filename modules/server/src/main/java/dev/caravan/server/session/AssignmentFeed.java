@@ -20,14 +20,14 @@ import java.util.function.Supplier;
 final class AssignmentFeed {
     private final Id node;
     private final Supplier<State> committed;
-    private final FeedPace pace;
+    private final FleetPace pace;
     private final Consumer<byte[]> send;
     private Set<Id> changed = new LinkedHashSet<>();
 
     /** True from the start, so that nothing goes out before the whole picture. */
     private boolean sending = true;
 
-    AssignmentFeed(Id node, Supplier<State> committed, FeedPace pace, Consumer<byte[]> send) {
+    AssignmentFeed(Id node, Supplier<State> committed, FleetPace pace, Consumer<byte[]> send) {
         this.pace = pace;
         this.node = node;
         this.committed = committed;

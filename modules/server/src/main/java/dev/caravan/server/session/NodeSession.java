@@ -50,18 +50,20 @@ final class NodeSession {
     private final Map<Query, Thread> watches = new HashMap<>();
     private final Semaphore signings = new Semaphore(MOST_SIGNINGS);
     private final NodeAdmission admission;
+    private final FleetPace pace;
     private NodeProfile profile;
     private NodeCredentials credentials;
 
     NodeSession(
             Server server,
             NodeAdmission admission,
-            FeedPace pace,
+            FleetPace pace,
             MessageStream stream,
             NodeMessage.Register registration) {
         this.server = server;
         this.stream = stream;
         this.admission = admission;
+        this.pace = pace;
         profile = registration.profile();
         credentials = registration.credentials();
         feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, pace, this::sendOrClose);
@@ -153,7 +155,8 @@ final class NodeSession {
                 .toList()) {
             Map<Id, AllocReport> some = new HashMap<>();
             part.forEach(entry -> some.put(entry.getKey(), entry.getValue()));
-            server.submit(new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some)));
+            var command = new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some));
+            pace.storeReports(some.size(), () -> server.submit(command));
         }
         send(new ServerMessage.Acknowledged(reports.sequence()));
     }

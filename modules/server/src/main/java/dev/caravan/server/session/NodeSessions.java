@@ -38,7 +38,7 @@ public final class NodeSessions {
     private final NodeAdmission admission;
     private final Map<Id, NodeSession> sessions = new ConcurrentHashMap<>();
     private final Map<Id, CompletableFuture<MessageStream>> awaitedTunnels = new ConcurrentHashMap<>();
-    private final FeedPace pace = new FeedPace();
+    private final FleetPace pace = new FleetPace();
     private final SecureRandom random = new SecureRandom();
 
     public NodeSessions(Server server) {

@@ -6,17 +6,32 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * Keeps the feeds of a busy fleet from crowding out all else. They take turns at building messages, and each rests after one
- * for longer the more of them are at work, so that a node gets a few full messages instead of one for each job. A feed that
- * has been quiet sends at once.
+ * Keeps the traffic of a busy fleet from crowding out all else.
+ *
+ * <p>Feeds take turns at building messages, and each rests after one for longer the more of them are at work, so that a node
+ * gets a few full messages instead of one for each job. A feed that has been quiet sends at once. And only so many reports are
+ * with the leader at a time, so that a user's request never waits behind the whole fleet's.
  */
-final class FeedPace {
+final class FleetPace {
     private static final Duration REST_PER_BUSY_FEED = Duration.ofNanos(500_000);
     private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
+    private static final int REPORTS_AT_ONCE = 4000;
+
+    private final Semaphore reports = new Semaphore(REPORTS_AT_ONCE, true);
     private final Semaphore turns =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
     private final AtomicInteger busy = new AtomicInteger();
+
+    void storeReports(int count, Runnable storing) {
+        int share = Math.min(count, REPORTS_AT_ONCE);
+        reports.acquireUninterruptibly(share);
+        try {
+            storing.run();
+        } finally {
+            reports.release(share);
+        }
+    }
 
     void whileBusy(Runnable sending) {
         busy.incrementAndGet();
