@@ -70,7 +70,9 @@ class Storm:
         elif fault == "fill-disk":
             target.fill_disk()
         else:
-            target.drop_packets([] if fault == "mute" else others, [] if fault == "deafen" else others)
+            target.drop_packets(
+                [] if fault == "mute" else others, [] if fault == "deafen" else others
+            )
 
     def _hold(self, seconds: float, press: bool) -> None:
         """The log's file is allocated a megabyte ahead, so a full disk shows only if pressed."""
