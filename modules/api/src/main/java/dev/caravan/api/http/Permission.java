@@ -4,21 +4,26 @@ import dev.caravan.acl.Acl;
 import dev.caravan.acl.Capability;
 import dev.caravan.acl.ClusterRight;
 import dev.caravan.model.namespace.Namespace;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Who may use a route. */
 @FunctionalInterface
 public interface Permission {
     /** No token is even looked at. */
-    Permission ANYONE = _ -> true;
+    Permission ANYONE = named("no token", _ -> true);
 
     /** Any good token, or none: for a route whose handler shows only what its caller may see. */
-    Permission ANY_CALLER = request -> request.authenticate().isPresent();
+    Permission ANY_CALLER = named(
+            "any caller, who sees only what their token allows",
+            request -> request.authenticate().isPresent());
 
-    Permission MANAGEMENT = request -> request.acl().isManagement();
+    Permission MANAGEMENT = named("a management token", request -> request.acl().isManagement());
     Permission NODE_READ = of(ClusterRight.NODE_READ);
     Permission NODE_WRITE = of(ClusterRight.NODE_WRITE);
     Permission AGENT_READ = of(ClusterRight.AGENT_READ);
@@ -28,6 +33,11 @@ public interface Permission {
 
     boolean allows(Request request);
 
+    /** What it takes, for the API's description. Empty for a rule that is a route's own. */
+    default String describe() {
+        return "";
+    }
+
     /** Whether a list may hold the rows of a namespace: see {@link Request#covers}. */
     default boolean shows(Acl acl, String namespace) {
         return acl.isManagement();
@@ -35,18 +45,22 @@ public interface Permission {
 
     default Permission or(Permission other) {
         return of(
+                () -> joined(describe(), " or ", other.describe()),
                 request -> allows(request) || other.allows(request),
                 (acl, namespace) -> shows(acl, namespace) || other.shows(acl, namespace));
     }
 
     default Permission and(Permission other) {
         return of(
+                () -> joined(describe(), " and ", other.describe()),
                 request -> allows(request) && other.allows(request),
                 (acl, namespace) -> shows(acl, namespace) && other.shows(acl, namespace));
     }
 
     static Permission of(ClusterRight right) {
-        return request -> request.acl().allows(right);
+        return named(
+                () -> wordFor(right).replaceFirst("-", ":"),
+                request -> request.acl().allows(right));
     }
 
     /** Any one of the capabilities, in the namespace that the query names. */
@@ -59,15 +73,17 @@ public interface Permission {
      * only to those who could have had it in some namespace.
      */
     static Permission inNamespaceOf(Function<Request, Optional<String>> namespace, Capability... anyOf) {
-        return request -> {
-            Acl acl = request.acl();
-            if (acl.isManagement()) return true;
-            if (Stream.of(anyOf).noneMatch(acl::allowsInSomeNamespace)) return false;
-            return namespace
-                    .apply(request)
-                    .map(name -> allowsAny(acl, name, anyOf))
-                    .orElse(true);
-        };
+        return named(
+                () -> Stream.of(anyOf).map(each -> "namespace:" + wordFor(each)).collect(Collectors.joining(" or ")),
+                request -> {
+                    Acl acl = request.acl();
+                    if (acl.isManagement()) return true;
+                    if (Stream.of(anyOf).noneMatch(acl::allowsInSomeNamespace)) return false;
+                    return namespace
+                            .apply(request)
+                            .map(name -> allowsAny(acl, name, anyOf))
+                            .orElse(true);
+                });
     }
 
     /** For a list, which with {@code namespace=*} holds the namespaces where the caller has one of the capabilities. */
@@ -80,11 +96,32 @@ public interface Permission {
 
     /** For a list that one permission opens, and whose rows each need one of the capabilities in their namespace. */
     static Permission showing(Permission toAsk, Capability... anyOf) {
-        return of(toAsk, (acl, namespace) -> allowsAny(acl, namespace, anyOf));
+        return of(toAsk::describe, toAsk, (acl, namespace) -> allowsAny(acl, namespace, anyOf));
     }
 
-    private static Permission of(Permission toAsk, BiPredicate<Acl, String> toShow) {
+    private static Permission named(String words, Permission rule) {
+        return named(() -> words, rule);
+    }
+
+    private static Permission named(Supplier<String> words, Permission rule) {
+        return of(words, rule, rule::shows);
+    }
+
+    private static String wordFor(Enum<?> right) {
+        return right.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static String joined(String one, String conjunction, String other) {
+        return one.isEmpty() || other.isEmpty() ? "" : "(" + one + ")" + conjunction + "(" + other + ")";
+    }
+
+    private static Permission of(Supplier<String> words, Permission toAsk, BiPredicate<Acl, String> toShow) {
         return new Permission() {
+            @Override
+            public String describe() {
+                return words.get();
+            }
+
             @Override
             public boolean allows(Request request) {
                 return toAsk.allows(request);

@@ -43,13 +43,22 @@ final class Trees {
         }
         for (String name : sent.names()) {
             if (!BOOKKEEPING.contains(name))
-                collect(path.isEmpty() ? name : path + "." + name, sent.at(name), kept.at(name), paths);
+                collect(path.isEmpty() ? name : path + "." + name, sent.at(name), inAnyCase(kept, name), paths);
         }
         List<Document> sentItems = sent.items();
         List<Document> keptItems = kept.items();
         for (int i = 0; i < Math.min(sentItems.size(), keptItems.size()); i++) {
             collect(path + "[" + i + "]", sentItems.get(i), keptItems.get(i), paths);
         }
+    }
+
+    /** As the decoder reads them: Nomad sends the "URL" of a link as "Url". */
+    private static Document inAnyCase(Document object, String name) {
+        if (object.at(name).value() != null) return object.at(name);
+        return object.at(object.names().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElse(name));
     }
 
     private static boolean isEmpty(@Nullable Object value) {
