@@ -16,5 +16,10 @@
       <groupId>dev.caravan</groupId>
       <artifactId>caravan-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

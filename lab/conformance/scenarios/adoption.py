@@ -126,6 +126,8 @@ def a_cluster_comes_over_from_nomad(lab):
     equal({name: found for name, found in differences.items() if found != ["Stop"]}, {})
 
     caravan.cli("job", "start", "-detach", "web-0")
+    stuck = nomad.get("/v1/job/web-0/deployment")["ID"]  # for lack of nodes, and blocks scaling
+    nomad.put(f"/v1/deployment/fail/{stuck}", {"DeploymentID": stuck})
     nomad.put("/v1/job/web-0/scale", {"Count": 3, "Target": {"Group": "g"}})
     nomad.delete("/v1/job/web-1")
     assert "web-0: kept" in migrate("copy")

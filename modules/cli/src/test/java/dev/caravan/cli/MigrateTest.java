@@ -13,7 +13,11 @@ import org.junit.jupiter.api.Test;
 class MigrateTest {
     private static final String JOB = """
             {'ID':'%s','Name':'n','Namespace':'default','Type':'service','Status':'running','Stop':false,'Version':0,'JobModifyIndex':7,%s
-             'TaskGroups':[{'Name':'g','Count':1,'Tasks':[{'Name':'t','Driver':'%s','Config':{'command':'true'}}]}]}""";
+             'TaskGroups':[{'Name':'g','Count':1,
+               'Constraints':[{'LTarget':'${attr.plugins.secrets.nomad.version}','Operand':'is_set'},
+                              {'LTarget':'${attr.nomad.version}','Operand':'semver','RTarget':'>= 1.4.0'},
+                              {'LTarget':'${meta.rack}','Operand':'is_set'}],
+               'Tasks':[{'Name':'t','Driver':'%s','Config':{'command':'true'}}]}]}""";
 
     private Shell nomad;
     private Shell caravan;
@@ -102,6 +106,16 @@ class MigrateTest {
                 .contains("[1/1] web: copied", "tokens are not copied")
                 .doesNotContain("hush");
         assertThat(result.status()).isZero();
+    }
+
+    @Test
+    void onlyTheUsersOwnConstraintsComeAlong() {
+        copy();
+        assertThat(written("/v1/jobs"))
+                .singleElement()
+                .asString()
+                .contains("meta.rack")
+                .doesNotContain("${attr.");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.caravan.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.caravan.linux.Descriptor;
 import dev.caravan.linux.Spawner;
@@ -89,9 +90,11 @@ final class SupervisorLauncher {
         }
     }
 
-    /** The jar or folder that a class was loaded from. */
+    /** The jar or folder that holds a class. Its code source will not do: an AOT cache that was moved gives none. */
     private static Path home(Class<?> type) {
-        return Path.of(URI.create(
-                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+        String file = "/" + type.getName().replace('.', '/') + ".class";
+        String url = requireNonNull(type.getResource(file), file).toString();
+        String holder = url.substring(0, url.length() - file.length());
+        return Path.of(URI.create(holder.replaceFirst("^jar:(.*)!$", "$1")));
     }
 }

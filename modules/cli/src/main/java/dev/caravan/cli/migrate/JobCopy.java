@@ -50,7 +50,7 @@ record JobCopy(Nomad nomad, ApiClient caravan, Copier copier, boolean start) {
                             ? "it has run on Caravan, and stays stopped"
                             : "it has been started on Caravan, and is not stopped");
         Standing standing;
-        if (differs(theirs.job().withStop(stopped))) {
+        if (differs(AsWritten.of(theirs.job()).withStop(stopped))) {
             standing = unused && ours.version() == 0 ? Standing.REPLACEABLE : Standing.DIFFERENT;
         } else {
             standing = starts ? Standing.REPLACEABLE : Standing.SAME;
@@ -83,6 +83,7 @@ record JobCopy(Nomad nomad, ApiClient caravan, Copier copier, boolean start) {
     private void register(JobView theirs, boolean stop, long index) {
         Submission source = nomad.sourceOf(theirs).orElse(null);
         caravan.at("/v1/jobs")
-                .put(new JobBodies.Register(theirs.job().withStop(stop), source, true, index, false, false, 0));
+                .put(new JobBodies.Register(
+                        AsWritten.of(theirs.job()).withStop(stop), source, true, index, false, false, 0));
     }
 }
