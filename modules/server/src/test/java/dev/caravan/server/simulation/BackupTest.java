@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.state.State;
 import dev.caravan.state.backup.Backup;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
 class BackupTest {
@@ -45,9 +47,19 @@ class BackupTest {
             assertThatThrownBy(() -> Backup.read(cut))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("damaged");
+            // A reference into a run of equal bytes may point elsewhere in it, and still give the same content.
+            if (Arrays.equals(unzippedOrNull(altered), unzippedOrNull(good))) continue;
             assertThatThrownBy(() -> Backup.read(altered))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("damaged");
+        }
+    }
+
+    private static byte[] unzippedOrNull(byte[] archive) {
+        try (var in = new GZIPInputStream(new ByteArrayInputStream(archive))) {
+            return in.readAllBytes();
+        } catch (IOException _) {
+            return null;
         }
     }
 }
