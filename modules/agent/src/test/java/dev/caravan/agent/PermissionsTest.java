@@ -71,6 +71,8 @@ class PermissionsTest {
             "PUT /v1/internal/ui/job-file",
             "GET /v1/namespaces",
             "GET /v1/node/pools",
+            "GET /v1/quotas",
+            "GET /v1/quota-usages",
             "GET /v1/vars",
             "PUT /v1/acl/token/onetime");
 
