@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # The part of the launcher that a checkout and a package share. Sourced with the command's words as arguments.
 #
-# CARAVAN_JAVA_OPTS adds JVM options, such as -Xmx8g for a large server.
+# CARAVAN_JAVA_OPTS adds JVM options, such as -Xmx8g for a large server. To choose another collector
+# for an agent, turn its own off first: -XX:-UseG1GC -XX:+UseZGC.
 
 words=("$@")
 

@@ -124,7 +124,13 @@ final class Proposer {
         return piece;
     }
 
+    private synchronized boolean isInFlight(long call) {
+        return inFlight.containsKey(call);
+    }
+
     private void submit(RaftServer server, long call, byte[] entry) {
+        // One that queued while its term ended must not go into the next, whose leader builds on a state without it.
+        if (!isInFlight(call)) return;
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(client)
                 .setServerId(server.getId())

@@ -124,6 +124,7 @@ final class IdRows<V> extends Rows<Id, V> {
                 growth += (edit.row() == null ? 0 : 1) - (held == null ? 0 : 1);
                 return setPair(slots, position, edit.row() == null ? null : edit.key(), edit.row());
             }
+            if (depth == DIGITS - 1) throw new IllegalStateException("two rows have the ID " + edit.key());
             Branch below = id != null
                     ? new Branch(bitOf(id, depth + 1), new @Nullable Object[] {id, held})
                     : held == null ? BARE : (Branch) held;

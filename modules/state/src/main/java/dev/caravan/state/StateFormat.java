@@ -203,7 +203,12 @@ public final class StateFormat {
         TableHeader header = reader.read(TableHeader.class);
         List<V> rows = new ArrayList<>();
         for (int i = 0; i < header.rows(); i++) rows.add(compact.apply(reader.read(type)));
-        return new Table<>(empty.holding(rows, key).rows(), header.index(), header.deleteIndex());
+        Rows<K, V> byKey = empty.holding(rows, key).rows();
+        if (byKey.size() != rows.size()) {
+            throw new IllegalStateException(
+                    "a snapshot is damaged: two rows of %s have the same key".formatted(type.getSimpleName()));
+        }
+        return new Table<>(byKey, header.index(), header.deleteIndex());
     }
 
     /** Keeps a restored allocation as small as a placed one, which holds no copies of these. */

@@ -1,6 +1,7 @@
 package dev.caravan.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.caravan.model.Id;
 import java.util.HashMap;
@@ -9,10 +10,19 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IdRowsTest {
+    @Test
+    void refusesTwoRowsWithOneId() {
+        Id id = new Id(1, 2);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Table.<String>byId().holding(List.of("one", "other"), _ -> id))
+                .withMessage("two rows have the ID 00000000-0000-0001-0000-000000000002");
+    }
+
     /** The masks make IDs that are random, that share long prefixes, and that differ only in their last digits. */
     @ParameterizedTest
     @ValueSource(longs = {-1, 0xf0f0_0000_0000_0003L, 0x8000_0000_0000_0011L, 0})
