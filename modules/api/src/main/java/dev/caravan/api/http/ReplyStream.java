@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.RetainableByteBuffer;
 import org.eclipse.jetty.server.Response;
@@ -98,6 +99,12 @@ final class ReplyStream extends OutputStream {
     }
 
     private void send(boolean last) throws IOException {
+        // For a client that says "Connection: close", Jetty would end the body by closing, just as a failure does.
+        if (!last
+                && !response.isCommitted()
+                && !response.getHeaders().contains(HttpHeader.CONTENT_LENGTH)
+                && response.getRequest().getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_1_1)
+            response.getHeaders().put(HttpHeader.TRANSFER_ENCODING, "chunked");
         Content.Sink.write(response, last, buffer.flip());
         buffer.clear();
     }

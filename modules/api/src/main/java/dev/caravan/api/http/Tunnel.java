@@ -4,6 +4,7 @@ import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.protocol.MessageStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -68,6 +69,7 @@ public final class Tunnel {
             throw e.getCause();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the reply was interrupted"); // a clean end would pass it off as whole
         }
     }
 

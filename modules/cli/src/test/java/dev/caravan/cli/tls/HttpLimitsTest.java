@@ -55,6 +55,29 @@ class HttpLimitsTest {
         }
     }
 
+    @Test
+    void replyThatBreaksOffCannotPassForWholeOnAConnectionThatIsToClose() throws Exception {
+        try (ServerSocket free = new ServerSocket(0)) {
+            port = free.getLocalPort();
+        }
+        Reply broken = new Reply(200, Map.of(), false, out -> {
+            out.write(new byte[100_000]);
+            throw new IOException("the leader has gone");
+        });
+        try (HttpListener listener = HttpListener.open(
+                        List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)),
+                        Map.of(),
+                        new ConnectionLimits(0, Duration.ZERO),
+                        null);
+                Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> broken));
+            socket.getOutputStream().write("GET / HTTP/1.1\r\nHost: here\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .contains("Transfer-Encoding: chunked")
+                    .doesNotEndWith("\r\n0\r\n\r\n");
+        }
+    }
+
     private String askWith(String header, int bodyBytes) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
