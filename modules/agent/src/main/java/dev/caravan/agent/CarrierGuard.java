@@ -13,8 +13,8 @@ import org.slf4j.LoggerFactory;
 final class CarrierGuard {
     private static final Logger LOG = LoggerFactory.getLogger(CarrierGuard.class);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
-    /** Parallelism may go no higher. */
-    private static final int MOST_CARRIERS = 32_767;
+    /** A long line of honest work looks the same, and must not get a thread for each piece. */
+    private static final int MOST_EXTRA_CARRIERS = 512;
 
     private final Duration patience;
     private int usualCarriers;
@@ -50,7 +50,7 @@ final class CarrierGuard {
         VirtualThreadSchedulerMXBean scheduler = scheduler();
         if (usualCarriers == 0) usualCarriers = scheduler.getParallelism();
         do {
-            scheduler.setParallelism(Math.min(MOST_CARRIERS, 2 * scheduler.getParallelism()));
+            scheduler.setParallelism(Math.min(usualCarriers + MOST_EXTRA_CARRIERS, 2 * scheduler.getParallelism()));
         } while (!probe.join(patience.dividedBy(3)));
         LOG.warn("work was held up for seconds, and went on with {} carrier threads", scheduler.getParallelism());
     }
