@@ -1,6 +1,5 @@
 package dev.caravan.cluster;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.linux.DurableFiles;
@@ -32,9 +31,6 @@ final class DataFolder implements AutoCloseable {
     private static final String FORMAT_FILE = "format";
     private static final String CLUSTER_FILE = "cluster";
     private static final Pattern FORMAT = Pattern.compile("caravan-raft (\\d{1,9})\\n(?:server ([0-9a-f-]{36})\\n)?");
-
-    private static final List<Pattern> VOTE_LINES =
-            List.of(Pattern.compile("term=\\d{1,18}"), Pattern.compile("votedFor=(?:[0-9a-f-]{36})?"));
 
     private final Path path;
     private final FileChannel lock;
@@ -103,7 +99,8 @@ final class DataFolder implements AutoCloseable {
     /** How many voters the latest configuration that was applied has, if any was. */
     Optional<Integer> storedVoters() throws IOException {
         Path file = ofGroup().resolve("current", "raft-meta.conf");
-        if (!Files.exists(file)) return Optional.empty();
+        // On a full disk Ratis leaves it empty. The server then stops, so the log still has the configuration.
+        if (!Files.exists(file) || Files.size(file) == 0) return Optional.empty();
         try {
             int voters = LogEntryProto.parseFrom(Files.readAllBytes(file))
                     .getConfigurationEntry()
@@ -115,24 +112,18 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** A server that forgot its vote could vote twice in a term. */
-    private void verifyVote() throws IOException {
-        Path file = ofGroup().resolve("current", "raft-meta");
-        if (!Files.exists(file)) return;
-        List<String> lines = Files.readAllLines(file, ISO_8859_1);
-        if (!VOTE_LINES.stream().allMatch(pattern -> lines.stream().anyMatch(pattern.asMatchPredicate())))
-            throw damaged(file, "it lacks the term or the vote");
-    }
-
     /** Refuses damaged data before anything has changed it. Only when all else is sound is a torn write cut off. */
     void verify() throws IOException {
         readEnrolment();
-        verifyVote();
+        VoteFile vote = new VoteFile(ofGroup().resolve("current", "raft-meta"));
+        vote.verify();
         var _ = storedVoters();
         snapshots.load();
         long firstNeeded =
                 snapshots.latest().map(snapshot -> snapshot.index() + 1).orElse(0L);
-        Segments.verify(ofGroup().resolve("current"), firstNeeded);
+        long lastTerm = Segments.verify(ofGroup().resolve("current"), firstNeeded);
+        vote.restoreIfEmptied(
+                Math.max(lastTerm, snapshots.latest().map(SnapshotFile::term).orElse(0L)), serverId);
     }
 
     private static void create(Path path) throws IOException {

@@ -2,12 +2,15 @@ package dev.caravan.cluster;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -28,6 +31,7 @@ final class Machine extends BaseStateMachine {
     private final Proposer proposer;
     private final Leadership leadership;
     private final Entries entries = new Entries();
+    private volatile @Nullable Path configurationFile;
 
     Machine(LogApplier applier, Compactor compactor, Proposer proposer, Leadership leadership) {
         this.applier = applier;
@@ -39,6 +43,7 @@ final class Machine extends BaseStateMachine {
     @Override
     public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage) throws IOException {
         super.initialize(server, group, storage);
+        configurationFile = storage.getStorageDir().getCurrentDir().toPath().resolve("raft-meta.conf");
         getLifeCycle().startAndTransition(this::restore, IOException.class);
     }
 
@@ -111,6 +116,14 @@ final class Machine extends BaseStateMachine {
     @Override
     public StateMachineStorage getStateMachineStorage() {
         return compactor.snapshots();
+    }
+
+    /** Ratis only logs that it could not store this, and would go on to compact away the log's copy too. */
+    @Override
+    public void notifyConfigurationChanged(long term, long index, RaftConfigurationProto configuration) {
+        Path file = configurationFile;
+        if (file != null && Files.exists(file) && file.toFile().length() == 0)
+            leadership.failed(new IOException("cannot write " + file + ", as on a full disk"));
     }
 
     @Override

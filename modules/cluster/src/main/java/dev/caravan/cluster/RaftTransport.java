@@ -132,6 +132,7 @@ final class RaftTransport implements RaftServerRpc {
         requireAddressee(request.getServerRequest());
         InstallSnapshotReplyProto reply = server.installSnapshot(request);
         if (reply.getServerReply().getSuccess()) leaderHeardAt.set(System.nanoTime());
+        standOnlyAsVoter(); // a snapshot brings a configuration too
         return reply;
     }
 

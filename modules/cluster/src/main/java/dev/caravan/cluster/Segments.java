@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,24 +40,30 @@ final class Segments {
 
     private final Segment segment;
     private final byte[] bytes;
+    private long lastTerm;
 
     private Segments(Segment segment) throws IOException {
         this.segment = segment;
         this.bytes = Files.readAllBytes(segment.path);
     }
 
-    static void verify(Path folder, long firstNeeded) throws IOException {
+    /** Gives the term of the last entry, or 0. */
+    static long verify(Path folder, long firstNeeded) throws IOException {
         List<Segment> segments = DataFolder.list(folder).stream()
                 .flatMap(file -> named(file).stream())
                 .sorted(Comparator.comparingLong(Segment::first))
                 .toList();
         long next = firstNeeded;
+        long lastTerm = 0;
         for (Segment segment : segments) {
             if (segment.first > next) {
                 throw DataFolder.damaged(folder, "entries " + next + " to " + (segment.first - 1) + " are missing");
             }
-            next = Math.max(next, segment.first + new Segments(segment).verify(segment.equals(segments.getLast())));
+            Segments file = new Segments(segment);
+            next = Math.max(next, segment.first + file.verify(segment.equals(segments.getLast())));
+            lastTerm = Math.max(lastTerm, file.lastTerm);
         }
+        return lastTerm;
     }
 
     private static Optional<Segment> named(Path file) {
@@ -78,7 +85,10 @@ final class Segments {
         }
         int at = HEADER.length;
         long count = 0;
-        for (; isIntact(at); at = (int) endOfEntry(at)) count++;
+        for (; isIntact(at); at = (int) endOfEntry(at)) {
+            count++;
+            lastTerm = termOf(at);
+        }
         if (!isZeroFrom(at)) {
             if (!mayBeTorn || !isTornAt(at))
                 throw DataFolder.damaged(segment.path, "the entry at byte " + at + " is not intact");
@@ -119,6 +129,11 @@ final class Segments {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, at, checksumAt - at);
         return (int) checksum.getValue() == ByteBuffer.wrap(bytes).getInt(checksumAt);
+    }
+
+    private long termOf(int at) throws IOException {
+        int term = endOfLength(at) + 1;
+        return CodedInputStream.newInstance(bytes, term, bytes.length - term).readUInt64();
     }
 
     private long endOfEntry(int at) {

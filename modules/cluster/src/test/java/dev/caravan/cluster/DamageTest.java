@@ -97,6 +97,7 @@ class DamageTest {
             byte[] whole = Files.readAllBytes(file);
             for (byte[] damaged :
                     List.of(new byte[0], Arrays.copyOf(whole, whole.length / 2), new byte[whole.length])) {
+                if (damaged.length == 0 && name.startsWith("raft-meta")) continue; // a full disk does that
                 Files.write(file, damaged);
                 Map<Path, Integer> untouched = fingerprints();
                 assertThatThrownBy(() -> start(3).close(), "%s of %d bytes", name, damaged.length)
@@ -108,6 +109,22 @@ class DamageTest {
         try (TestServer server = start(3)) {
             assertThat(server.tallyWhenReady).isEqualTo(before);
         }
+    }
+
+    @Test
+    void filesThatAFullDiskEmptiedAreMadeAgain() throws IOException {
+        try (TestServer server = start(1000)) {
+            server.append(1, 8);
+        }
+        Files.write(file("raft-meta$"), new byte[0]);
+        Files.write(file("raft-meta.conf$"), new byte[0]);
+        try (TestServer server = start(1000)) {
+            assertThat(server.tallyWhenReady.count()).isOne();
+            assertThat(server.log.status().term()).isGreaterThan(1_000_001);
+            assertThat(server.append(1, 8)).hasSize(1);
+            assertThat(server.failure).isNotDone();
+        }
+        assertThat(file("raft-meta.conf$")).isNotEmptyFile();
     }
 
     private Path file(String start) throws IOException {
