@@ -132,7 +132,8 @@ final class RaftTransport implements RaftServerRpc {
         requireAddressee(request.getServerRequest());
         InstallSnapshotReplyProto reply = server.installSnapshot(request);
         if (reply.getServerReply().getSuccess()) leaderHeardAt.set(System.nanoTime());
-        standOnlyAsVoter(); // a snapshot brings a configuration too
+        // A snapshot brings a configuration too. A newcomer is still starting, and holds no elections yet.
+        if (server.getDivision(Engine.GROUP).getInfo().getLifeCycleState().isRunning()) standOnlyAsVoter();
         return reply;
     }
 
