@@ -73,7 +73,8 @@ class ArchitectureTest {
     @Test
     void eachModuleDependsOnlyOnThoseBeforeIt() throws IOException {
         try (Stream<Path> folders = Files.list(Machine.ROOT.resolve("modules"))) {
-            assertThat(folders.map(folder -> folder.getFileName().toString()).filter(name -> !name.equals("e2e")))
+            assertThat(folders.map(folder -> folder.getFileName().toString())
+                            .filter(name -> !List.of("e2e", "benchmarks").contains(name)))
                     .isSubsetOf(MODULES);
         }
         for (int i = 0; i < MODULES.size() - 1; i++) forbid(MODULES.get(i), MODULES.subList(i + 1, MODULES.size()));

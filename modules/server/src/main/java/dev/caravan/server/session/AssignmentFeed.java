@@ -22,12 +22,19 @@ final class AssignmentFeed {
     private final Supplier<State> committed;
     private final FleetPace pace;
     private final Consumer<byte[]> send;
+    private final Consumer<RuntimeException> failed;
     private Set<Id> changed = new LinkedHashSet<>();
 
     /** True from the start, so that nothing goes out before the whole picture. */
     private boolean sending = true;
 
-    AssignmentFeed(Id node, Supplier<State> committed, FleetPace pace, Consumer<byte[]> send) {
+    AssignmentFeed(
+            Id node,
+            Supplier<State> committed,
+            FleetPace pace,
+            Consumer<byte[]> send,
+            Consumer<RuntimeException> failed) {
+        this.failed = failed;
         this.pace = pace;
         this.node = node;
         this.committed = committed;
@@ -47,8 +54,12 @@ final class AssignmentFeed {
 
     private void startSending(Supplier<ServerMessage> first) {
         Thread.startVirtualThread(() -> pace.whileBusy(() -> {
-            sendAndRest(first);
-            while (goesOn()) sendAndRest(this::takeChanges);
+            try {
+                sendAndRest(first);
+                while (goesOn()) sendAndRest(this::takeChanges);
+            } catch (RuntimeException e) {
+                failed.accept(e);
+            }
         }));
     }
 

@@ -66,7 +66,9 @@ final class NodeSession {
         this.pace = pace;
         profile = registration.profile();
         credentials = registration.credentials();
-        feed = registration.idle() ? null : new AssignmentFeed(profile.id(), server::state, pace, this::sendOrClose);
+        feed = registration.idle()
+                ? null
+                : new AssignmentFeed(profile.id(), server::state, pace, this::sendOrClose, this::abandon);
     }
 
     void run(Runnable whenAdmitted) throws IOException {
@@ -150,6 +152,7 @@ final class NodeSession {
 
     private void store(NodeMessage.Reports reports) throws IOException {
         Id node = profile.id();
+        server.heartbeat(node); // its next one waits behind these
         for (var part : reports.reports().entrySet().stream()
                 .gather(Gatherers.windowFixed(REPORTS_PER_COMMAND))
                 .toList()) {
@@ -202,6 +205,12 @@ final class NodeSession {
             LOG.debug("could not send to node {}: {}", profile.id(), e.getMessage());
             close();
         }
+    }
+
+    /** The node then starts again from the whole picture, instead of waiting for news that never comes. */
+    private void abandon(RuntimeException cause) {
+        LOG.error("cannot tell node {} of its allocations", profile.id(), cause);
+        close();
     }
 
     void close() {

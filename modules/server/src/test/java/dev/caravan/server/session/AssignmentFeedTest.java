@@ -8,6 +8,7 @@ import dev.caravan.model.session.ServerMessage;
 import dev.caravan.state.State;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -18,10 +19,15 @@ class AssignmentFeedTest {
 
     private final BlockingQueue<byte[]> sent = new LinkedBlockingQueue<>();
     private final Semaphore taken = new Semaphore(0);
-    private final AssignmentFeed feed = new AssignmentFeed(NODE, State::initial, new FleetPace(), message -> {
-        sent.add(message);
-        taken.acquireUninterruptibly();
-    });
+    private final AssignmentFeed feed = new AssignmentFeed(
+            NODE,
+            State::initial,
+            new FleetPace(),
+            message -> {
+                sent.add(message);
+                taken.acquireUninterruptibly();
+            },
+            _ -> {});
 
     private ServerMessage next() throws InterruptedException {
         return BinaryCodec.read(ServerMessage.class, sent.poll(60, TimeUnit.SECONDS));
@@ -45,5 +51,23 @@ class AssignmentFeedTest {
 
         feed.changed(List.of(second));
         assertThat(next()).isEqualTo(removalOf(second));
+    }
+
+    @Test
+    void aFeedThatFailsSaysSo() throws Exception {
+        var cause = new IllegalStateException("no state");
+        var failure = new CompletableFuture<RuntimeException>();
+
+        new AssignmentFeed(
+                        NODE,
+                        () -> {
+                            throw cause;
+                        },
+                        new FleetPace(),
+                        sent::add,
+                        failure::complete)
+                .start();
+
+        assertThat(failure.get(60, TimeUnit.SECONDS)).isSameAs(cause);
     }
 }
