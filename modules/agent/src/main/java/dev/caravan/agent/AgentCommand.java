@@ -46,7 +46,7 @@ public final class AgentCommand {
                 config.region(),
                 config.datacenter());
         config.warnings().forEach(log::warn);
-        CarrierGuard.start();
+
         AtomicReference<String> signal = new AtomicReference<>("");
         CompletableFuture<Integer> status = StopSignals.await(signal::set);
         try (Agent agent = Agent.start(config)) {
