@@ -142,7 +142,7 @@ class ApiTest {
                 new Case("GET", "/v1/allocations?next_token=x", "", 400, "next_token"),
                 new Case("GET", "/v1/jobs?region=mars", "", 500, "No path to region"),
                 new Case("PUT", "/v1/var/a.b", "{\"Items\": {\"k\": \"v\"}}", 400, "invalid path"),
-                new Case("GET", "/v1/plugins", "", 501, "not serve"))) {
+                new Case("GET", "/v1/plugin/csi/any", "", 501, "not serve"))) {
             RunningAgent.Response response = server.request(each.method(), each.path(), each.body());
             assertThat(response.status()).as("%s", each).isEqualTo(each.status());
             assertThat(response.body()).contains(each.reason());

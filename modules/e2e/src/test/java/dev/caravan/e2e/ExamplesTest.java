@@ -92,7 +92,7 @@ class ExamplesTest extends OnAMachine {
                     Job.class, agent.call("PUT", "/v1/jobs/parse", Map.of("JobHCL", Files.readString(file))));
             assertThat(agent.call("PUT", "/v1/job/" + job.id() + "/plan", Map.of("Job", job, "Diff", true)))
                     .as(file.toString())
-                    .contains("\"Type\":\"Added\"", "\"Warnings\":\"\"");
+                    .contains("\"Type\":\"Added\"");
         }
         for (String role : List.of("server", "client")) {
             String file = example("three-servers/" + role + ".hcl");

@@ -14,7 +14,7 @@ class RecordAccessTest {
         }
 
         @Computed
-        public int twice() {
+        int twice() {
             return 2 * count;
         }
     }
@@ -26,6 +26,7 @@ class RecordAccessTest {
         var sample = new Sample(true, (byte) 1, (short) 2, 3, 4, 0.5f, 0.25, List.of("a"));
         String json = """
                 {"On":true,"Tiny":1,"Small":2,"Count":3,"Large":4,"Part":0.5,"Exact":0.25,"Words":["a"],"Twice":6}""";
+        assertThat(sample.twice()).isEqualTo(6);
         for (int i = 0; i < 600; i++) {
             assertThat(JsonCodec.writeString(sample)).isEqualTo(json);
             assertThat(JsonCodec.read(Sample.class, json)).isEqualTo(sample);

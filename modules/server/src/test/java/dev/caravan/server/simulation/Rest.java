@@ -92,10 +92,12 @@ final class Rest {
                                         each -> each.isLive() && each.intent().awaitsMove()),
                 "a move ends unless it waits for room",
                 job.id());
-        if (!open.isEmpty() && isHeldBackAsAWhole(open.getFirst())) return;
+        if (open.isEmpty()) checkGroups(Set.of());
+        else if (!isHeldBackAsAWhole(open.getFirst()))
+            checkGroups(open.getFirst().failedGroups().keySet());
+    }
 
-        Set<String> blocked =
-                open.isEmpty() ? Set.of() : open.getFirst().failedGroups().keySet();
+    private void checkGroups(Set<String> blocked) {
         Deployment rollout = state.latestDeployment(job.key())
                 .filter(each -> each.jobModifyIndex() == stored.spec().jobModifyIndex())
                 .orElse(null);
