@@ -103,7 +103,7 @@ class MigrateTest {
                 .contains("\"Stop\":true", "the text", "\"EnforceIndex\":true");
         assertThat(written("/v1/var/")).singleElement().asString().contains("hush");
         assertThat(result.out())
-                .contains("[1/1] web: copied", "tokens are not copied")
+                .contains("[1/1] web: copied", "tokens are not copied", "forgotten after job_gc_threshold")
                 .doesNotContain("hush");
         assertThat(result.status()).isZero();
     }
@@ -136,6 +136,18 @@ class MigrateTest {
 
         assertThat(copy("-overwrite").out()).contains("web: replaced");
         assertThat(written("/v1/jobs")).singleElement().asString().contains("\"Stop\":false");
+    }
+
+    @Test
+    void aJobThatIsKeptIsNotSaidToStart() {
+        String edited = JOB.formatted("web", "'Priority':70,", "raw_exec")
+                .replace("'Stop':false,'Version':0", "'Stop':true,'Version':1");
+        caravan.replies("GET /v1/job/web", edited);
+        caravan.replies("GET /v1/job/web/versions", "{'Versions':[" + edited + "]}");
+        caravan.replies("PUT /v1/job/web/plan", "{'Diff':{'Type':'Edited'}}");
+
+        assertThat(copy("-start").out()).contains("web: kept", "to run only if it is replaced");
+        assertThat(written("/v1/jobs")).isEmpty();
     }
 
     @Test

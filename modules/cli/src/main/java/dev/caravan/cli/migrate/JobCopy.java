@@ -43,7 +43,6 @@ record JobCopy(Nomad nomad, ApiClient caravan, Copier copier, boolean start) {
         boolean stopped = ours.job().stop();
         boolean unused = stopped && wasNeverStarted(ours);
         boolean starts = unused && shouldRun;
-        if (starts) notes.add("to run");
         if (!unused)
             notes.add(
                     stopped
@@ -55,6 +54,7 @@ record JobCopy(Nomad nomad, ApiClient caravan, Copier copier, boolean start) {
         } else {
             standing = starts ? Standing.REPLACEABLE : Standing.SAME;
         }
+        if (starts) notes.add(standing == Standing.DIFFERENT ? "to run only if it is replaced" : "to run");
         return new Step(standing, () -> register(theirs, stopped && !starts, ours.jobModifyIndex()), notes);
     }
 

@@ -54,6 +54,8 @@ final class MigrateCopy extends ApiCommand {
         if (hasAcls) terminal.println("\nACL tokens are not copied: make new ones with 'acl token create'.");
         if (!start.get())
             terminal.println("New jobs arrive stopped. Stop each on Nomad, and then start it with 'job start'.");
+        terminal.println("A job that stays stopped is forgotten after job_gc_threshold, 4h by default. "
+                + "Another copy brings it back.");
         return copier.finish();
     }
 
