@@ -50,6 +50,8 @@ class CliReferenceTest {
         if (!isGroup) {
             String own = help.split("\n\nGeneral options:", 2)[0].strip().replace("\n\n  -", "\n  -");
             page.append("\n```text\n").append(own).append("\n```\n");
+            // The one command that also has a subcommand, which no list shows.
+            if (command.equals(List.of("monitor"))) describe(followedBy(command, "export"), "", page);
             return;
         }
         if (command.size() == 1) page.append('\n').append(summary).append(".\n");
