@@ -4,6 +4,7 @@ import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodePool;
 import dev.caravan.model.quota.Amounts;
 import dev.caravan.model.quota.QuotaLimit;
 import dev.caravan.state.Consumption;
@@ -73,9 +74,9 @@ final class QuotaBudget {
         boolean unbounded =
                 group.tasks().stream().anyMatch(task -> task.resources().memoryMaxMb() < 0);
         List<String> objections = passed(limit.amounts(), atStart.total(), needed.total(), unbounded);
-        String pool = version.nodePool();
         for (QuotaLimit.PoolLimit inPool : limit.nodePools()) {
-            if (!inPool.nodePool().equals(pool)) continue;
+            String pool = inPool.nodePool();
+            if (!version.nodePool().equals(pool) && !version.nodePool().equals(NodePool.ALL)) continue;
             for (String objection : passed(inPool.amounts(), atStart.inPool(pool), needed.inPool(pool), unbounded))
                 objections.add(objection + " in node pool " + pool);
         }

@@ -3,6 +3,7 @@ package dev.caravan.state;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.node.NodePool;
 import dev.caravan.model.quota.Amounts;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
@@ -11,7 +12,12 @@ import org.pcollections.TreePMap;
 public record Consumption(Amounts total, TreePMap<String, Amounts> byPool) {
     static final Consumption NONE = new Consumption(Amounts.ZERO, TreePMap.empty());
 
+    /** A job in the pool "all" may be on any node, so it counts in every pool. */
     public Amounts inPool(String pool) {
+        return pool.equals(NodePool.ALL) ? askedIn(pool) : askedIn(pool).plus(askedIn(NodePool.ALL), 1);
+    }
+
+    private Amounts askedIn(String pool) {
         return byPool.getOrDefault(pool, Amounts.ZERO);
     }
 
@@ -19,7 +25,7 @@ public record Consumption(Amounts total, TreePMap<String, Amounts> byPool) {
         Amounts amounts = Amounts.of(group);
         return new Consumption(
                 total.plus(amounts, times),
-                byPool.plus(job.nodePool(), inPool(job.nodePool()).plus(amounts, times)));
+                byPool.plus(job.nodePool(), askedIn(job.nodePool()).plus(amounts, times)));
     }
 
     /** Counts the allocation only if it is live. */

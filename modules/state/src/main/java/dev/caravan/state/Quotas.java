@@ -2,6 +2,7 @@ package dev.caravan.state;
 
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.quota.QuotaLimit;
 import dev.caravan.model.quota.QuotaSpec;
@@ -27,6 +28,13 @@ public final class Quotas {
 
     public static Optional<QuotaLimit> limitOf(State state, String quota, String region) {
         return state.quotas().find(quota).flatMap(spec -> spec.limitIn(region));
+    }
+
+    /** Whether it matters to the job's quota in which node pool the job is. */
+    public static boolean limitsPools(State state, Job job) {
+        return limitOf(state, nameFor(state, job.namespace()), job.region())
+                .filter(limit -> !limit.resources().nodePools().isEmpty())
+                .isPresent();
     }
 
     public static List<String> namespacesUnder(State state, String quota) {

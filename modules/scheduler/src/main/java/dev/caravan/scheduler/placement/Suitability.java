@@ -1,11 +1,13 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
+import dev.caravan.state.Quotas;
 import dev.caravan.state.State;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -34,6 +36,11 @@ public final class Suitability {
     public boolean suits(TaskGroup group, Id node) {
         int slot = ledger.slotOf(node);
         return slot >= 0 && suited(group).get(slot);
+    }
+
+    /** Whether the job has moved it to a pool for which it must ask its quota, as only a new allocation does. */
+    public boolean needsNewQuota(Allocation allocation) {
+        return !allocation.job().nodePool().equals(job.nodePool()) && Quotas.limitsPools(state, job);
     }
 
     public boolean isReady(Id node) {

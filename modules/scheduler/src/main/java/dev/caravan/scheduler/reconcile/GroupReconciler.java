@@ -181,7 +181,9 @@ final class GroupReconciler {
         List<Allocation> outdated = new ArrayList<>();
         for (Allocation each : seated) {
             if (rollout.isCurrent(each) || (each.isUnknown() && !replacesUnknown(each))) continue;
-            if (rollout.mustReplace(each) || (isServing(each) && !nodes.admit(group, each.nodeId()))) {
+            if (rollout.mustReplace(each)
+                    || nodes.needsNewQuota(each)
+                    || (isServing(each) && !nodes.admit(group, each.nodeId()))) {
                 outdated.add(each);
             } else if (isServing(each) && !each.isUnknown() && !rollout.isHalted()) {
                 work.inPlace.add(each);

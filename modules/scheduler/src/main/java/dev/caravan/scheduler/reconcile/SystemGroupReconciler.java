@@ -119,7 +119,7 @@ final class SystemGroupReconciler {
         List<Allocation> outdated = new ArrayList<>();
         for (Allocation each : seated) {
             if (rollout.isCurrent(each) || !each.isLive() || each.isUnknown()) continue;
-            if (!rollout.mustReplace(each)) {
+            if (!rollout.mustReplace(each) && !nodes.needsNewQuota(each)) {
                 if (!rollout.isHalted()) work.inPlace.add(each);
             } else if (open.contains(each.nodeId())) {
                 outdated.add(each);

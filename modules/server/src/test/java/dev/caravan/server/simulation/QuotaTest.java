@@ -90,6 +90,23 @@ class QuotaTest {
     }
 
     @Test
+    void aJobInEveryPoolCountsAgainstEachAndCannotSlipInByAnUpdate() {
+        limit(0, 0, List.of(new QuotaLimit.PoolLimit("gpu", new Amounts(0, 0, 150, 0), List.of(), null)));
+        cluster.run(service("wide").count(2).inJob("node_pool = \"all\""));
+        assertThat(cluster.live("wide")).hasSize(1);
+        assertThat(Placing.blocked(cluster, "wide").failedGroups().get("g").quotaExhausted())
+                .containsExactly("memory exhausted (200 needed > 150 limit) in node pool gpu");
+
+        cluster.run(service("web"));
+        cluster.advanceSeconds(4);
+        cluster.run(service("web").inJob("node_pool = \"all\""));
+        cluster.advanceSeconds(4);
+        assertThat(cluster.liveVersions("web")).containsExactly(0L);
+        assertThat(Quotas.consumptionOf(cluster.state(), "q").inPool("gpu").memoryMb())
+                .isEqualTo(100);
+    }
+
+    @Test
     void variablesMayNotOutgrowTheirLimit() {
         limit(0, 1, List.of());
         var items = new StoredVariable.Ciphertext(Id.hashOf("key"), Bytes.EMPTY, Bytes.copyOf(new byte[600_000]));
