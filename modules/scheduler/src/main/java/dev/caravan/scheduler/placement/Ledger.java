@@ -40,6 +40,7 @@ public final class Ledger {
     private final Map<String, BitSet> byDatacenter = new TreeMap<>();
     private final Map<String, BitSet> byClass = new TreeMap<>();
     private final RuleCache rules = new RuleCache(this);
+    private final TournamentCache tournaments = new TournamentCache();
 
     private @Nullable Host[] hosts = new Host[INITIAL_SLOTS];
     private NodeUsage[] usage = new NodeUsage[INITIAL_SLOTS];
@@ -162,6 +163,7 @@ public final class Ledger {
         cpuLoad += (used.cpuMhz() - usage[slot].cpuMhz()) * (double) perCpuMhz[slot];
         memoryLoad += (used.memoryMb() - usage[slot].memoryMb()) * (double) perMemoryMb[slot];
         usage[slot] = used;
+        tournaments.outdate(slot);
         freeCpuMhz[slot] = node.usableCpuMhz() - used.cpuMhz();
         freeMemoryMb[slot] = node.usableMemoryMb() - used.memoryMb();
         freeDiskMb[slot] = node.usableDiskMb() - used.diskMb();
@@ -216,6 +218,10 @@ public final class Ledger {
         return rules.meeting(rule);
     }
 
+    TournamentCache tournaments() {
+        return tournaments;
+    }
+
     Map<String, Integer> countByDatacenter(BitSet nodes) {
         return count(byDatacenter, nodes);
     }
@@ -243,7 +249,7 @@ public final class Ledger {
     }
 
     Packing packing(SchedulerConfiguration.Algorithm algorithm) {
-        return new Packing(algorithm, cpuLoad, memoryLoad);
+        return Packing.of(algorithm, cpuLoad, memoryLoad);
     }
 
     float score(int slot, Demand demand, Packing packing) {

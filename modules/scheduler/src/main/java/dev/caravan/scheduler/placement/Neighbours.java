@@ -5,6 +5,7 @@ import dev.caravan.model.job.Spread;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.NodeProfile;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +16,15 @@ final class Neighbours {
     private final Ledger ledger;
     private final List<Distribution> distributions = new ArrayList<>();
     private final Map<Separation, Distribution> separations = new LinkedHashMap<>();
-    private final int[] ownOnSlot;
+    /** The group's own allocations by slot, which follow the plan. */
+    private final Map<Integer, Integer> own;
 
     /** The allocations that keep the group off their nodes altogether, by slot. */
     private Map<Integer, Integer> rivals = Map.of();
 
     Neighbours(Ledger ledger, Job job, TaskGroup group, Occupancy occupancy) {
         this.ledger = ledger;
-        Map<Integer, Integer> own = occupancy.ofGroup(group.name());
-        ownOnSlot = new int[ledger.size()];
-        own.forEach((slot, count) -> ownOnSlot[slot] = count);
+        own = occupancy.ofGroup(group.name());
         for (List<Spread> spreads : List.of(job.spreads(), group.spreads())) {
             for (Spread spread : spreads) track(Distribution.of(spread, group.count()), own);
         }
@@ -49,12 +49,20 @@ final class Neighbours {
 
     /** One of the group's own has come to a node, or left it. */
     void add(int slot, int count) {
-        ownOnSlot[slot] += count;
+
         for (Distribution.Cell cell : cellsOf(slot)) cell.count += count;
     }
 
     int ownOn(int slot) {
-        return ownOnSlot[slot];
+        return own.isEmpty() ? 0 : own.getOrDefault(slot, 0);
+    }
+
+    /** The slots on which the group has one of its own, or a rival. */
+    BitSet occupied() {
+        BitSet slots = new BitSet();
+        own.keySet().forEach(slots::set);
+        rivals.keySet().forEach(slots::set);
+        return slots;
     }
 
     boolean hasRivalOn(int slot) {

@@ -9,7 +9,7 @@ import dev.caravan.model.eval.SchedulerConfiguration;
  * the reverse. Stranding counts only as far as the cluster is short of the stranded resource: where memory is what every
  * job wants, idle CPU is no reason to start on another node.
  */
-final class Packing {
+record Packing(boolean spreads, float strandedCpuCost, float strandedMemoryCost) {
     /** No score lies outside plus or minus this. */
     static final float RANGE = 8;
 
@@ -18,19 +18,20 @@ final class Packing {
     private static final float NEARLY_USED_UP = 0.2f;
     private static final int SCARCITY_EXPONENT = 4;
 
-    private final boolean spreads;
-    private final float strandedCpuCost;
-    private final float strandedMemoryCost;
+    /** Costs go in steps, so that ranks stay good while the cluster's load drifts. */
+    private static final float COST_STEP = 0.25f;
 
-    Packing(SchedulerConfiguration.Algorithm algorithm, double cpuLoad, double memoryLoad) {
-        spreads = algorithm == SchedulerConfiguration.Algorithm.SPREAD;
-        strandedCpuCost = cost(cpuLoad, memoryLoad);
-        strandedMemoryCost = cost(memoryLoad, cpuLoad);
+    static Packing of(SchedulerConfiguration.Algorithm algorithm, double cpuLoad, double memoryLoad) {
+        return new Packing(
+                algorithm == SchedulerConfiguration.Algorithm.SPREAD,
+                cost(cpuLoad, memoryLoad),
+                cost(memoryLoad, cpuLoad));
     }
 
     private static float cost(double load, double otherLoad) {
         if (load <= 0) return 0;
-        return STRANDING_WEIGHT * (load >= otherLoad ? 1 : (float) Math.pow(load / otherLoad, SCARCITY_EXPONENT));
+        double scarcity = load >= otherLoad ? 1 : Math.pow(load / otherLoad, SCARCITY_EXPONENT);
+        return COST_STEP * (float) Math.rint(STRANDING_WEIGHT * scarcity / COST_STEP);
     }
 
     /** All four are shares of the node. Higher is better. */

@@ -1,7 +1,6 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.job.Affinity;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,8 +10,9 @@ import java.util.Map;
  * Every candidate node of a group in order of preference, kept up to date as allocations are placed.
  *
  * <p>Affinities and spreads count first, then having few of the group's own, then packing. Nodes that no spread or
- * distinct property tells apart form a bucket, and each bucket is a tournament tree over one long for each node. Setting
- * up takes a pass over the candidates; each placement then takes a look at every bucket, and a logarithmic update.
+ * distinct property tells apart form a bucket, and each bucket is a {@link Tournament} over one long for each node. Each
+ * placement takes a look at every bucket, and a logarithmic update. Setting up takes a pass over the candidates, unless there
+ * is one bucket and the {@link TournamentCache} has it.
  */
 final class Ranking {
     static final int NONE = -1;
@@ -34,36 +34,7 @@ final class Ranking {
     private final int[] affinity;
     private final Map<List<Distribution.Cell>, Bucket> buckets = new LinkedHashMap<>();
 
-    private final class Bucket {
-        private final List<Distribution.Cell> cells;
-        private final int[] slots;
-
-        /** The leaves are the second half; every other entry is the greater of its two children. */
-        private final long[] tree;
-
-        Bucket(List<Distribution.Cell> cells, BitSet members) {
-            this.cells = cells;
-            slots = new int[members.cardinality()];
-            tree = new long[2 * slots.length];
-            for (int slot = members.nextSetBit(0), i = 0; slot >= 0; slot = members.nextSetBit(slot + 1), i++) {
-                slots[i] = slot;
-                tree[slots.length + i] = rank(slot);
-            }
-            for (int i = slots.length - 1; i > 0; i--) tree[i] = Math.max(tree[2 * i], tree[2 * i + 1]);
-        }
-
-        void set(int slot, long rank) {
-            int position = Arrays.binarySearch(slots, slot);
-            if (position < 0) return;
-            int i = slots.length + position;
-            tree[i] = rank;
-            for (i /= 2; i > 0; i /= 2) tree[i] = Math.max(tree[2 * i], tree[2 * i + 1]);
-        }
-
-        long top() {
-            return tree[1];
-        }
-
+    private record Bucket(List<Distribution.Cell> cells, Tournament nodes) {
         double welcome() {
             double sum = 0;
             for (Distribution.Cell cell : cells) sum += cell.welcome();
@@ -86,15 +57,18 @@ final class Ranking {
         for (Affinity each : affinities) {
             ledger.meeting(new NodeRule.Compares(each)).stream().forEach(slot -> affinity[slot] += each.weight());
         }
-        Map<List<Distribution.Cell>, BitSet> members = new LinkedHashMap<>();
         if (neighbours.looksAtProperties()) {
+            Map<List<Distribution.Cell>, BitSet> members = new LinkedHashMap<>();
             candidates.stream()
                     .forEach(slot -> members.computeIfAbsent(neighbours.cellsOf(slot), _ -> new BitSet())
                             .set(slot));
+            members.forEach((cells, slots) -> buckets.put(cells, new Bucket(cells, new Tournament(slots, this::rank))));
         } else if (!candidates.isEmpty()) {
-            members.put(List.of(), candidates);
+            var kind = new TournamentCache.Kind(
+                    candidates, demand.leastCpuMhz(), demand.memoryMb(), demand.diskMb(), packing, affinities);
+            buckets.put(
+                    List.of(), new Bucket(List.of(), ledger.tournaments().of(kind, neighbours.occupied(), this::rank)));
         }
-        members.forEach((cells, slots) -> buckets.put(cells, new Bucket(cells, slots)));
     }
 
     /** The best node that has the CPU, memory and disk, or {@link #NONE}. */
@@ -102,7 +76,7 @@ final class Ranking {
         double bestPreference = Distribution.FORBIDDEN;
         long bestRest = OUT;
         for (Bucket bucket : buckets.values()) {
-            long top = bucket.top();
+            long top = bucket.nodes().top();
             double welcome = top == OUT ? Distribution.FORBIDDEN : bucket.welcome();
             if (welcome == Distribution.FORBIDDEN) continue;
             double preference = welcome + (int) (top >>> AFFINITY_SHIFT);
@@ -134,7 +108,8 @@ final class Ranking {
 
     private void set(int slot, long rank) {
         Bucket bucket = buckets.get(neighbours.cellsOf(slot));
-        if (bucket != null) bucket.set(slot, rank);
+        if (bucket != null) bucket.nodes().set(slot, rank);
+        ledger.tournaments().outdate(slot);
     }
 
     private long rank(int slot) {
