@@ -184,6 +184,12 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <!-- The version that gRPC brings. -->
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-android</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>

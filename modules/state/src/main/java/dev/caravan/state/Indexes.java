@@ -128,6 +128,7 @@ public record Indexes(
             List<Change<Deployment>> deployments) {
         Map<JobKey, JobEdit> edits = new HashMap<>();
         for (Change<Allocation> change : allocations) {
+            if (leavesIndexesAlone(change)) continue;
             JobEdit edit = edits.computeIfAbsent(change.latest().jobKey(), _ -> new JobEdit());
             edit.allocations.note(change, change.latest().id());
             edit.liveAllocations += difference(change, Allocation::isLive);
@@ -149,6 +150,11 @@ public record Indexes(
         return result;
     }
 
+    /** As most of a node's reports do. */
+    private static boolean leavesIndexesAlone(Change<Allocation> change) {
+        return change.isUpdate() && difference(change, Allocation::isLive) == 0;
+    }
+
     private static <V> int difference(Change<V> change, Predicate<V> counts) {
         V before = change.before();
         V after = change.after();
@@ -158,7 +164,7 @@ public record Indexes(
     private Rows<Id, OnNode> byNodeAfter(List<Change<Allocation>> allocations) {
         Map<Id, List<Change<Allocation>>> perNode = HashMap.newHashMap(Math.min(allocations.size(), byNode.size()));
         for (Change<Allocation> change : allocations) {
-            if (change.isUpdate() && difference(change, Allocation::isLive) == 0) continue;
+            if (leavesIndexesAlone(change)) continue;
             perNode.computeIfAbsent(change.latest().nodeId(), _ -> new ArrayList<>(1))
                     .add(change);
         }

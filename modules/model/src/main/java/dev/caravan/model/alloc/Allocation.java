@@ -50,7 +50,7 @@ public record Allocation(
         implements AllocationBuilder.With {
 
     /** What the allocations of one group in one plan have in common. */
-    @Shared
+    @Shared(widely = true)
     public record Origin(Id evalId, AllocMetric metrics, long createIndex, Instant createTime) {}
 
     public Job job() {

@@ -30,8 +30,20 @@ public final class BinaryCodec {
     private BinaryCodec() {}
 
     public static <T> byte[] write(Class<T> type, T value) {
+        return write(type, value, false);
+    }
+
+    /**
+     * For one of many messages that have widely {@link Shared} records in common. It is not for storing, and only {@link
+     * #read(Class, byte[])} reads it.
+     */
+    public static <T> byte[] writeForMany(Class<T> type, T value) {
+        return write(type, value, true);
+    }
+
+    private static <T> byte[] write(Class<T> type, T value, boolean usesParcels) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (Writer writer = writer(bytes)) {
+        try (Writer writer = writer(bytes, usesParcels)) {
             writer.write(type, value);
         }
         return bytes.toByteArray();
@@ -39,7 +51,7 @@ public final class BinaryCodec {
 
     public static <T> T read(Class<T> type, byte[] bytes) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), bytes)) {
-            return type.cast(new BinaryDecoder(parser).readOnly(ValueType.of(type)));
+            return type.cast(new BinaryDecoder(parser, true).readOnly(ValueType.of(type)));
         } catch (JacksonException e) {
             throw new CodecException(e);
         }
@@ -53,13 +65,17 @@ public final class BinaryCodec {
 
     /** Begins a document of many values. Closing the writer flushes the stream and leaves it open. */
     public static Writer writer(OutputStream out) {
-        return new Writer(new BinaryEncoder(FACTORY.createGenerator(ObjectWriteContext.empty(), out)));
+        return writer(out, false);
+    }
+
+    private static Writer writer(OutputStream out, boolean usesParcels) {
+        return new Writer(new BinaryEncoder(FACTORY.createGenerator(ObjectWriteContext.empty(), out), usesParcels));
     }
 
     /** Reads a document of many values. The reader buffers ahead, and closing it leaves the stream open. */
     public static Reader reader(InputStream in) {
         try {
-            return new Reader(new BinaryDecoder(FACTORY.createParser(ObjectReadContext.empty(), in)));
+            return new Reader(new BinaryDecoder(FACTORY.createParser(ObjectReadContext.empty(), in), false));
         } catch (JacksonIOException e) {
             throw new UncheckedIOException(e.getCause());
         } catch (JacksonException e) {

@@ -18,8 +18,11 @@ import tools.jackson.core.JsonToken;
 final class BinaryDecoder extends Decoder {
     private final Map<Long, Object> shared = new HashMap<>();
 
-    BinaryDecoder(JsonParser in) {
+    private final boolean takesParcels;
+
+    BinaryDecoder(JsonParser in, boolean takesParcels) {
         super(in);
+        this.takesParcels = takesParcels;
     }
 
     @Override
@@ -35,8 +38,8 @@ final class BinaryDecoder extends Decoder {
     private Object readNumbered(RecordShape shape) {
         expect(in.nextToken() == JsonToken.VALUE_NUMBER_INT, "a record's number");
         long number = readLong();
-        in.nextToken();
-        Object record = readFields(shape);
+        boolean isParcel = in.nextToken() == JsonToken.VALUE_EMBEDDED_OBJECT && takesParcels && shape.isWidelyShared();
+        Object record = isParcel ? Parcels.unwrap(shape.type(), readBytes()) : readFields(shape);
         expect(in.nextToken() == JsonToken.END_ARRAY, "the end of a numbered record");
         shared.put(number, record);
         return record;

@@ -14,11 +14,14 @@ final class BinaryEncoder extends Encoder {
 
     private final IdentityHashMap<Object, Integer> shared = new IdentityHashMap<>();
 
-    BinaryEncoder(JsonGenerator out) {
+    private final boolean usesParcels;
+
+    BinaryEncoder(JsonGenerator out, boolean usesParcels) {
         super(out);
+        this.usesParcels = usesParcels;
     }
 
-    /** A shared record is {@code [number, {fields}]} the first time, and its number alone after that. */
+    /** A shared record is {@code [number, {fields}]} or {@code [number, parcel]} at first, and then its number alone. */
     @Override
     void writeRecord(RecordShape shape, Object record) {
         if (!shape.isShared()) {
@@ -33,7 +36,11 @@ final class BinaryEncoder extends Encoder {
         }
         out.writeStartArray();
         out.writeNumber(next);
-        writeFields(shape, record);
+        if (usesParcels && shape.isWidelyShared()) {
+            out.writeBinary(Parcels.wrap(record));
+        } else {
+            writeFields(shape, record);
+        }
         out.writeEndArray();
     }
 

@@ -32,6 +32,7 @@ public final class RecordShape {
     private final Map<String, Component> componentsByName = new HashMap<>();
     private final List<JsonField> fields;
     private final boolean shared;
+    private final boolean widelyShared;
     private final Map<String, JsonField> fieldsByName = new HashMap<>();
 
     /** One slot for each component, followed by the slots of each inline record. */
@@ -64,7 +65,9 @@ public final class RecordShape {
         }
         List<JsonField> flattened = new ArrayList<>();
         this.slotCount = flatten(members, flattened);
-        this.shared = type.isAnnotationPresent(Shared.class);
+        Shared sharing = type.getAnnotation(Shared.class);
+        this.shared = sharing != null;
+        this.widelyShared = sharing != null && sharing.widely();
         this.fields = List.copyOf(flattened);
         indexFields();
     }
@@ -200,6 +203,14 @@ public final class RecordShape {
 
     boolean isShared() {
         return shared;
+    }
+
+    boolean isWidelyShared() {
+        return widelyShared;
+    }
+
+    Class<?> type() {
+        return type;
     }
 
     int slotCount() {

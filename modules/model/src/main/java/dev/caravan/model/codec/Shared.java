@@ -11,4 +11,7 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
-public @interface Shared {}
+public @interface Shared {
+    /** Whether one instance goes to many readers, and is worth encoding only once: see {@link BinaryCodec#writeForMany}. */
+    boolean widely() default false;
+}

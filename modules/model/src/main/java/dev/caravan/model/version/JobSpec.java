@@ -10,7 +10,7 @@ import java.time.Instant;
  * @param createIndex when the job was first registered; tells a purged job from a later one of the same ID
  * @param jobModifyIndex when this version was registered; no two specs have the same
  */
-@Shared
+@Shared(widely = true)
 public record JobSpec(Job job, long version, long createIndex, long jobModifyIndex, Instant submitTime) {
     public boolean isSameVersionAs(JobSpec other) {
         return jobModifyIndex == other.jobModifyIndex;

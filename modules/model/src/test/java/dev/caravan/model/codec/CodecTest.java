@@ -169,4 +169,23 @@ class CodecTest {
         assertThat(JsonCodec.writePretty(Map.of("b", Stream.of(1.0), "a", List.of())))
                 .isEqualTo("{\n    \"a\": [],\n    \"b\": [\n        1\n    ]\n}");
     }
+
+    @Shared(widely = true)
+    record Notice(String text) {}
+
+    record Letter(int number, List<Notice> notices) {}
+
+    @Test
+    void whatGoesToManyIsDecodedOnceForAllOfItsMessages() {
+        Notice notice = new Notice("closed on Monday");
+        Letter first = new Letter(1, List.of(notice, notice));
+        Letter second = new Letter(2, List.of(new Notice("open"), notice));
+        byte[] sent = BinaryCodec.writeForMany(Letter.class, first);
+        Letter one = BinaryCodec.read(Letter.class, sent);
+        Letter other = BinaryCodec.read(Letter.class, BinaryCodec.writeForMany(Letter.class, second));
+        assertThat(List.of(one, other)).containsExactly(first, second);
+        assertThat(other.notices().getLast()).isSameAs(one.notices().getFirst()).isNotSameAs(notice);
+        assertThatThrownBy(() -> BinaryCodec.read(Letter.class, new ByteArrayInputStream(sent)))
+                .isInstanceOf(CodecException.class);
+    }
 }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -24,6 +24,11 @@ final class AssignmentFeed {
     private final Consumer<byte[]> send;
     private final Consumer<RuntimeException> failed;
     private Set<Id> changed = new LinkedHashSet<>();
+
+    /** The highest among those that changed, and among the last changes that were sent. */
+    private int changedPriority;
+
+    private int sentPriority;
 
     /** True from the start, so that nothing goes out before the whole picture. */
     private boolean sending = true;
@@ -45,8 +50,12 @@ final class AssignmentFeed {
         startSending(() -> new ServerMessage.Assignments(true, committed.get().allocationsOn(node), List.of()));
     }
 
-    synchronized void changed(List<Id> allocations) {
-        changed.addAll(allocations);
+    synchronized void changed(List<Allocation> allocations) {
+        for (Allocation allocation : allocations) {
+            changed.add(allocation.id());
+            changedPriority = Math.max(changedPriority, allocation.job().priority());
+        }
+        if (changedPriority > sentPriority) notifyAll();
         if (sending) return;
         sending = true;
         startSending(this::takeChanges);
@@ -55,20 +64,25 @@ final class AssignmentFeed {
     private void startSending(Supplier<ServerMessage> first) {
         Thread.startVirtualThread(() -> pace.whileBusy(() -> {
             try {
-                sendAndRest(first);
-                while (goesOn()) sendAndRest(this::takeChanges);
+                send(first);
+                while (goesOnAfterRest()) send(this::takeChanges);
+            } catch (InterruptedException e) {
+                failed.accept(new IllegalStateException(e));
             } catch (RuntimeException e) {
                 failed.accept(e);
             }
         }));
     }
 
-    private void sendAndRest(Supplier<ServerMessage> message) {
-        send.accept(pace.inTurn(() -> BinaryCodec.write(ServerMessage.class, message.get())));
-        LockSupport.parkNanos(pace.rest().toNanos());
+    private void send(Supplier<ServerMessage> message) {
+        send.accept(pace.inTurn(() -> BinaryCodec.writeForMany(ServerMessage.class, message.get())));
     }
 
-    private synchronized boolean goesOn() {
+    private synchronized boolean goesOnAfterRest() throws InterruptedException {
+        long left = pace.rest().toNanos();
+        for (long end = System.nanoTime() + left;
+                left > 0 && changedPriority <= sentPriority;
+                left = end - System.nanoTime()) TimeUnit.NANOSECONDS.timedWait(this, left);
         sending = !changed.isEmpty();
         return sending;
     }
@@ -78,6 +92,8 @@ final class AssignmentFeed {
         synchronized (this) {
             ids = changed;
             changed = new LinkedHashSet<>();
+            sentPriority = changedPriority;
+            changedPriority = 0;
         }
         State state = committed.get();
         List<Allocation> present = new ArrayList<>();

@@ -9,19 +9,29 @@ import java.util.function.Supplier;
  * Keeps the traffic of a busy fleet from crowding out all else.
  *
  * <p>Feeds take turns at building messages, and each rests after one for longer the more of them are at work, so that a node
- * gets a few full messages instead of one for each job. A feed that has been quiet sends at once. And only so many reports are
+ * gets a few full messages instead of one for each job. A feed that has been quiet sends at once, as does one with more important work than it last sent. And only so many reports are
  * with the leader at a time, so that a user's request never waits behind the whole fleet's.
  */
 final class FleetPace {
-    private static final Duration REST_PER_BUSY_FEED = Duration.ofNanos(500_000);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(3);
+    /** With its report and that one's acknowledgement, a message costs the servers about a tenth of this much CPU. */
+    private static final Duration BUDGET_PER_MESSAGE = Duration.ofMillis(4);
 
+    private static final int MOST_FEEDS_COUNTED = 5000;
     private static final int REPORTS_AT_ONCE = 4000;
 
     private final Semaphore reports = new Semaphore(REPORTS_AT_ONCE, true);
     private final Semaphore turns =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
     private final AtomicInteger busy = new AtomicInteger();
+    private final Duration restPerBusyFeed;
+
+    FleetPace() {
+        this(BUDGET_PER_MESSAGE.dividedBy(Runtime.getRuntime().availableProcessors()));
+    }
+
+    FleetPace(Duration restPerBusyFeed) {
+        this.restPerBusyFeed = restPerBusyFeed;
+    }
 
     void storeReports(int count, Runnable storing) {
         int share = Math.min(count, REPORTS_AT_ONCE);
@@ -52,7 +62,7 @@ final class FleetPace {
     }
 
     Duration rest() {
-        Duration rest = REST_PER_BUSY_FEED.multipliedBy(busy.get() - 1L);
-        return rest.compareTo(LONGEST_REST) < 0 ? rest : LONGEST_REST;
+
+        return restPerBusyFeed.multipliedBy(Math.min(busy.get() - 1, MOST_FEEDS_COUNTED));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.AllocReport;
+import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.identity.NodeCredentials;
 import dev.caravan.model.node.LastDrain;
@@ -184,7 +185,7 @@ final class NodeSession {
         return feed != null;
     }
 
-    void assign(List<Id> changed) {
+    void assign(List<Allocation> changed) {
         requireNonNull(feed).changed(changed);
     }
 

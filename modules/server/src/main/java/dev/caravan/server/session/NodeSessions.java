@@ -79,14 +79,14 @@ public final class NodeSessions {
     /** Tells nodes of the committed changes to their allocations. It never blocks. */
     public void follow(List<Changes> commands) {
         if (sessions.isEmpty()) return;
-        Map<NodeSession, List<Id>> news = new HashMap<>();
+        Map<NodeSession, List<Allocation>> news = new HashMap<>();
         for (Changes changes : commands) {
             for (Change<Allocation> change : changes.allocations()) {
                 Allocation allocation = change.latest();
                 if (change.after() != null && allocation.allocModifyIndex() != changes.index()) continue;
                 NodeSession session = sessions.get(allocation.nodeId());
                 if (session == null || !session.takesAssignments()) continue;
-                news.computeIfAbsent(session, _ -> new ArrayList<>()).add(allocation.id());
+                news.computeIfAbsent(session, _ -> new ArrayList<>()).add(allocation);
             }
         }
         news.forEach(NodeSession::assign);

@@ -3,15 +3,23 @@ package dev.caravan.server.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.session.ServerMessage;
+import dev.caravan.model.version.JobSpec;
 import dev.caravan.state.State;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AssignmentFeedTest {
@@ -19,10 +27,11 @@ class AssignmentFeedTest {
 
     private final BlockingQueue<byte[]> sent = new LinkedBlockingQueue<>();
     private final Semaphore taken = new Semaphore(0);
+    private final FleetPace pace = new FleetPace(Duration.ofDays(1));
     private final AssignmentFeed feed = new AssignmentFeed(
             NODE,
             State::initial,
-            new FleetPace(),
+            pace,
             message -> {
                 sent.add(message);
                 taken.acquireUninterruptibly();
@@ -44,13 +53,41 @@ class AssignmentFeedTest {
         feed.start();
         assertThat(next()).isEqualTo(new ServerMessage.Assignments(true, List.of(), List.of()));
 
-        feed.changed(List.of(first));
-        feed.changed(List.of(second, first));
+        change(50, first);
+        change(50, second, first);
         taken.release(3);
         assertThat(next()).isEqualTo(removalOf(first, second));
 
-        feed.changed(List.of(second));
+        change(50, second);
         assertThat(next()).isEqualTo(removalOf(second));
+    }
+
+    private void change(int priority, Id... ids) {
+        Job job = JsonCodec.read(Job.class, "{\"Priority\": %d}".formatted(priority));
+        var allocation = AllocationBuilder.builder().spec(new JobSpec(job, 0, 1, 1, Instant.EPOCH));
+        feed.changed(Stream.of(ids).map(id -> allocation.id(id).build()).toList());
+    }
+
+    @Test
+    void moreImportantWorkEndsTheRestOfAFeedInABusyFleet() throws Exception {
+        Id[] ids = {new Id(0, 1), new Id(0, 2), new Id(0, 3)};
+        var busy = new CountDownLatch(1);
+        var done = new Semaphore(0);
+        Thread.startVirtualThread(() -> pace.whileBusy(() -> {
+            busy.countDown();
+            done.acquireUninterruptibly();
+        }));
+        busy.await();
+        taken.release(3);
+        feed.start();
+        next();
+        change(50, ids[0]);
+        assertThat(next()).isEqualTo(removalOf(ids[0]));
+        change(50, ids[1]);
+        assertThat(sent.poll(50, TimeUnit.MILLISECONDS)).isNull();
+        change(90, ids[2]);
+        assertThat(next()).isEqualTo(removalOf(ids[1], ids[2]));
+        done.release();
     }
 
     @Test
