@@ -24,7 +24,7 @@ record Door(Router router, Audit audit, @Nullable Arrival arrival) implements Ha
                 incoming.getMethod(),
                 incoming.getHttpURI().getPath(),
                 requireNonNullElse(incoming.getHttpURI().getQuery(), ""),
-                incoming.getLength() > 0 || incoming.getHeaders().contains(HttpHeader.TRANSFER_ENCODING),
+                JettyExchange.hasBody(incoming),
                 textOf(incoming.getConnectionMetaData().getRemoteSocketAddress()),
                 requireNonNullElse(incoming.getHeaders().get(HttpHeader.USER_AGENT), ""),
                 textOf(incoming.getConnectionMetaData().getLocalSocketAddress()));

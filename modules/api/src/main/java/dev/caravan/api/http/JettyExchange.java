@@ -93,10 +93,14 @@ final class JettyExchange extends org.eclipse.jetty.server.Handler.Abstract {
     }
 
     private static byte[] body(org.eclipse.jetty.server.Request incoming, Capacity.Share share) throws IOException {
-        if (incoming.getLength() == 0) return new byte[0];
+        if (!hasBody(incoming)) return new byte[0];
         int limit =
                 incoming.getHttpURI().getPath().equals("/v1/operator/snapshot") ? Backups.MAX_BYTES : MAX_BODY_BYTES;
         return share.read(Content.Source.asInputStream(incoming), limit);
+    }
+
+    static boolean hasBody(org.eclipse.jetty.server.Request incoming) {
+        return incoming.getLength() > 0 || incoming.getHeaders().contains(HttpHeader.TRANSFER_ENCODING);
     }
 
     private static List<String> segments(String path) {
