@@ -3,20 +3,14 @@ package dev.caravan.agent;
 import dev.caravan.agent.config.AgentConfig;
 import dev.caravan.agent.config.ConfigException;
 import dev.caravan.agent.logging.Logging;
-import dev.caravan.agent.simulate.PretendNode;
 import dev.caravan.model.Release;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.version.JobStatus;
 import dev.caravan.model.view.JobBodies;
 import dev.caravan.model.view.JobView;
-import dev.caravan.node.session.Servers;
-import dev.caravan.node.session.Session;
-import dev.caravan.protocol.Transport;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,20 +69,12 @@ public final class AgentTraining {
         Files.delete(file);
         Logging.current().configure(config.log(), System.out);
         var _ = StopSignals.await();
-        try (Agent agent = Agent.start(config);
-                Servers servers = Servers.at(Transport.plain("global"), List.of("127.0.0.1:" + rpcPort));
-                Session remote = new Session(
-                        servers, PretendNode.profile(0, 1, 1, 1), () -> PretendNode.credentials("sim-0", ""), true)) {
-            remote.start(_ -> {});
-            remote.awaitRegistered(PATIENCE);
+        try (Agent agent = Agent.start(config)) {
             runJob(new LocalApi(agent.api()));
-            for (String path : List.of("nodes", "jobs", "job/training", "allocations", "evaluations", "agent/self")) {
-                try (InputStream reply = URI.create("http://127.0.0.1:%d/v1/%s".formatted(httpPort, path))
-                        .toURL()
-                        .openStream()) {
-                    reply.readAllBytes();
-                }
-            }
+            LoadTraining load = new LoadTraining(httpPort, rpcPort);
+            for (String path : List.of("nodes", "jobs", "job/training", "allocations", "evaluations", "agent/self"))
+                load.call(path, null);
+            load.run();
         }
     }
 

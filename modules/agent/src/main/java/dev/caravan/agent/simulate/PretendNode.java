@@ -15,6 +15,8 @@ import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeProfileBuilder;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.node.ReservedResources;
+import dev.caravan.model.session.ServerMessage;
+import dev.caravan.node.session.Session;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +71,14 @@ public final class PretendNode {
         return new NodeCredentials("the pretend node " + name, introductionToken);
     }
 
+    public static void answer(ServerMessage.Assignments assignments, Session session) {
+        Instant now = Instant.now();
+        for (Allocation allocation : assignments.allocations())
+            reportOn(allocation, now).ifPresent(report -> session.report(allocation.id(), report));
+    }
+
     /** What to say about an allocation as it was assigned, if that is news to the servers. */
-    static Optional<AllocReport> reportOn(Allocation allocation, Instant now) {
+    private static Optional<AllocReport> reportOn(Allocation allocation, Instant now) {
         if (allocation.clientStatus().hasEnded()) return Optional.empty();
         boolean runs = allocation.isLive();
         if (runs && allocation.clientStatus() == ClientStatus.RUNNING && allocation.isHealthy())

@@ -9,7 +9,6 @@ import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
 import dev.caravan.model.HostPort;
-import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.session.Servers;
@@ -23,7 +22,6 @@ import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.TlsConfig;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -177,10 +175,7 @@ public final class SimulateCommand {
 
         @Override
         public void assigned(ServerMessage.Assignments assignments) {
-            Instant now = Instant.now();
-            for (Allocation allocation : assignments.allocations()) {
-                PretendNode.reportOn(allocation, now).ifPresent(report -> session.report(allocation.id(), report));
-            }
+            PretendNode.answer(assignments, session);
         }
 
         @Override
