@@ -17,6 +17,7 @@
 
   <!-- Each module depends only on those above it. -->
   <modules>
+    <module>modules/text</module>
     <module>modules/hcl</module>
     <module>modules/template</module>
     <module>modules/filter</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-hcl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-text</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,8 +13,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-text</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -25,8 +25,8 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
+      <groupId>dev.caravan</groupId>
+      <artifactId>caravan-text</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** In the order of docs/architecture.md. */
     private static final List<String> MODULES = List.of(
+            "text",
             "hcl",
             "template",
             "filter",

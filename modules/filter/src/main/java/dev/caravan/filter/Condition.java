@@ -1,6 +1,6 @@
 package dev.caravan.filter;
 
-import com.google.re2j.Pattern;
+import dev.caravan.text.Regex;
 import java.util.List;
 
 /** A parsed filter. A selector is a path of field names, map keys and list indexes. */
@@ -15,7 +15,7 @@ sealed interface Condition {
 
     record Contains(List<String> selector, String literal) implements Condition {}
 
-    record Matches(List<String> selector, Pattern pattern) implements Condition {}
+    record Matches(List<String> selector, Regex pattern) implements Condition {}
 
     record IsEmpty(List<String> selector) implements Condition {}
 

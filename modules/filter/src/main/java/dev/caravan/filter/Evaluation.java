@@ -45,9 +45,8 @@ final class Evaluation {
             case Condition.Quantified quantified -> quantify(quantified);
             case Condition.Matches(var selector, var pattern) ->
                 switch (select(selector)) {
-                    case String text -> pattern.matcher(text).find();
-                    case Nothing nothing ->
-                        nothing == Nothing.NIL && pattern.matcher("").find();
+                    case String text -> pattern.isFoundIn(text);
+                    case Nothing nothing -> nothing == Nothing.NIL && pattern.isFoundIn("");
                     default -> throw unsuitable(selector, "is not text, so it cannot match a pattern");
                 };
         };

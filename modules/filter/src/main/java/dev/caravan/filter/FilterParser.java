@@ -1,8 +1,6 @@
 package dev.caravan.filter;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.caravan.text.Regex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -11,8 +9,6 @@ import java.util.stream.Stream;
 /** Parses a filter by recursive descent. {@code not} binds tightest, then {@code and}, then {@code or}. */
 final class FilterParser {
     private static final int MAX_DEPTH = 64;
-    private static final int MAX_PATTERN_CHARS = 2000;
-    private static final int MAX_PATTERN_SIZE = 100_000;
 
     private final FilterScanner in;
     private int depth;
@@ -122,29 +118,14 @@ final class FilterParser {
         }
     }
 
-    private Pattern pattern() {
+    private Regex pattern() {
         int start = in.position();
         String regex = literal("a pattern");
-        if (regex.length() > MAX_PATTERN_CHARS || unrolledSize(regex) > MAX_PATTERN_SIZE) {
-            throw in.error(start, "this pattern is too large");
-        }
         try {
-            return Pattern.compile(regex);
-        } catch (PatternSyntaxException e) {
-            throw in.error(start, "this pattern is not valid: " + e.getDescription());
+            return Regex.compile(regex);
+        } catch (Regex.Refusal e) {
+            throw in.error(start, "this pattern " + e.getMessage());
         }
-    }
-
-    /** An upper bound on the compiled size. The library unrolls counted repeats, so those on groups may multiply. */
-    private static double unrolledSize(String regex) {
-        double size = regex.length();
-        double ofGroups = 1;
-        for (Matcher repeat = Pattern.compile("\\{(?:\\d*,)?(\\d{1,4}),?\\}").matcher(regex); repeat.find(); ) {
-            int count = Math.max(1, Integer.parseInt(repeat.group(1)));
-            if (regex.startsWith(")", repeat.start() - 1)) ofGroups *= count;
-            else size += count;
-        }
-        return size * ofGroups;
     }
 
     private static Condition negatedIf(boolean negated, Condition condition) {

@@ -17,6 +17,7 @@ class ValidationTest {
             job   | type = "batch"; update { canary = 1 }                | a batch job cannot have an update block
             job   | type = "system"; spread { attribute = "a" }          | system jobs cannot have a spread
             job   | constraint { attribute = "a"; regexp = "(" }         | invalid regular expression
+            job   | constraint { attribute = "a"; regexp = "((a{999}){999}){999}" } | it is too large
             job   | constraint { attribute = node.id; value = "a" }      | unsupported attribute
             job   | affinity { attribute = "a"; value = 1; weight = 0 }  | weight cannot be zero
             group | count = -1                                           | count cannot be negative

@@ -9,6 +9,8 @@ import dev.caravan.template.value.Floats;
 import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.Values;
+import dev.caravan.text.Characters;
+import dev.caravan.text.Cidr;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,7 +110,7 @@ public final class AddressTemplate {
         Predicate<InterfaceAddress> test = switch (selector.toLowerCase(Locale.ROOT)) {
             case "address", "name" -> each -> Regexes.matches(value, each.attribute(selector));
             case "flag", "flags" -> each -> choices.stream().allMatch(each::hasFlag);
-            case "network" -> each -> each.prefix().isIn(String.join(" ", choices));
+            case "network" -> each -> each.isIn(String.join(" ", choices));
             case "rfc", "rfcs" -> each -> choices.stream().anyMatch(each::isInRfc);
             case "size" -> each -> choices.contains(each.attribute("mask_bits"));
             case "type" ->
@@ -122,7 +124,7 @@ public final class AddressTemplate {
         Comparator<InterfaceAddress> order = (_, _) -> 0;
         for (String written : Strings.split(keys, ",", -1)) {
             String key = written.strip().toLowerCase(Locale.ROOT);
-            Comparator<InterfaceAddress> next = switch (Strings.trim(key, "+-")) {
+            Comparator<InterfaceAddress> next = switch (Characters.trim(key, "+-")) {
                 case "address" -> Comparator.comparing(each -> each.prefix().address());
                 case "default" -> Comparator.comparing(each -> !each.isDefault());
                 case "name" -> Comparator.comparing(InterfaceAddress::name);
@@ -153,17 +155,16 @@ public final class AddressTemplate {
     private static InterfaceAddress math(InterfaceAddress address, String operation, String operand) {
         long amount = Floats.parseInteger(operand)
                 .orElseThrow(() -> new TemplateException("\"" + operand + "\" is not an integer"));
-        Prefix prefix = address.prefix();
+        Cidr prefix = address.prefix();
         BigInteger delta = BigInteger.valueOf(amount);
         BigInteger moved = switch (operation) {
             case "address" -> prefix.address().add(delta).mod(BigInteger.ONE.shiftLeft(prefix.width()));
             case "network" -> prefix.network().add(delta.mod(prefix.size()));
-            case "mask" ->
-                new Prefix(prefix.address(), Math.clamp(amount, 0, prefix.width()), prefix.width()).network();
+            case "mask" -> new Cidr(prefix.address(), Math.clamp(amount, 0, prefix.width()), prefix.width()).network();
             default -> throw new TemplateException("math takes address, network or mask, not \"" + operation + "\"");
         };
         int length = operation.equals("mask") ? Math.clamp(amount, 0, prefix.length()) : prefix.length();
-        return address.with(new Prefix(moved, length, prefix.width()));
+        return address.with(new Cidr(moved, length, prefix.width()));
     }
 
     private static String first(List<InterfaceAddress> addresses, String attribute) {

@@ -2,8 +2,10 @@ package dev.caravan.template;
 
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateObject;
+import dev.caravan.text.Cidr;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One address of one of this machine's interfaces. */
-record InterfaceAddress(String name, List<String> flags, boolean isDefault, Prefix prefix) implements TemplateObject {
+record InterfaceAddress(String name, List<String> flags, boolean isDefault, Cidr prefix) implements TemplateObject {
     private static final String PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16";
     private static final String LINK_LOCAL = "169.254.0.0/16 fe80::/10";
     private static final String NOT_FORWARDABLE = LINK_LOCAL
@@ -30,8 +33,8 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
                     .toList()) {
                 List<String> flags = flags(device);
                 device.getInterfaceAddresses().stream()
-                        .map(address -> Prefix.of(address.getAddress(), address.getNetworkPrefixLength()))
-                        .sorted(Comparator.comparingInt(Prefix::width))
+                        .map(address -> Cidr.of(address.getAddress(), address.getNetworkPrefixLength()))
+                        .sorted(Comparator.comparingInt(Cidr::width))
                         .forEach(prefix -> all.add(new InterfaceAddress(
                                 device.getName(), flags, defaults.contains(device.getName()), prefix)));
             }
@@ -61,12 +64,25 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
                 .collect(Collectors.toSet());
     }
 
-    InterfaceAddress with(Prefix other) {
+    InterfaceAddress with(Cidr other) {
         return new InterfaceAddress(name, flags, isDefault, other);
     }
 
+    /** Whether it lies in any of these networks, separated by spaces. */
+    boolean isIn(String networks) {
+        return Stream.of(networks.split(" ")).anyMatch(text -> network(text).contains(prefix));
+    }
+
+    private static Cidr network(String text) {
+        try {
+            return text.contains("/") ? Cidr.parse(text) : Cidr.of(InetAddress.ofLiteral(text));
+        } catch (IllegalArgumentException e) {
+            throw new TemplateException("\"" + text + "\" is not a network such as 10.0.0.0/8");
+        }
+    }
+
     boolean isInRfc(String number) {
-        return prefix.isIn(
+        return isIn(
                 switch (number) {
                     case "1918" -> PRIVATE;
                     case "3927" -> "169.254.0.0/16";
@@ -85,9 +101,9 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
     boolean hasFlag(String flag) {
         return switch (flag) {
             case "up", "down", "broadcast", "loopback", "point-to-point", "multicast" -> flags.contains(flag);
-            case "forwardable" -> !prefix.isIn(NOT_FORWARDABLE);
-            case "global unicast" -> !prefix.isIn(LINK_LOCAL + " 127.0.0.0/8 ::/127");
-            case "link-local unicast" -> prefix.isIn(LINK_LOCAL);
+            case "forwardable" -> !isIn(NOT_FORWARDABLE);
+            case "global unicast" -> !isIn(LINK_LOCAL + " 127.0.0.0/8 ::/127");
+            case "link-local unicast" -> isIn(LINK_LOCAL);
             default -> throw new TemplateException("there is no interface flag \"" + flag + "\"");
         };
     }
@@ -97,10 +113,10 @@ record InterfaceAddress(String name, List<String> flags, boolean isDefault, Pref
             case "name" -> name;
             case "flags" -> String.join("|", flags);
             case "type" -> prefix.isV4() ? "IPv4" : "IPv6";
-            case "string" -> prefix.toString();
-            case "address", "host" -> prefix.write(prefix.address());
+            case "string" -> prefix.length() == prefix.width() ? prefix.addressText() : prefix.toString();
+            case "address", "host" -> prefix.addressText();
             case "network" -> prefix.write(prefix.network());
-            case "netmask" -> prefix.write(prefix.size().negate());
+            case "netmask" -> prefix.maskText();
             case "broadcast" -> prefix.write(prefix.network().add(prefix.size()).subtract(BigInteger.ONE));
             case "mask_bits" -> String.valueOf(prefix.length());
             case "size" -> prefix.size().toString();

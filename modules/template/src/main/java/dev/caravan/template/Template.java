@@ -7,7 +7,7 @@ import dev.caravan.template.syntax.Parser;
 import dev.caravan.template.value.Limits;
 import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateFunction;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

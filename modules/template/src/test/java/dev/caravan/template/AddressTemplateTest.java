@@ -2,6 +2,7 @@ package dev.caravan.template;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.text.Cidr;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,6 @@ class AddressTemplateTest {
     }
 
     private static InterfaceAddress address(String name, String prefix) {
-        return new InterfaceAddress(name, List.of("up"), name.equals("eth0"), Prefix.parse(prefix));
+        return new InterfaceAddress(name, List.of("up"), name.equals("eth0"), Cidr.parse(prefix));
     }
 }

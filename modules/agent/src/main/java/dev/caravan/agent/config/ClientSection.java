@@ -12,7 +12,7 @@ import dev.caravan.model.node.NumberRanges;
 import dev.caravan.model.node.ReservedResources;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.consul.NodeConsul;
-import dev.caravan.node.fingerprint.Cidr;
+import dev.caravan.text.Cidr;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;

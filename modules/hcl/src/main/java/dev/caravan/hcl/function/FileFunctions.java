@@ -5,6 +5,7 @@ import dev.caravan.hcl.value.LimitException;
 import dev.caravan.hcl.value.Sequence;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
+import dev.caravan.text.SlashPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,9 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.util.ArrayDeque;
 import java.util.Base64;
-import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,8 +30,8 @@ final class FileFunctions {
         return switch (name) {
             case "abspath" ->
                 Builtin.ofText(path -> files.resolve(path).normalize().toString());
-            case "basename" -> Builtin.ofText(FileFunctions::baseName);
-            case "dirname" -> Builtin.ofText(FileFunctions::folderName);
+            case "basename" -> Builtin.ofText(SlashPaths::base);
+            case "dirname" -> Builtin.ofText(SlashPaths::folder);
             case "pathexpand" -> Builtin.ofText(path -> expand(path, files));
             case "file" -> Builtin.ofText(path -> EncodingFunctions.utf8(read(path, files), path));
             case "filebase64" -> Builtin.ofText(path -> Base64.getEncoder().encodeToString(read(path, files)));
@@ -41,26 +40,6 @@ final class FileFunctions {
                 Builtin.of((folder, pattern) -> matching(files.resolve(folder.asString()), pattern.asString()));
             default -> null;
         };
-    }
-
-    private static String baseName(String path) {
-        if (path.isEmpty()) return ".";
-        int end = path.length();
-        while (end > 0 && path.charAt(end - 1) == '/') end--;
-        return end == 0 ? "/" : path.substring(path.lastIndexOf('/', end - 1) + 1, end);
-    }
-
-    /** Works on the text alone, as a {@link Path} would refuse what the locale cannot encode. */
-    private static String folderName(String path) {
-        boolean rooted = path.startsWith("/");
-        Deque<String> kept = new ArrayDeque<>();
-        for (String part : path.substring(0, path.lastIndexOf('/') + 1).split("/", -1)) {
-            if (part.isEmpty() || part.equals(".")) continue;
-            if (part.equals("..") && !kept.isEmpty() && !kept.getLast().equals("..")) kept.removeLast();
-            else if (!part.equals("..") || !rooted) kept.add(part);
-        }
-        String folder = (rooted ? "/" : "") + String.join("/", kept);
-        return folder.isEmpty() ? "." : folder;
     }
 
     private static String expand(String path, FileAccess files) {

@@ -8,9 +8,9 @@ import dev.caravan.hcl.value.Sequence;
 import dev.caravan.hcl.value.Texts;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
+import dev.caravan.text.Decimals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,7 @@ final class Format {
         if (verb.has('#')) return Json.encode(value);
         return switch (value) {
             case Value.Str(String text) -> text;
-            case Value.Num(BigDecimal number) -> (number.signum() < 0 ? "-" : "") + general(number.abs(), -1);
+            case Value.Num(BigDecimal number) -> (number.signum() < 0 ? "-" : "") + Decimals.general(number.abs(), -1);
             default -> Json.encode(value);
         };
     }
@@ -131,35 +131,10 @@ final class Format {
         int places = verb.precision < 0 ? 6 : verb.precision;
         String digits = switch (verb.letter) {
             case 'f' -> number.abs().setScale(places, RoundingMode.HALF_EVEN).toPlainString();
-            case 'e', 'E' -> scientific(number.abs(), places);
-            default -> general(number.abs(), verb.precision);
+            case 'e', 'E' -> Decimals.scientific(number.abs(), places);
+            default -> Decimals.general(number.abs(), verb.precision);
         };
         return pad(verb, sign(verb, number.signum()), cased(verb, digits));
-    }
-
-    private static String scientific(BigDecimal number, int places) {
-        BigDecimal rounded = number.round(new MathContext(places + 1, RoundingMode.HALF_EVEN));
-        int exponent = exponent(rounded);
-        return rounded.movePointLeft(exponent)
-                        .setScale(places, RoundingMode.HALF_EVEN)
-                        .toPlainString()
-                + (exponent < 0 ? "e-" : "e+")
-                + (Math.abs(exponent) < 10 ? "0" : "")
-                + Math.abs(exponent);
-    }
-
-    private static String general(BigDecimal number, int precision) {
-        int digits = precision < 0 ? 6 : Math.max(1, precision);
-        BigDecimal rounded = precision < 0 ? number : number.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-        rounded = rounded.stripTrailingZeros();
-        int exponent = exponent(rounded);
-        return exponent < -4 || exponent >= digits
-                ? scientific(rounded, rounded.precision() - 1)
-                : rounded.toPlainString();
-    }
-
-    private static int exponent(BigDecimal number) {
-        return number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
     }
 
     private static String sign(Verb verb, int signum) {

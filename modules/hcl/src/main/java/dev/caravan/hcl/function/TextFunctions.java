@@ -6,12 +6,11 @@ import dev.caravan.hcl.value.Sequence;
 import dev.caravan.hcl.value.Texts;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
+import dev.caravan.text.Characters;
+import dev.caravan.text.Regex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The string functions. */
@@ -20,7 +19,7 @@ final class TextFunctions {
 
     static @Nullable Builtin find(String name) {
         return switch (name) {
-            case "chomp" -> Builtin.ofText(text -> trimEnd(text, c -> c == '\n' || c == '\r'));
+            case "chomp" -> Builtin.ofText(text -> Characters.trimEnd(text, c -> c == '\n' || c == '\r'));
             case "format" ->
                 Builtin.atLeast(1, all -> Value.of(Format.format(all.getFirst().asString(), rest(all))));
             case "formatlist" ->
@@ -28,12 +27,12 @@ final class TextFunctions {
             case "indent" -> Builtin.of((spaces, text) -> Value.of(indent(spaces.asInt(), text.asString())));
             case "join" ->
                 Builtin.atLeast(2, all -> Value.of(join(all.getFirst().asString(), rest(all))));
-            case "lower" -> Builtin.ofText(text -> map(text, Character::toLowerCase));
-            case "upper" -> Builtin.ofText(text -> map(text, Character::toUpperCase));
-            case "title" -> Builtin.ofText(TextFunctions::title);
+            case "lower" -> Builtin.ofText(text -> Characters.map(text, Character::toLowerCase));
+            case "upper" -> Builtin.ofText(text -> Characters.map(text, Character::toUpperCase));
+            case "title" -> Builtin.ofText(Characters::title);
             case "regex_replace" ->
                 Builtin.of((text, pattern, by) ->
-                                Value.of(RegexReplace.apply(text.asString(), pattern.asString(), by.asString())))
+                                Value.of(replaceMatches(text.asString(), pattern.asString(), by.asString())))
                         .costing(20);
             case "replace" ->
                 Builtin.of((text, old, by) -> Value.of(replace(text.asString(), old.asString(), by.asString())));
@@ -45,15 +44,13 @@ final class TextFunctions {
             case "substr" ->
                 Builtin.of(
                         (text, offset, length) -> Value.of(substring(text.asString(), offset.asInt(), length.asInt())));
-            case "trim" ->
-                Builtin.ofTexts(
-                        (text, cut) -> trim(text, cut.codePoints().boxed().collect(Collectors.toSet())::contains));
+            case "trim" -> Builtin.ofTexts(Characters::trim);
             case "trimprefix" ->
                 Builtin.ofTexts((text, prefix) -> text.startsWith(prefix) ? text.substring(prefix.length()) : text);
             case "trimsuffix" ->
                 Builtin.ofTexts((text, suffix) ->
                         text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text);
-            case "trimspace" -> Builtin.ofText(text -> trim(text, TextFunctions::isSpace));
+            case "trimspace" -> Builtin.ofText(Characters::trimSpace);
             default -> null;
         };
     }
@@ -89,6 +86,15 @@ final class TextFunctions {
         return text.isEmpty() ? replacement : replacement + replaced + replacement;
     }
 
+    private static String replaceMatches(String text, String regex, String replacement) {
+        try {
+            return Regex.compile(regex).replace(text, replacement, LimitException::checkSize);
+        } catch (Regex.Refusal e) {
+            String reason = "the pattern " + e.getMessage();
+            throw e.isTooLarge() ? new LimitException(reason) : new ValueException(reason);
+        }
+    }
+
     private static List<String> split(String text, String separator) {
         List<String> pieces = new ArrayList<>();
         int start = 0;
@@ -108,38 +114,5 @@ final class TextFunctions {
         int start = Math.clamp(offset < 0 ? (long) size + offset : offset, 0, size);
         return String.join(
                 "", characters.subList(start, length < 0 ? size : Math.clamp((long) start + length, 0, size)));
-    }
-
-    /** One character for one, so that "ß" stays as it is, as in Nomad. */
-    private static String map(String text, IntUnaryOperator change) {
-        StringBuilder out = new StringBuilder();
-        text.codePoints().map(change).forEach(out::appendCodePoint);
-        return out.toString();
-    }
-
-    private static String title(String text) {
-        StringBuilder out = new StringBuilder();
-        boolean startsWord = true;
-        for (int c : text.codePoints().toArray()) {
-            out.appendCodePoint(startsWord ? Character.toTitleCase(c) : c);
-            startsWord = c < 0x80 ? !Character.isLetterOrDigit(c) && c != '_' : isSpace(c);
-        }
-        return out.toString();
-    }
-
-    private static boolean isSpace(int c) {
-        return Character.isSpaceChar(c) || (c >= '\t' && c <= '\r') || c == 0x85;
-    }
-
-    private static String trim(String text, IntPredicate cut) {
-        int start = 0;
-        while (start < text.length() && cut.test(text.codePointAt(start))) start = text.offsetByCodePoints(start, 1);
-        return trimEnd(text.substring(start), cut);
-    }
-
-    private static String trimEnd(String text, IntPredicate cut) {
-        int end = text.length();
-        while (end > 0 && cut.test(text.codePointBefore(end))) end = text.offsetByCodePoints(end, -1);
-        return text.substring(0, end);
     }
 }

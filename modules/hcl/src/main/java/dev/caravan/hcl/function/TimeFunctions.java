@@ -1,15 +1,13 @@
 package dev.caravan.hcl.function;
 
 import dev.caravan.hcl.value.ValueException;
-import java.math.BigDecimal;
+import dev.caravan.text.Durations;
+import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The functions over RFC 3339 timestamps. */
@@ -21,7 +19,7 @@ final class TimeFunctions {
             case "formatdate" -> Builtin.ofTexts((format, time) -> format(format, timestamp(time)));
             case "timeadd" ->
                 Builtin.ofTexts((time, duration) ->
-                        pattern("uuuu-MM-dd'T'HH:mm:ssXXX", timestamp(time).plusNanos(nanos(duration))));
+                        pattern("uuuu-MM-dd'T'HH:mm:ssXXX", timestamp(time).plus(duration(duration))));
             default -> null;
         };
     }
@@ -34,33 +32,12 @@ final class TimeFunctions {
         }
     }
 
-    private static long nanos(String duration) {
-        var invalid = new ValueException("\"" + duration + "\" is not a duration such as 1h30m");
-        String unsigned = duration.replaceFirst("^[+-]", "");
-        if (unsigned.equals("0")) return 0;
-        Matcher part = Pattern.compile("(\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20})(ns|[uµμ]s|ms|s|m|h)")
-                .matcher(unsigned);
-        BigDecimal total = BigDecimal.ZERO;
-        int done = 0;
-        do {
-            if (!part.region(done, unsigned.length()).lookingAt()) throw invalid;
-            total = total.add(new BigDecimal(part.group(1))
-                    .multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos(1))));
-            done = part.end();
-        } while (done < unsigned.length());
-        if (total.toBigInteger().bitLength() >= Long.SIZE) throw invalid;
-        return duration.startsWith("-") ? -total.longValue() : total.longValue();
-    }
-
-    private static TimeUnit unit(String symbol) {
-        return switch (symbol) {
-            case "h" -> TimeUnit.HOURS;
-            case "m" -> TimeUnit.MINUTES;
-            case "s" -> TimeUnit.SECONDS;
-            case "ms" -> TimeUnit.MILLISECONDS;
-            case "ns" -> TimeUnit.NANOSECONDS;
-            default -> TimeUnit.MICROSECONDS;
-        };
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new ValueException("\"" + text + "\" is not a duration such as 1h30m");
+        }
     }
 
     private static String format(String format, OffsetDateTime time) {

@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
+import dev.caravan.text.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -25,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Source {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
-    private static final int STRAY_BYTE_BASE = 0xDC00;
 
     private final String name;
     private final String text;
@@ -49,7 +45,7 @@ public final class Source {
     public static Source decode(String name, byte[] bytes) {
         requireSize(name, bytes.length);
         Charset charset = charsetOf(bytes);
-        String text = charset.equals(UTF_8) ? decodeUtf8(bytes) : new String(bytes, charset);
+        String text = charset.equals(UTF_8) ? Utf8.decode(bytes) : new String(bytes, charset);
         // Where lines end in CR alone, the first comment would otherwise swallow the rest of the file.
         return new Source(name, text.contains("\n") ? text : text.replace('\r', '\n'), charset);
     }
@@ -101,17 +97,7 @@ public final class Source {
     /** Encodes an edited text in the way that this one was saved. */
     public byte[] encode(String edited) {
         String whole = marked ? BYTE_ORDER_MARK + edited : edited;
-        if (!charset.equals(UTF_8)) return whole.getBytes(charset);
-        var out = new ByteArrayOutputStream(whole.length());
-        int written = 0;
-        for (int i = 0; i < whole.length(); i++) {
-            if (!isStrayByte(whole, i)) continue;
-            out.writeBytes(whole.substring(written, i).getBytes(UTF_8));
-            out.write(whole.charAt(i));
-            written = i + 1;
-        }
-        out.writeBytes(whole.substring(written).getBytes(UTF_8));
-        return out.toByteArray();
+        return charset.equals(UTF_8) ? Utf8.encode(whole) : whole.getBytes(charset);
     }
 
     int lineOf(int offset) {
@@ -154,14 +140,6 @@ public final class Source {
         if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) return UTF_16LE;
         if ((first == 0xFE && second == 0xFF) || (first == 0 && second != 0)) return UTF_16BE;
         return UTF_8;
-    }
-
-    private static String decodeUtf8(byte[] bytes) {
-        CharsetDecoder decoder = UTF_8.newDecoder();
-        ByteBuffer in = ByteBuffer.wrap(bytes);
-        CharBuffer out = CharBuffer.allocate(bytes.length);
-        while (decoder.decode(in, out, true).isError()) out.put((char) (STRAY_BYTE_BASE + (in.get() & 0xFF)));
-        return out.flip().toString();
     }
 
     @Override

@@ -35,10 +35,6 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Num, Value.S
             value = Numbers.normalize(value);
         }
 
-        public boolean isWhole() {
-            return value.scale() <= 0;
-        }
-
         @Override
         public String toString() {
             return value.toPlainString();

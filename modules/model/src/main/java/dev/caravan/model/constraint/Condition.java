@@ -1,8 +1,7 @@
 package dev.caravan.model.constraint;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.caravan.model.job.Operator;
+import dev.caravan.text.Regex;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,10 +83,9 @@ public interface Condition {
 
     private static Predicate<String> regexp(String expression) {
         try {
-            Pattern pattern = Pattern.compile(expression);
-            return value -> pattern.matcher(value).find();
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("invalid regular expression: " + e.getMessage(), e);
+            return Regex.compile(expression, Integer.MAX_VALUE)::isFoundIn;
+        } catch (Regex.Refusal e) {
+            throw new IllegalArgumentException("invalid regular expression: it " + e.getMessage(), e);
         }
     }
 

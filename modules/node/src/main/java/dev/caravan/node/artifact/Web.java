@@ -2,8 +2,9 @@ package dev.caravan.node.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.caravan.node.fingerprint.Cidr;
-import dev.caravan.node.service.AnyCertificate;
+import dev.caravan.text.Cidr;
+import dev.caravan.tls.Contexts;
+import dev.caravan.tls.ServerCheck;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -42,13 +43,13 @@ final class Web implements AutoCloseable {
 
     private final HttpClient client;
 
-    Web(boolean insecure, Map<String, String> environment) {
+    Web(boolean insecure, Map<String, String> environment) throws IOException {
         HttpClient.Builder builder = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NORMAL)
                 .connectTimeout(Duration.ofSeconds(30))
                 .proxy(new Proxies(environment));
-        client = (insecure ? builder.sslContext(AnyCertificate.context()) : builder).build();
+        client = (insecure ? builder.sslContext(Contexts.of(null, ServerCheck.none())) : builder).build();
     }
 
     /** A login in the URL is sent as basic authentication. */
@@ -115,7 +116,7 @@ final class Web implements AutoCloseable {
 
         private static boolean isInBlock(String host, String block) {
             try {
-                return Cidr.parse(block).contains(InetAddress.ofLiteral(host));
+                return Cidr.parse(block).contains(Cidr.of(InetAddress.ofLiteral(host)));
             } catch (IllegalArgumentException _) {
                 return false;
             }

@@ -6,6 +6,7 @@ import dev.caravan.linux.KernelFiles;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.node.config.NodeConfig;
+import dev.caravan.text.Cidr;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The machine's addresses, under the names of the host networks that they are in. */
@@ -73,33 +73,22 @@ final class HostNetworks {
         return List.copyOf(networks);
     }
 
-    /** An address as Go writes it: IPv6 with its longest run of zeros left out. */
-    private static String text(InetAddress address) {
-        String full = address.getHostAddress().replaceFirst("%.*", "");
-        if (address instanceof Inet4Address) return full;
-        return Pattern.compile("(^|:)0(:0)+(:|$)")
-                .matcher(full)
-                .results()
-                .max(Comparator.comparingInt(run -> run.group().replace(":", "").length()))
-                .map(run -> full.substring(0, run.start()) + "::" + full.substring(run.end()))
-                .orElse(full);
-    }
-
     private static List<NodeResources.Address> aliases(
             InetAddress address, String device, boolean main, NodeConfig.Networking config) {
         var aliases = new ArrayList<NodeResources.Address>();
         for (NodeProfile.HostNetwork network : config.hostNetworks()) {
             boolean onDevice = network.device().isEmpty() || network.device().equals(device);
             if (onDevice
-                    && (network.cidr().isEmpty() || Cidr.parse(network.cidr()).contains(address))) {
+                    && (network.cidr().isEmpty() || Cidr.parse(network.cidr()).contains(Cidr.of(address)))) {
                 aliases.add(new NodeResources.Address(
-                        network.name(), text(address), family(address), "", network.reservedPorts()));
+                        network.name(), Cidr.of(address).addressText(), family(address), "", network.reservedPorts()));
             }
         }
         if (main
                 && config.hostNetworks().stream()
                         .noneMatch(network -> network.name().equals(DEFAULT))) {
-            aliases.addFirst(new NodeResources.Address(DEFAULT, text(address), family(address), "", ""));
+            aliases.addFirst(
+                    new NodeResources.Address(DEFAULT, Cidr.of(address).addressText(), family(address), "", ""));
         }
         return aliases;
     }

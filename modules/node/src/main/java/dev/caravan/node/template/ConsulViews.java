@@ -2,8 +2,8 @@ package dev.caravan.node.template;
 
 import dev.caravan.model.codec.Document;
 import dev.caravan.template.value.Struct;
-import dev.caravan.template.value.Utf8;
 import dev.caravan.template.value.Values;
+import dev.caravan.text.Utf8;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;

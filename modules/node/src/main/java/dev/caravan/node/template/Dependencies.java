@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.Query;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -13,8 +13,8 @@ import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
 import dev.caravan.template.value.TemplateObject;
-import dev.caravan.template.value.Utf8;
 import dev.caravan.template.value.Values;
+import dev.caravan.text.Utf8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +87,7 @@ public final class Builtins {
         int length = length(arguments.plain(0));
         int from = arguments.size() > 1 ? arguments.count(1) : 0;
         int to = arguments.size() > 2 ? arguments.count(2) : length;
-        if (arguments.plain(0) instanceof String text) return Utf8.slice(text, from, to);
+        if (arguments.plain(0) instanceof String text) return Strings.slice(text, from, to);
         if (from < 0 || from > to || to > length) {
             throw new TemplateException("slice " + from + ":" + to + " is out of range for length " + length);
         }

@@ -2,7 +2,7 @@ package dev.caravan.template.function;
 
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

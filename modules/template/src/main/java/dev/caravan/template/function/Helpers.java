@@ -19,6 +19,7 @@ import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
 import dev.caravan.template.value.Times;
+import dev.caravan.text.Characters;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Base64;
@@ -43,13 +44,13 @@ public final class Helpers {
 
     private static @Nullable TemplateFunction text(String name) {
         return switch (name) {
-            case "toLower" -> ofText(text -> Strings.map(text, Character::toLowerCase));
-            case "toUpper" -> ofText(text -> Strings.map(text, Character::toUpperCase));
-            case "toTitle" -> ofText(Strings::title);
-            case "trim" -> ofTexts((cut, text) -> Strings.trim(text, cut));
+            case "toLower" -> ofText(text -> Characters.map(text, Character::toLowerCase));
+            case "toUpper" -> ofText(text -> Characters.map(text, Character::toUpperCase));
+            case "toTitle" -> ofText(Characters::title);
+            case "trim" -> ofTexts((cut, text) -> Characters.trim(text, cut));
             case "trimPrefix" -> ofTexts(Strings::trimPrefix);
             case "trimSuffix" -> ofTexts(Strings::trimSuffix);
-            case "trimSpace" -> ofText(Strings::trimSpace);
+            case "trimSpace" -> ofText(Characters::trimSpace);
             case "split" -> ofTexts(Helpers::split);
             case "splitToMap" -> of(3, a -> splitToMap(a.string(0), a.string(1), a.string(2)));
             case "join" -> of(2, a -> Strings.join(a.string(0), a.list(1)));
@@ -148,7 +149,7 @@ public final class Helpers {
     }
 
     private static List<String> split(String separator, String text) {
-        String trimmed = Strings.trimSpace(text);
+        String trimmed = Characters.trimSpace(text);
         return trimmed.isEmpty() ? List.of() : Strings.split(trimmed, separator, -1);
     }
 

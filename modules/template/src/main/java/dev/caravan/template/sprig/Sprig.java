@@ -3,7 +3,7 @@ package dev.caravan.template.sprig;
 import static dev.caravan.template.value.TemplateFunction.atLeast;
 import static dev.caravan.template.value.TemplateFunction.of;
 
-import dev.caravan.template.value.Durations;
+import dev.caravan.template.value.Spans;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
 import dev.caravan.template.value.TemplateObject;
@@ -63,7 +63,7 @@ public final class Sprig {
             case "semver" -> of(1, a -> Version.parse(a.string(0)).toObject());
             case "semverCompare" -> of(2, a -> VersionRange.allows(a.string(0), Version.parse(a.string(1))));
             case "toDate" -> of(2, a -> Times.wrap(Times.parse(a.string(0), a.string(1))));
-            case "dateModify" -> of(2, a -> Times.wrap(Times.unwrap(a, 1).plusNanos(Durations.parse(a.string(0)))));
+            case "dateModify" -> of(2, a -> Times.wrap(Times.unwrap(a, 1).plusNanos(Spans.parse(a.string(0)))));
             case "unixEpoch" -> of(1, a -> String.valueOf(Times.unwrap(a, 0).toEpochSecond()));
             case "ago" ->
                 of(
@@ -74,7 +74,7 @@ public final class Sprig {
                                         : Times.unwrap(a, 0).toEpochSecond())));
             case "duration" -> of(1, a -> seconds(SprigNumbers.toLong(a.get(0))));
             case "durationRound" ->
-                of(1, a -> rounded(a.get(0) instanceof String text ? Durations.parse(text) : a.integer(0)));
+                of(1, a -> rounded(a.get(0) instanceof String text ? Spans.parse(text) : a.integer(0)));
             default -> null;
         };
     }
@@ -104,7 +104,7 @@ public final class Sprig {
     }
 
     private static String seconds(long seconds) {
-        return Durations.format(TimeUnit.SECONDS.toNanos(seconds));
+        return Spans.format(TimeUnit.SECONDS.toNanos(seconds));
     }
 
     /** In the largest unit of which there is more than one. */

@@ -9,7 +9,7 @@ import dev.caravan.template.function.Encodings;
 import dev.caravan.template.function.Helpers;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;

@@ -9,10 +9,10 @@ import dev.caravan.template.value.Printer;
 import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateException;
 import dev.caravan.template.value.TemplateFunction;
+import dev.caravan.text.Characters;
+import dev.caravan.text.SlashPaths;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +22,9 @@ final class SprigPaths {
 
     static @Nullable TemplateFunction find(String name) {
         return switch (name) {
-            case "base", "osBase" -> ofText(SprigPaths::base);
-            case "dir", "osDir" -> ofText(path -> clean(path.substring(0, path.lastIndexOf('/') + 1)));
-            case "clean", "osClean" -> ofText(SprigPaths::clean);
+            case "base", "osBase" -> ofText(SlashPaths::base);
+            case "dir", "osDir" -> ofText(SlashPaths::folder);
+            case "clean", "osClean" -> ofText(SlashPaths::clean);
             case "ext", "osExt" ->
                 ofText(path ->
                         path.lastIndexOf('.') > path.lastIndexOf('/') ? path.substring(path.lastIndexOf('.')) : "");
@@ -33,24 +33,6 @@ final class SprigPaths {
             case "urlJoin" -> of(1, a -> joinUrl(a.dict(0)));
             default -> null;
         };
-    }
-
-    private static String base(String path) {
-        if (path.isEmpty()) return ".";
-        String trimmed = Strings.trim(path, "/");
-        return trimmed.isEmpty() ? "/" : trimmed.substring(trimmed.lastIndexOf('/') + 1);
-    }
-
-    private static String clean(String path) {
-        boolean rooted = path.startsWith("/");
-        Deque<String> kept = new ArrayDeque<>();
-        for (String part : Strings.split(path, "/", -1)) {
-            if (part.isEmpty() || part.equals(".")) continue;
-            if (part.equals("..") && !kept.isEmpty() && !kept.getLast().equals("..")) kept.removeLast();
-            else if (!part.equals("..") || !rooted) kept.add(part);
-        }
-        String cleaned = (rooted ? "/" : "") + String.join("/", kept);
-        return cleaned.isEmpty() ? "." : cleaned;
     }
 
     private static Dict parseUrl(String text) {
@@ -68,7 +50,7 @@ final class SprigPaths {
         parts.put("scheme", requireNonNullElse(url.getScheme(), ""));
         parts.put("userinfo", authority.substring(0, Math.max(at, 0)));
         parts.put("host", host);
-        parts.put("hostname", Strings.trim(host.replaceFirst(":\\d*$", ""), "[]"));
+        parts.put("hostname", Characters.trim(host.replaceFirst(":\\d*$", ""), "[]"));
         parts.put("path", requireNonNullElse(url.getPath(), ""));
         parts.put("query", requireNonNullElse(url.getRawQuery(), ""));
         parts.put("opaque", url.isOpaque() ? url.getRawSchemeSpecificPart() : "");

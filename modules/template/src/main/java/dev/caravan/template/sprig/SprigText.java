@@ -11,8 +11,9 @@ import dev.caravan.template.value.Limits;
 import dev.caravan.template.value.Printer;
 import dev.caravan.template.value.Strings;
 import dev.caravan.template.value.TemplateFunction;
-import dev.caravan.template.value.Utf8;
 import dev.caravan.template.value.Values;
+import dev.caravan.text.Characters;
+import dev.caravan.text.Utf8;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -46,11 +47,11 @@ final class SprigText {
             case "trunc" -> of(2, a -> truncate(a.string(1), a.count(0)));
             case "abbrev" -> of(2, a -> abbreviate(a.string(1), 0, a.count(0)));
             case "abbrevboth" -> of(3, a -> abbreviate(a.string(2), a.count(0), a.count(1)));
-            case "nospace" -> ofText(text -> Strings.map(text, c -> Strings.isSpace(c) ? -1 : c));
+            case "nospace" -> ofText(text -> Characters.map(text, c -> Characters.isSpace(c) ? -1 : c));
             case "initials" -> ofText(text -> text.replaceAll("\\s*+(\\S?)\\S*+", "$1"));
             case "untitle" -> ofText(SprigText::untitle);
             case "swapcase" ->
-                ofText(text -> Strings.map(
+                ofText(text -> Characters.map(
                         text, c -> Character.isLowerCase(c) ? Character.toUpperCase(c) : Character.toLowerCase(c)));
             case "snakecase" -> ofText(text -> separate(text, "_"));
             case "kebabcase" -> ofText(text -> separate(text, "-"));
@@ -103,7 +104,7 @@ final class SprigText {
 
     private static String substring(String text, int start, int end) {
         int length = Utf8.encode(text).length;
-        return Utf8.slice(text, Math.max(start, 0), end < 0 ? length : Math.min(end, length));
+        return Strings.slice(text, Math.max(start, 0), end < 0 ? length : Math.min(end, length));
     }
 
     private static String truncate(String text, int length) {
@@ -122,7 +123,8 @@ final class SprigText {
     private static String untitle(String text) {
         StringBuilder out = new StringBuilder(text);
         for (int i = 0; i < text.length(); i++) {
-            if (i == 0 || Strings.isSpace(text.charAt(i - 1))) out.setCharAt(i, Character.toLowerCase(text.charAt(i)));
+            if (i == 0 || Characters.isSpace(text.charAt(i - 1)))
+                out.setCharAt(i, Character.toLowerCase(text.charAt(i)));
         }
         return out.toString();
     }
@@ -130,7 +132,7 @@ final class SprigText {
     private static String separate(String text, String separator) {
         String boundary =
                 "[-_\\s]|(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|(?<=\\p{L})(?=\\d++\\p{Ll})";
-        return Strings.map(text.replaceAll(boundary, separator), Character::toLowerCase);
+        return Characters.map(text.replaceAll(boundary, separator), Character::toLowerCase);
     }
 
     private static String camelCase(String text) {

@@ -3,7 +3,7 @@ package dev.caravan.template.syntax;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.template.syntax.Token.Kind;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

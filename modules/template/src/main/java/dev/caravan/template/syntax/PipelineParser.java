@@ -2,7 +2,7 @@ package dev.caravan.template.syntax;
 
 import dev.caravan.template.syntax.Token.Kind;
 import dev.caravan.template.value.Floats;
-import dev.caravan.template.value.Utf8;
+import dev.caravan.text.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

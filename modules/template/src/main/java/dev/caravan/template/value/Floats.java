@@ -1,7 +1,7 @@
 package dev.caravan.template.value;
 
+import dev.caravan.text.Decimals;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,8 +22,8 @@ public final class Floats {
                 + switch (verb) {
                     case 'f' ->
                         (precision < 0 ? digits : digits.setScale(precision, RoundingMode.HALF_EVEN)).toPlainString();
-                    case 'e' -> scientific(digits, precision < 0 ? digits.precision() - 1 : precision);
-                    default -> general(digits, precision);
+                    case 'e' -> Decimals.scientific(digits, precision < 0 ? digits.precision() - 1 : precision);
+                    default -> Decimals.general(digits, precision);
                 };
     }
 
@@ -44,30 +44,5 @@ public final class Floats {
         boolean decimal = text.matches("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
         boolean hex = text.matches("[+-]?0[xX]\\p{XDigit}++\\.?\\p{XDigit}*+[pP][+-]?\\d++");
         return decimal || hex ? Optional.of(Double.parseDouble(text)) : Optional.empty();
-    }
-
-    private static String general(BigDecimal number, int precision) {
-        int digits = precision < 0 ? 6 : Math.max(1, precision);
-        BigDecimal rounded = precision < 0 ? number : number.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-        rounded = rounded.stripTrailingZeros();
-        int exponent = exponent(rounded);
-        return exponent < -4 || exponent >= digits
-                ? scientific(rounded, rounded.precision() - 1)
-                : rounded.toPlainString();
-    }
-
-    private static String scientific(BigDecimal number, int places) {
-        BigDecimal rounded = number.round(new MathContext(places + 1, RoundingMode.HALF_EVEN));
-        int exponent = exponent(rounded);
-        return rounded.movePointLeft(exponent)
-                        .setScale(places, RoundingMode.HALF_EVEN)
-                        .toPlainString()
-                + (exponent < 0 ? "e-" : "e+")
-                + (Math.abs(exponent) < 10 ? "0" : "")
-                + Math.abs(exponent);
-    }
-
-    private static int exponent(BigDecimal number) {
-        return number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
     }
 }

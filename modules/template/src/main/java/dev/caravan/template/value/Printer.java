@@ -1,5 +1,6 @@
 package dev.caravan.template.value;
 
+import dev.caravan.text.Utf8;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.caravan.template.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.caravan.text.Utf8;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Operations on text, with the edge cases that Go gives them. */
@@ -50,41 +50,13 @@ public final class Strings {
         return text.repeat(times);
     }
 
-    /** Changes one character for one, so that "ß" has no upper case. */
-    public static String map(String text, IntUnaryOperator change) {
-        StringBuilder out = new StringBuilder();
-        text.codePoints().map(change).filter(c -> c >= 0).forEach(out::appendCodePoint);
-        return out.toString();
-    }
-
-    public static String title(String text) {
-        StringBuilder out = new StringBuilder();
-        boolean startsWord = true;
-        for (int c : text.codePoints().toArray()) {
-            out.appendCodePoint(startsWord ? Character.toTitleCase(c) : c);
-            startsWord = c < 0x80 ? !Character.isLetterOrDigit(c) && c != '_' : isSpace(c);
+    /** The text between two byte offsets. */
+    public static String slice(String text, int from, int to) {
+        byte[] bytes = Utf8.encode(text);
+        if (from < 0 || from > to || to > bytes.length) {
+            throw new TemplateException("slice " + from + ":" + to + " is out of range for length " + bytes.length);
         }
-        return out.toString();
-    }
-
-    public static boolean isSpace(int c) {
-        return Character.isSpaceChar(c) || (c >= '\t' && c <= '\r') || c == 0x85;
-    }
-
-    public static String trimSpace(String text) {
-        return trim(text, Strings::isSpace);
-    }
-
-    public static String trim(String text, String cutSet) {
-        return trim(text, c -> cutSet.indexOf(c) >= 0);
-    }
-
-    private static String trim(String text, IntPredicate cut) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && cut.test(text.codePointAt(start))) start = text.offsetByCodePoints(start, 1);
-        while (end > start && cut.test(text.codePointBefore(end))) end = text.offsetByCodePoints(end, -1);
-        return text.substring(start, end);
+        return Utf8.decode(Arrays.copyOfRange(bytes, from, to));
     }
 
     public static String trimPrefix(String prefix, String text) {

@@ -1,5 +1,6 @@
 package dev.caravan.template.value;
 
+import dev.caravan.text.Utf8;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,7 @@ public final class Values {
             case Collection<?> collection -> new ArrayList<@Nullable Object>(collection);
             case Optional<?> optional -> normalize(optional.orElse(null));
             case Instant instant -> Times.wrap(instant.atZone(ZoneOffset.UTC));
-            case Duration duration -> Durations.wrap(duration);
+            case Duration duration -> Spans.wrap(duration);
             case byte[] bytes -> Utf8.decode(bytes);
             default -> value.toString();
         };

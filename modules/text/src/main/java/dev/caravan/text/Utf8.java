@@ -1,4 +1,4 @@
-package dev.caravan.template.value;
+package dev.caravan.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,12 +6,8 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import java.util.Arrays;
 
-/**
- * Go's strings are bytes, and a template may decode a binary secret and write it out. A byte that is not UTF-8 is kept
- * in a Java string as a lone surrogate, so nothing is lost on the way.
- */
+/** UTF-8 that loses nothing: a byte that is not valid is kept in the string as a lone surrogate, and written out again. */
 public final class Utf8 {
     private static final int STRAY_BYTE_BASE = 0xDC00;
 
@@ -40,14 +36,5 @@ public final class Utf8 {
 
     public static boolean isStrayByte(int codePoint) {
         return (codePoint & ~0xFF) == STRAY_BYTE_BASE;
-    }
-
-    /** The text between two byte offsets. */
-    public static String slice(String text, int from, int to) {
-        byte[] bytes = encode(text);
-        if (from < 0 || from > to || to > bytes.length) {
-            throw new TemplateException("slice " + from + ":" + to + " is out of range for length " + bytes.length);
-        }
-        return decode(Arrays.copyOfRange(bytes, from, to));
     }
 }
