@@ -6,10 +6,12 @@ import dev.caravan.agent.config.ConfigException;
 import dev.caravan.agent.logging.Logging;
 import dev.caravan.hcl.source.HclException;
 import dev.caravan.jobspec.JobFile;
+import dev.caravan.linux.Signal;
 import dev.caravan.model.Release;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,18 +28,22 @@ public final class AgentCommand {
             System.out.println(AgentFlags.usage());
             return 0;
         }
+        // Before the files are read, so that a hang-up during the start is acted on after it.
+        Semaphore hangUps = new Semaphore(0);
+        Signals.handle(Signal.SIGHUP, hangUps::release);
         try {
             AgentConfig config = AgentConfig.fromArguments(arguments, Release.NOMAD_VERSION);
             List<JobFile> jobs = StartupJobs.read(config.jobFiles());
             Logging.current().configure(config.log(), System.out);
-            return serve(arguments, config, jobs);
+            return serve(arguments, config, jobs, hangUps);
         } catch (ConfigException | HclException | IOException e) {
             System.err.println("==> " + e.getMessage());
             return 1;
         }
     }
 
-    private static int serve(List<String> arguments, AgentConfig config, List<JobFile> jobs) throws IOException {
+    private static int serve(List<String> arguments, AgentConfig config, List<JobFile> jobs, Semaphore hangUps)
+            throws IOException {
         Logger log = LoggerFactory.getLogger(Agent.class);
         log.info(
                 "Caravan {} is starting as {} in region {}, datacenter {}",
@@ -47,7 +53,7 @@ public final class AgentCommand {
                 config.datacenter());
         config.warnings().forEach(log::warn);
 
-        AtomicReference<String> signal = new AtomicReference<>("");
+        AtomicReference<Signal> signal = new AtomicReference<>(Signal.SIGNULL);
         CompletableFuture<Integer> status = StopSignals.await(signal::set);
         try (Agent agent = Agent.start(config)) {
             log.info(
@@ -60,7 +66,13 @@ public final class AgentCommand {
             });
 
             IdleMemory.start();
-            StopSignals.onHangUp(() -> reload(arguments, agent, log));
+            Thread.ofVirtual().name("reload").start(() -> {
+                while (true) {
+                    hangUps.acquireUninterruptibly();
+                    hangUps.drainPermits();
+                    reload(arguments, agent, log);
+                }
+            });
             if (!jobs.isEmpty()) Thread.startVirtualThread(() -> StartupJobs.run(jobs, agent.api()));
             int result = status.join();
             log.info("shutting down");
@@ -75,7 +87,7 @@ public final class AgentCommand {
             agent.reloader().reload(next);
             next.warnings().forEach(log::warn);
             log.info("reloaded the configuration");
-        } catch (ConfigException | IOException e) {
+        } catch (ConfigException | IOException | RuntimeException e) {
             log.error("cannot reload the configuration, and keeps the one that it has: {}", e.getMessage());
         }
     }

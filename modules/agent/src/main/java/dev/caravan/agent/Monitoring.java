@@ -6,6 +6,7 @@ import dev.caravan.agent.logging.LogLevel;
 import dev.caravan.agent.logging.Logging;
 import dev.caravan.agent.telemetry.Telemetry;
 import dev.caravan.api.monitor.Inspection;
+import dev.caravan.linux.Signal;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.node.LocalNode;
 import dev.caravan.server.Server;
@@ -31,7 +32,7 @@ final class Monitoring implements AutoCloseable {
                 Logging.current(),
                 config.enableDebug() || config.acl().enabled());
         reloader.add(next -> () -> reload(next));
-        StopSignals.onUserSignal(this::printMetrics);
+        Signals.handle(Signal.SIGUSR1, this::printMetrics);
     }
 
     Inspection inspection() {

@@ -100,16 +100,17 @@ final class Machine implements AutoCloseable {
         return new RunningAgent(this, name, "data_dir = \"%s\"\n%s".formatted(folder.resolve(name), config), List.of());
     }
 
-    Process spawn(String logName, List<String> arguments) throws IOException {
-        Process process = caravan(
+    Process spawn(String logName, List<String> arguments, String... wrapper) throws IOException {
+        ProcessBuilder builder = caravan(
                         arguments,
                         Map.of(
                                 "CARAVAN_JAVA_OPTS",
                                 System.getProperty("agent.jvm", "-Xmx512m -XX:TieredStopAtLevel=1")))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                        folder.resolve(logName + ".log").toFile()))
-                .start();
+                        folder.resolve(logName + ".log").toFile()));
+        builder.command().addAll(0, List.of(wrapper));
+        Process process = builder.start();
         processes.add(process);
         return process;
     }

@@ -33,7 +33,9 @@ class MonitoringTest {
     @BeforeAll
     static void startAgents(@TempDir Path folder) throws IOException {
         machine = new Machine(folder);
-        server = machine.agent("server", SERVER).start();
+        server = machine.agent("server", SERVER).start("nohup");
+        Machine.until("the start to begin", () -> server.log().contains("is starting"));
+        server.hangUp();
         client = machine.agent(
                         "client",
                         RunningAgent.client("servers = [\"127.0.0.1:%d\"]".formatted(server.rpcPort))
@@ -83,6 +85,7 @@ class MonitoringTest {
 
     @Test
     void aReloadIsWholeOrNotAtAll() throws Exception {
+        Machine.until("the hang-up during the start to be acted on", () -> reloads() == 1);
         Path file = machine.folder.resolve("server.hcl");
         String original = Files.readString(file);
         Files.writeString(file, original + "\nlog_level = \"DEBUG\"\nserver { enabled_schedulers = [\"nope\"] }");
@@ -92,12 +95,19 @@ class MonitoringTest {
 
         Files.writeString(file, original + "\nlog_level = \"DEBUG\"\nserver { enabled_schedulers = [\"service\"] }");
         server.hangUp();
-        Machine.until("the reload", () -> server.log().contains("reloaded the configuration"));
+        Machine.until("the reload", () -> reloads() == 2);
         server.run(Machine.job("later", "batch", "true", "", ""));
         assertThat(server.list("/v1/job/later/evaluations", Evaluation.class)).allMatch(Evaluation::isOpen);
         server.call("PUT", "/v1/agent/schedulers/config", Schedulers.DEFAULT);
         server.allocations("later", 1, ClientStatus.COMPLETE);
         assertThat(server.log()).contains("[DEBUG] server.leader: planned job");
+    }
+
+    private static long reloads() throws IOException {
+        return server.log()
+                .lines()
+                .filter(line -> line.contains("reloaded the configuration"))
+                .count();
     }
 
     @Test

@@ -69,8 +69,9 @@ final class RunningAgent {
                 """.formatted(settings);
     }
 
-    RunningAgent start() throws IOException {
-        process = machine.spawn(name, arguments);
+    /** @param wrapper a command to start it under */
+    RunningAgent start(String... wrapper) throws IOException {
+        process = machine.spawn(name, arguments, wrapper);
         return this;
     }
 

@@ -39,6 +39,8 @@ public enum Signal {
     SIGPWR(30),
     SIGSYS(31);
 
+    private static final int SIG_DFL = 0;
+
     private final int number;
 
     Signal(int number) {
@@ -57,6 +59,11 @@ public enum Signal {
     /** Sends this signal, and tells whether the process was there to get it. */
     public boolean sendTo(int pid) {
         return pid > 0 && (int) Libc.invoke("kill", pid, number) == 0;
+    }
+
+    /** Undoes this process's ignoring of the signal, which it may have inherited, as from {@code nohup}. */
+    public void stopIgnoring() {
+        Libc.invoke("signal", number, SIG_DFL);
     }
 
     /** Sends this signal to the process group that {@code leader} founded. */

@@ -1,5 +1,6 @@
 package dev.caravan.agent.config;
 
+import dev.caravan.linux.Signal;
 import dev.caravan.model.Durations;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.cluster.AutopilotConfiguration;
@@ -47,8 +48,8 @@ final class ConfigDescription {
         all.put("LogRotateBytes", config.log().rotateBytes());
         all.put("LogRotateDuration", Durations.format(config.log().rotateAfter()));
         all.put("LogRotateMaxFiles", config.log().keptFiles());
-        all.put("LeaveOnInt", config.leaving().signals().contains("INT"));
-        all.put("LeaveOnTerm", config.leaving().signals().contains("TERM"));
+        all.put("LeaveOnInt", config.leaving().signals().contains(Signal.SIGINT));
+        all.put("LeaveOnTerm", config.leaving().signals().contains(Signal.SIGTERM));
         all.put("UI", Map.of("Enabled", config.ui().enabled()));
         all.put(
                 "Autopilot",
