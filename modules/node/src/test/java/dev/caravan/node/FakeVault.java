@@ -7,9 +7,11 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** As much of Vault's API as a node uses, behind a standby that redirects to it. Tokens and leases are numbered. */
 final class FakeVault implements AutoCloseable {
@@ -18,6 +20,7 @@ final class FakeVault implements AutoCloseable {
     final AtomicInteger leases = new AtomicInteger();
     final Set<String> tokens = ConcurrentHashMap.newKeySet();
     volatile boolean sealed;
+    volatile Duration leaseDelay = Duration.ZERO;
     volatile boolean unrouted;
     volatile boolean allowsNothing;
     volatile String namespace = "";
@@ -57,6 +60,7 @@ final class FakeVault implements AutoCloseable {
     }
 
     private void serve(HttpExchange exchange, String path) throws IOException {
+        if (path.equals("db/creds")) LockSupport.parkNanos(leaseDelay.toNanos());
         switch (path) {
             case "auth/token/renew-self" -> {
                 renewals.incrementAndGet();

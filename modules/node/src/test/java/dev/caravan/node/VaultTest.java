@@ -83,6 +83,22 @@ class VaultTest {
     }
 
     @Test
+    void aNewTokenRestartsTheTaskOnlyOnceItsNewLeaseIsInTheFile() throws Exception {
+        Allocation allocation = run(
+                "echo $VAULT_TOKEN $(cat local/out); " + IDLE,
+                "'Env': true, 'ChangeMode': 'restart'",
+                template("{{ (secret `db/creds`).Data.user }}"));
+        rig.awaitOutput(allocation, "token-1 user-1\n");
+
+        vault.leaseDelay = Duration.ofMillis(500);
+        vault.tokens.clear();
+
+        Path output = rig.file(allocation, "alloc/logs/t.stdout.0");
+        until(() -> Files.readAllLines(output).size() > 1);
+        assertThat(Files.readAllLines(output).get(1)).matches("token-[2-9] user-[2-9]");
+    }
+
+    @Test
     void taskWaitsOutASealedVaultAndThenHasItsSecrets() throws Exception {
         vault.sealed = true;
         Allocation allocation = run(

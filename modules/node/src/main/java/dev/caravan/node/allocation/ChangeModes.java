@@ -14,11 +14,13 @@ import dev.caravan.node.lifecycle.TaskInput;
 import dev.caravan.node.lifecycle.TaskProgress;
 import dev.caravan.node.template.TaskTemplates;
 import dev.caravan.node.template.TemplateFailure;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +30,9 @@ import java.util.stream.Stream;
  * meanwhile gets the change once it runs.
  */
 final class ChangeModes implements TaskTemplates.Listener {
+    private static final Duration LEASE_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+
     private record Change(List<Template> templates, List<NewToken> tokens, Instant writtenAt) {}
 
     /** @param of what events call the token's owner */
@@ -69,17 +74,22 @@ final class ChangeModes implements TaskTemplates.Listener {
 
     /** The task has been given a new token. */
     void renewed(Identity identity) {
-        note(new NewToken("Identity[" + identity.name() + "]", identity.changeMode(), identity.changeSignal()));
+        var token = new NewToken("Identity[" + identity.name() + "]", identity.changeMode(), identity.changeSignal());
+        note(token, Instant.now());
     }
 
-    /** The task has logged in to Vault again. */
+    /** The task has logged in to Vault again. Its templates get their new leases first, so that one restart brings both. */
     void replaced(Vault vault) {
-        note(new NewToken("Vault", vault.changeMode(), vault.changeSignal()));
+        Instant writtenAt = Instant.now();
+        Thread.ofVirtual().name("vault-change").start(() -> {
+            while (!runner.setup().templatesAreCurrent() && Instant.now().isBefore(writtenAt.plus(LEASE_PATIENCE)))
+                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            note(new NewToken("Vault", vault.changeMode(), vault.changeSignal()), writtenAt);
+        });
     }
 
-    private void note(NewToken token) {
-        var change = new Change(List.of(), List.of(token), Instant.now());
-        owner.post(() -> pending.add(change));
+    private void note(NewToken token, Instant writtenAt) {
+        owner.post(() -> pending.add(new Change(List.of(), List.of(token), writtenAt)));
     }
 
     @Override

@@ -148,6 +148,10 @@ final class TaskSetup {
         running.awaitRendered();
     }
 
+    synchronized boolean templatesAreCurrent() {
+        return templates == null || templates.areCurrent();
+    }
+
     synchronized void stopTemplates() {
         if (templates != null) templates.close();
         templates = null;

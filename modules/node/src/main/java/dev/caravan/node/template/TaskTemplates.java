@@ -98,6 +98,11 @@ public final class TaskTemplates implements AutoCloseable {
         }
     }
 
+    /** False while a change has yet to reach a file. */
+    public boolean areCurrent() {
+        return !thread.isAlive() || files.stream().allMatch(TemplateFile::isCurrent);
+    }
+
     @Override
     public void close() {
         closed = true;

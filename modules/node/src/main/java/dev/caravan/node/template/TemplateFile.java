@@ -31,6 +31,7 @@ final class TemplateFile {
     private @Nullable Renderer renderer;
     private @Nullable String digest;
     private boolean rendered;
+    private boolean current;
     private @Nullable Instant firstTouch = Instant.EPOCH;
     private Instant lastTouch = Instant.EPOCH;
 
@@ -65,6 +66,11 @@ final class TemplateFile {
         return rendered;
     }
 
+    /** Whether the file holds all that is known of what it reads. May be called on any thread. */
+    synchronized boolean isCurrent() {
+        return current && firstTouch == null;
+    }
+
     boolean writesTo(Path real) {
         try {
             return site.destination(spec.destPath()).equals(real);
@@ -92,7 +98,16 @@ final class TemplateFile {
     boolean render() throws TemplateFailure {
         synchronized (this) {
             firstTouch = null;
+            current = false;
         }
+        boolean changed = renderNow();
+        synchronized (this) {
+            current = spec.once() || dependencies.areComplete();
+        }
+        return changed;
+    }
+
+    private boolean renderNow() throws TemplateFailure {
         if (rendered && spec.once()) return false;
         try {
             Path destination = site.destination(spec.destPath());
@@ -130,16 +145,16 @@ final class TemplateFile {
 
     private boolean store(Path destination, byte[] content) throws IOException {
         String earlier = digest;
-        String current = digestOf(content);
-        if (!current.equals(earlier) || !Files.exists(destination)) {
+        String latest = digestOf(content);
+        if (!latest.equals(earlier) || !Files.exists(destination)) {
             int mode = Integer.parseInt(spec.perms().isEmpty() ? "644" : spec.perms(), 8);
             AllocFolder.write(destination, content, new AllocFolder.Ownership(mode, spec.uid(), spec.gid()));
         }
-        digest = current;
+        digest = latest;
         rendered = true;
         if (spec.once()) dependencies.close();
         else dependencies.dropUnused();
-        return earlier != null && !earlier.equals(current);
+        return earlier != null && !earlier.equals(latest);
     }
 
     private String text() throws TemplateFailure {

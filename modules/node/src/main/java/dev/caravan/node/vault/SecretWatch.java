@@ -57,7 +57,10 @@ final class SecretWatch {
         return subscribers;
     }
 
-    void tokenReplaced() {
+    /** A lease ends with its token, so no template is rendered again until it has a new one for each. */
+    synchronized void tokenReplaced() {
+        if (reading instanceof Source.Found<VaultSecret>(VaultSecret secret) && secret.isLeased())
+            publish(new Source.Pending<>());
         newToken.release();
     }
 
@@ -128,7 +131,7 @@ final class SecretWatch {
         return !newToken.tryAcquire(length.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private void publish(Source.Reading<VaultSecret> next) {
+    private synchronized void publish(Source.Reading<VaultSecret> next) {
         if (next.equals(reading)) return;
         reading = next;
         subscribers.forEach(Runnable::run);
