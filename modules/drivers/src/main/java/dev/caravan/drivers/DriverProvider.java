@@ -2,10 +2,7 @@ package dev.caravan.drivers;
 
 import java.util.Map;
 
-/**
- * Offers a driver to nodes. To add one, put a jar on the agent's class path that names its provider in
- * {@code META-INF/services/dev.caravan.drivers.DriverProvider}.
- */
+/** Offers a driver to nodes. Each is named in {@code META-INF/services/dev.caravan.drivers.DriverProvider}. */
 public interface DriverProvider {
     /** The name that a task's {@code driver} and the agent's {@code plugin} block use. */
     String name();

@@ -9,8 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 
 /** Writes files that only their owner can read, and that after a crash are there whole or not at all. */
 public final class DurableFiles {
@@ -22,7 +22,21 @@ public final class DurableFiles {
         void writeTo(FileChannel file) throws IOException;
     }
 
+    private static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
     private DurableFiles() {}
+
+    /** Does not wait for the disk, so the file is whole after a crash of the process, and perhaps not after a power cut. */
+    public static void writeUnsynced(Path target, byte[] content) throws IOException {
+        Path partial = freshPartial(target);
+        try {
+            Files.move(Files.write(partial, content), target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(partial);
+            throw e;
+        }
+    }
 
     public static void write(Path target, byte[] content) throws IOException {
         write(target, file -> {
@@ -31,11 +45,8 @@ public final class DurableFiles {
     }
 
     public static void write(Path target, Content content) throws IOException {
-        Path partial = target.resolveSibling(target.getFileName() + PARTIAL);
-        var options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        Files.deleteIfExists(partial);
-        try (FileChannel file = FileChannel.open(partial, options, ownerOnly)) {
+        Path partial = freshPartial(target);
+        try (FileChannel file = FileChannel.open(partial, StandardOpenOption.WRITE)) {
             content.writeTo(file);
             file.force(true);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
@@ -50,5 +61,11 @@ public final class DurableFiles {
                 FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
             folder.force(true);
         }
+    }
+
+    private static Path freshPartial(Path target) throws IOException {
+        Path partial = target.resolveSibling(target.getFileName() + PARTIAL);
+        Files.deleteIfExists(partial);
+        return Files.createFile(partial, OWNER_ONLY);
     }
 }

@@ -10,7 +10,6 @@ import dev.caravan.supervisor.Supervisor;
 import java.io.IOException;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +30,13 @@ final class InstalledDrivers {
                 config.chrootEnv(),
                 config.options(),
                 config.devMode());
-        Set<String> allowed =
-                config.listOption("driver.allowlist", config.options().getOrDefault("driver.whitelist", ""));
-        Set<String> denied =
-                config.listOption("driver.denylist", config.options().getOrDefault("driver.blacklist", ""));
+
         var unknown = new TreeSet<>(config.plugins().keySet());
         var drivers = new TreeMap<String, Driver>();
         for (DriverProvider provider : ServiceLoader.load(DriverProvider.class)) {
             String name = provider.name();
             unknown.remove(name);
-            if (denied.contains(name) || !(allowed.isEmpty() || allowed.contains(name))) continue;
+            if (!config.allows("driver", name)) continue;
             try {
                 drivers.put(name, provider.create(settings(name, config), context));
             } catch (DriverException e) {

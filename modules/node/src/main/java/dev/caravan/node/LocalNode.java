@@ -10,7 +10,6 @@ import dev.caravan.model.Id;
 import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.metrics.Gauges;
 import dev.caravan.model.node.NodeProfile;
-import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.Query;
 import dev.caravan.model.session.ServerMessage;
@@ -112,8 +111,7 @@ public final class LocalNode implements AutoCloseable {
         volumes = LocalVolumes.open(config, profile);
         var consul = new NodeConsul(config, profile);
         var vault = new NodeVault(config);
-        if (!config.listOption("fingerprint.denylist", "").contains("vault"))
-            vault.fingerprint(found -> profile.offerAttributes("vault.", found));
+        if (config.allows("fingerprint", "vault")) vault.fingerprint(found -> profile.offerAttributes("vault.", found));
         var secretPlugins = new SecretPlugins(config.commonPluginFolder());
         profile.offerAttributes(SecretPlugins.ATTRIBUTES, secretPlugins.fingerprint());
         var session = new Session(servers, profile.get(), Credentials.load(config), false);
@@ -278,9 +276,9 @@ public final class LocalNode implements AutoCloseable {
     }
 
     public HostStats hostStats() throws InterruptedException {
-        NodeResources.Cpu cpu = profile.get().nodeResources().cpu();
+
         try {
-            return meter.measure((double) cpu.cpuShares() / cpu.totalCpuCores());
+            return meter.measure(profile.get().nodeResources().cpu().mhzPerCore());
         } catch (IOException e) {
             throw NodeException.failed("cannot measure the machine", e);
         }

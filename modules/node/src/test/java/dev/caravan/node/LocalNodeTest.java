@@ -20,41 +20,17 @@ import dev.caravan.node.allocation.LocalAllocation;
 import dev.caravan.node.files.Frame;
 import dev.caravan.node.files.Frames;
 import dev.caravan.node.files.Position;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
-class LocalNodeTest {
+class LocalNodeTest extends OnANode {
     private static final String NO_RESTART = "'RestartPolicy': {'Attempts': 0},";
     private static final String GATE = "until [ -e go ]; do sleep 0.05; done; ";
-
-    @TempDir
-    Path folder;
-
-    private TestNode rig;
-    private FakeServer server;
-
-    @BeforeEach
-    void start() throws IOException {
-        rig = new TestNode(folder);
-        server = rig.server;
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        rig.close();
-    }
 
     @Test
     void taskRunsWithItsEnvironmentAndIsReportedThoughAConnectionBreaks() throws Exception {

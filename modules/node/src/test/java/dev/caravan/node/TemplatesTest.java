@@ -14,36 +14,12 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.Query;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
-class TemplatesTest {
+class TemplatesTest extends OnANode {
     private static final String VALUE = "{{ with nomadVar `app` }}{{ .v }}{{ end }}";
-
-    @TempDir
-    Path folder;
-
-    private TestNode rig;
-    private FakeServer server;
-
-    @BeforeEach
-    void start() throws IOException {
-        rig = new TestNode(folder);
-        server = rig.server;
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        rig.close();
-    }
 
     @Test
     void missingVariableHoldsTheTaskBackAndThenFillsItsEnvironment() throws Exception {

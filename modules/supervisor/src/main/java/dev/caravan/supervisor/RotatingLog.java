@@ -8,8 +8,9 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.file.Path;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /** One output stream of a task, as numbered files of bounded size of which only the newest are kept. */
 public final class RotatingLog implements AutoCloseable {
@@ -31,7 +32,9 @@ public final class RotatingLog implements AutoCloseable {
         prefix = settings.name() + "." + stream + ".";
         folder = Descriptor.folder(settings.folder());
         try {
-            index = indexes().stream().max(Integer::compare).orElse(0);
+            index = indexes(folder.path(), prefix).stream()
+                    .max(Integer::compare)
+                    .orElse(0);
             file = folder.append(prefix + index);
             size = file.path().toFile().length();
         } catch (IOException e) {
@@ -81,15 +84,16 @@ public final class RotatingLog implements AutoCloseable {
         file = next;
         index++;
         size = 0;
-        for (int old : indexes()) {
+        for (int old : indexes(folder.path(), prefix)) {
             if (old <= index - settings.maxFiles())
                 Files.deleteIfExists(folder.path().resolve(prefix + old));
         }
     }
 
-    private List<Integer> indexes() {
-        var found = new ArrayList<Integer>();
-        for (String name : requireNonNullElse(folder.path().toFile().list(), new String[0])) {
+    /** The numbers of the files in a folder whose names start with {@code prefix}, such as "web.stdout.". */
+    public static NavigableSet<Integer> indexes(Path folder, String prefix) {
+        var found = new TreeSet<Integer>();
+        for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {
             if (name.startsWith(prefix) && name.substring(prefix.length()).matches("[0-9]{1,9}")) {
                 found.add(Integer.valueOf(name.substring(prefix.length())));
             }

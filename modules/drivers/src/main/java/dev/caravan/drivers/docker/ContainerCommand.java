@@ -59,8 +59,7 @@ final class ContainerCommand implements RunningCommand {
 
     @Override
     public void closeInput() throws IOException {
-        // With a terminal the engine takes the end of the stream for a hang-up, and drops the output that is still to
-        // come.
+        // With a terminal the engine takes the end of the stream for a hang-up, and drops further output.
         if (command.terminal()) write(END_OF_FILE_KEY);
         else streams.endOutput();
     }

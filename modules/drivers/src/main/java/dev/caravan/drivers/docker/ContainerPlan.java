@@ -9,6 +9,7 @@ import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskNetwork;
 import dev.caravan.linux.KernelFiles;
 import dev.caravan.model.Id;
+import dev.caravan.model.codec.Fields;
 import dev.caravan.supervisor.LogSettings;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import dev.caravan.drivers.docker.engine.Engine;
 import dev.caravan.drivers.docker.engine.EngineException;
 import dev.caravan.drivers.docker.engine.Request;
 import dev.caravan.model.codec.Document;
+import dev.caravan.model.codec.Fields;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.time.Duration;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Options;
+import dev.caravan.model.codec.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -8,6 +8,7 @@ import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.drivers.TaskOrigin;
 import dev.caravan.drivers.docker.engine.Engine;
 import dev.caravan.drivers.docker.engine.EngineException;
+import dev.caravan.model.codec.Fields;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

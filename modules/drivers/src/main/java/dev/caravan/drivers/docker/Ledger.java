@@ -1,5 +1,6 @@
 package dev.caravan.drivers.docker;
 
+import dev.caravan.linux.DurableFiles;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.supervisor.LogSettings;
@@ -8,7 +9,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Optional;
 
@@ -49,8 +49,7 @@ record Ledger(Path folder) {
     }
 
     void save(String entry, Run run) throws IOException {
-        Path draft = Files.write(open(entry).resolve(RUN_FILE + ".new"), JsonCodec.write(run));
-        Files.move(draft, draft.resolveSibling(RUN_FILE), StandardCopyOption.ATOMIC_MOVE);
+        DurableFiles.writeUnsynced(open(entry).resolve(RUN_FILE), JsonCodec.write(run));
     }
 
     /** Nothing if no run was saved, or a power cut tore it, which also ended the container. */

@@ -4,6 +4,7 @@ import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Options;
 import dev.caravan.drivers.TaskLaunch;
 import dev.caravan.linux.CgroupLimits;
+import dev.caravan.model.codec.Fields;
 import java.util.stream.Collectors;
 
 /** The options that refine a task's {@code resources}. Zero means that one is not set. */

@@ -3,6 +3,7 @@ package dev.caravan.drivers.docker;
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Options;
 import dev.caravan.drivers.TaskNetwork;
+import dev.caravan.model.codec.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

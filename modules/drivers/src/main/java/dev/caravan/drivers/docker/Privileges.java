@@ -4,6 +4,7 @@ import dev.caravan.drivers.CapabilityRequest;
 import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Options;
 import dev.caravan.linux.Capabilities;
+import dev.caravan.model.codec.Fields;
 import java.util.List;
 import java.util.Locale;
 

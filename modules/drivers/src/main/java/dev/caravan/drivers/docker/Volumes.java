@@ -4,6 +4,7 @@ import dev.caravan.drivers.DriverException;
 import dev.caravan.drivers.Mount;
 import dev.caravan.drivers.Options;
 import dev.caravan.drivers.TaskLaunch;
+import dev.caravan.model.codec.Fields;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -163,8 +164,7 @@ record Volumes(List<String> binds, String driver, List<Attachment> mounts) {
             Path path = task.taskFolder().resolve(written).normalize();
             if (settings.allowVolumes()) return path;
             Path real = realPath(path);
-            // Not the allocation's folder itself, in which a container could swap the folders that others mount for
-            // links.
+            // Not the allocation's folder itself, where a container could put links in place of others' mounts.
             Path allocation = task.taskFolder().getParent();
             if (real.startsWith(allocation) && !real.equals(allocation)) return real;
         } catch (IOException | InvalidPathException e) {

@@ -1,5 +1,6 @@
 package dev.caravan.integrations.cni;
 
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,8 +37,9 @@ public record Attachment(
         input.put("name", network.name());
         input.put("cniVersion", network.cniVersion());
         if (!previous.tree().isEmpty()) input.put("prevResult", previous.tree());
-        if (Boolean.TRUE.equals(Trees.object(plugin.get("capabilities")).get("portMappings")) && !ports.isEmpty()) {
-            Map<String, Object> runtime = Trees.object(plugin.get("runtimeConfig"));
+        if (new Document(plugin).at("capabilities", "portMappings").flag() && !ports.isEmpty()) {
+            Map<String, Object> runtime =
+                    new Document(plugin).at("runtimeConfig").members();
             runtime.put(
                     "portMappings", ports.stream().flatMap(Attachment::mappings).toList());
             input.put("runtimeConfig", runtime);

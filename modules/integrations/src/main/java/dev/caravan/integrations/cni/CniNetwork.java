@@ -1,6 +1,7 @@
 package dev.caravan.integrations.cni;
 
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -44,17 +45,22 @@ public record CniNetwork(String name, String cniVersion, List<Map<String, Object
      * @throws IllegalArgumentException if a name or a plugin's type is missing
      */
     public static CniNetwork parse(String json) {
-        Map<String, Object> root = Trees.object(JsonCodec.read(Object.class, json.replaceFirst("^\uFEFF", "")));
-        String name = Trees.text(root, "name");
+        var root = new Document(JsonCodec.read(Object.class, json.replaceFirst("^\uFEFF", "")));
+        String name = root.at("name").text();
         if (name.isEmpty()) throw new IllegalArgumentException("the network has no name");
-        List<Map<String, Object>> plugins =
-                root.containsKey("plugins") ? Trees.objects(root, "plugins") : List.of(root);
+        List<Map<String, Object>> plugins = root.at("plugins").value() == null
+                ? List.of(root.members())
+                : root.at("plugins").items().stream().map(Document::members).toList();
         if (plugins.isEmpty()
-                || !plugins.stream()
-                        .allMatch(plugin -> Trees.text(plugin, "type").matches("[^/]+"))) {
+                || !plugins.stream().allMatch(plugin -> typeOf(plugin).matches("[^/]+"))) {
             throw new IllegalArgumentException("the network needs plugins, each with a type that names a program");
         }
-        return new CniNetwork(name, Trees.text(root, "cniVersion"), plugins);
+        return new CniNetwork(name, root.at("cniVersion").text(), plugins);
+    }
+
+    /** The name of a plugin's program. */
+    static String typeOf(Map<String, Object> plugin) {
+        return new Document(plugin).at("type").text();
     }
 
     private static List<Path> filesIn(Path folder) {

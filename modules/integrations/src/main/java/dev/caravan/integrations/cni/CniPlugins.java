@@ -2,6 +2,7 @@ package dev.caravan.integrations.cni;
 
 import dev.caravan.drivers.HostCommand;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -72,7 +73,7 @@ public record CniPlugins(List<Path> folders) {
         var failures = new ArrayList<String>();
         for (Map<String, Object> plugin : attachment.network().plugins().reversed()) {
             // A plugin that is missing cannot have had a part in an attachment that never came about.
-            if (added.equals(CniResult.NONE) && find(Trees.text(plugin, "type")).isEmpty()) continue;
+            if (added.equals(CniResult.NONE) && find(CniNetwork.typeOf(plugin)).isEmpty()) continue;
             try {
                 run("DEL", plugin, attachment, Objects.toString(namespace, ""), added);
             } catch (IOException e) {
@@ -85,7 +86,7 @@ public record CniPlugins(List<Path> folders) {
     private Map<String, Object> run(
             String command, Map<String, Object> plugin, Attachment attachment, String namespace, CniResult previous)
             throws IOException, InterruptedException {
-        String type = Trees.text(plugin, "type");
+        String type = CniNetwork.typeOf(plugin);
         Path program = find(type)
                 .orElseThrow(() -> new IOException("CNI plugin \"%s\" is not in %s".formatted(type, searchPath())));
         var process = new ProcessBuilder(program.toString());
@@ -104,17 +105,17 @@ public record CniPlugins(List<Path> folders) {
                         "CNI_PATH",
                         searchPath()));
         HostCommand done = HostCommand.run(process, attachment.inputFor(plugin, previous), TIMEOUT);
-        Map<String, Object> answer;
+        Document answer;
         try {
-            answer = done.stdout().isBlank() ? Map.of() : Trees.object(JsonCodec.read(Object.class, done.stdout()));
+            answer = new Document(done.stdout().isBlank() ? null : JsonCodec.read(Object.class, done.stdout()));
         } catch (CodecException e) {
             throw new IOException(
                     "CNI plugin \"%s\" did not answer in JSON: %s"
                             .formatted(type, done.stdout().strip()),
                     e);
         }
-        if (done.exitCode() == 0) return answer;
-        String reason = (Trees.text(answer, "msg") + " " + Trees.text(answer, "details")).strip();
+        if (done.exitCode() == 0) return answer.members();
+        String reason = (answer.at("msg").text() + " " + answer.at("details").text()).strip();
         throw new IOException("CNI plugin \"%s\" failed: %s"
                 .formatted(type, reason.isEmpty() ? done.stderr().strip() : reason));
     }

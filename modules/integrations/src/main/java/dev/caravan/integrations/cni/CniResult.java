@@ -1,6 +1,7 @@
 package dev.caravan.integrations.cni;
 
 import dev.caravan.drivers.TaskNetwork;
+import dev.caravan.model.codec.Document;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +20,22 @@ public record CniResult(Map<String, Object> tree) {
 
     /** Those of devices inside the namespace come first. The loopback's are left out. */
     public List<Address> addresses() {
-        List<Map<String, Object>> devices = Trees.objects(tree, "interfaces");
+        var result = new Document(tree);
+        List<Document> devices = result.at("interfaces").items();
         var inside = new ArrayList<Address>();
         var others = new ArrayList<Address>();
-        for (Map<String, Object> ip : Trees.objects(tree, "ips")) {
-            int index = ip.get("interface") instanceof Number number ? number.intValue() : -1;
-            Map<String, Object> device = index >= 0 && index < devices.size() ? devices.get(index) : Map.of();
-            String name = device.isEmpty() ? Attachment.DEVICE : Trees.text(device, "name");
-            var address = new Address(name, withoutPrefix(Trees.text(ip, "address")));
-            if (!name.equals("lo")) (Trees.text(device, "sandbox").isEmpty() ? others : inside).add(address);
+        for (Document ip : result.at("ips").items()) {
+            int index = ip.at("interface").value() instanceof Number number ? number.intValue() : -1;
+            Document device = index >= 0 && index < devices.size() ? devices.get(index) : new Document(null);
+            String name = device.names().isEmpty()
+                    ? Attachment.DEVICE
+                    : device.at("name").text();
+            var address = new Address(name, withoutPrefix(ip.at("address").text()));
+            if (!name.equals("lo")) (device.at("sandbox").text().isEmpty() ? others : inside).add(address);
         }
         // Before version 0.3, a result had one address of each family.
         for (String family : List.of("ip4", "ip6")) {
-            String address = Trees.text(Trees.object(tree.get(family)), "ip");
+            String address = result.at(family, "ip").text();
             if (!address.isEmpty()) others.add(new Address(Attachment.DEVICE, withoutPrefix(address)));
         }
         inside.addAll(others);
@@ -40,9 +44,11 @@ public record CniResult(Map<String, Object> tree) {
 
     /** The resolver that the network offers, if it names any server. */
     public Optional<TaskNetwork.Dns> dns() {
-        Map<String, Object> dns = Trees.object(tree.get("dns"));
+        Document dns = new Document(tree).at("dns");
         return Optional.of(new TaskNetwork.Dns(
-                        Trees.texts(dns, "nameservers"), Trees.texts(dns, "search"), Trees.texts(dns, "options")))
+                        dns.at("nameservers").texts(),
+                        dns.at("search").texts(),
+                        dns.at("options").texts()))
                 .filter(found -> !found.servers().isEmpty());
     }
 

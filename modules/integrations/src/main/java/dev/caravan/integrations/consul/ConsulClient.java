@@ -8,15 +8,22 @@ import dev.caravan.integrations.http.Response;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The HTTP API of this machine's Consul agent. No HTTP client is loaded before something listens there. Safe for any thread. */
 public final class ConsulClient implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ConsulClient.class);
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
 
     private final ConsulConfig config;
     private final RemoteClient client;
+    private final Set<String> passedOver = ConcurrentHashMap.newKeySet();
     private volatile boolean found;
+    private volatile boolean lacksNamespaces;
 
     public ConsulClient(ConsulConfig config) {
         this.config = config;
@@ -32,6 +39,25 @@ public final class ConsulClient implements AutoCloseable {
         return config.named() || found;
     }
 
+    /** Asks Consul about itself. From then on, one that has no namespaces is sent none. */
+    public ConsulFacts facts() throws IOException, InterruptedException {
+        Response self = sendWith(Call.get("/v1/agent/self").within(config.timeout()), config.token());
+        ConsulFacts facts =
+                ConsulFacts.of(self.successful().json(), config.remote().isSecure());
+        lacksNamespaces = !facts.hasNamespaces();
+        return facts;
+    }
+
+    /** The namespace to send for the one that a job names. Only Consul Enterprise takes any, even "default". */
+    public String namespaceFor(String ofJob) {
+        String chosen = ofJob.isEmpty() || ofJob.equals("default") ? config.namespace() : ofJob;
+        if (chosen.isEmpty() || chosen.equals("default")) return "";
+        if (!lacksNamespaces) return chosen;
+        if (passedOver.add(chosen))
+            LOG.warn("the Consul namespace \"{}\" is passed over, since this Consul has none", chosen);
+        return "";
+    }
+
     /** A call that must succeed within the configured timeout. */
     public Response call(Call call, Caller caller) throws IOException, InterruptedException {
         return send(call.within(config.timeout()), caller).successful();
@@ -40,7 +66,7 @@ public final class ConsulClient implements AutoCloseable {
     /** Returns the reply whatever its status. */
     public Response send(Call call, Caller caller) throws IOException, InterruptedException {
         return sendWith(
-                call.query("ns", config.namespaceFor(caller.namespace())),
+                call.query("ns", namespaceFor(caller.namespace())),
                 caller.token().isEmpty() ? config.token() : caller.token());
     }
 
@@ -48,7 +74,7 @@ public final class ConsulClient implements AutoCloseable {
     public String logIn(String method, String jwt, String namespace, Map<String, String> meta)
             throws IOException, InterruptedException {
         Call call = Call.post("/v1/acl/login")
-                .query("ns", config.namespaceFor(namespace))
+                .query("ns", namespaceFor(namespace))
                 .json(Map.of("AuthMethod", method, "BearerToken", jwt, "Meta", meta))
                 .within(config.timeout());
         Response reply = sendWith(call, "");

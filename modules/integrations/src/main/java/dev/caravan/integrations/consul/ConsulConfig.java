@@ -29,20 +29,7 @@ public record ConsulConfig(
         Querying querying) {
     public static final String DEFAULT_ADDRESS = "127.0.0.1:8500";
     public static final String DEFAULT_AUTH_METHOD = "nomad-workloads";
-    public static final ConsulConfig OFF = new ConsulConfig(
-            false,
-            false,
-            Remote.parse(DEFAULT_ADDRESS, false, RemoteTls.DEFAULT),
-            "",
-            "",
-            "",
-            Duration.ofSeconds(5),
-            "",
-            "",
-            true,
-            DEFAULT_AUTH_METHOD,
-            DEFAULT_AUTH_METHOD,
-            Querying.DEFAULT);
+    public static final ConsulConfig OFF = defaults(false, DEFAULT_ADDRESS);
 
     /**
      * How templates ask.
@@ -56,26 +43,24 @@ public record ConsulConfig(
 
     /** The defaults, for an agent at this address. */
     public static ConsulConfig at(String address) {
+        return defaults(true, address);
+    }
+
+    private static ConsulConfig defaults(boolean enabled, String address) {
         return new ConsulConfig(
-                true,
-                true,
+                enabled,
+                enabled,
                 Remote.parse(address, false, RemoteTls.DEFAULT),
                 "",
                 "",
                 "",
-                OFF.timeout,
+                Duration.ofSeconds(5),
                 "",
                 "",
                 true,
                 DEFAULT_AUTH_METHOD,
                 DEFAULT_AUTH_METHOD,
                 Querying.DEFAULT);
-    }
-
-    /** The namespace to send for the one that a job names. It is empty for "default", which only Consul Enterprise takes. */
-    public String namespaceFor(String ofJob) {
-        String chosen = ofJob.isEmpty() || ofJob.equals("default") ? namespace : ofJob;
-        return chosen.equals("default") ? "" : chosen;
     }
 
     /** Keeps the token out of logs. */

@@ -1,6 +1,5 @@
 package dev.caravan.integrations.consul;
 
-import dev.caravan.integrations.http.Call;
 import dev.caravan.model.codec.Document;
 import java.io.IOException;
 import java.util.List;
@@ -17,10 +16,8 @@ public record ConsulFacts(Map<String, String> attributes, String envoyVersion) {
     /** Consul has named its Envoy versions only since 1.9. This one suits those before. */
     public static final ConsulFacts NONE = new ConsulFacts(Map.of(), "1.11.2");
 
-    public static ConsulFacts ask(ConsulClient consul) throws IOException, InterruptedException {
-        return of(
-                consul.call(Call.get("/v1/agent/self"), Caller.AGENT).json(),
-                consul.config().remote().isSecure());
+    boolean hasNamespaces() {
+        return "true".equals(attributes.get("consul.ft.namespaces"));
     }
 
     static ConsulFacts of(Document self, boolean secure) throws IOException {

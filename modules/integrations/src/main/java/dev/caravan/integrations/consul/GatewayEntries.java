@@ -1,6 +1,7 @@
 package dev.caravan.integrations.consul;
 
 import dev.caravan.integrations.http.Call;
+import dev.caravan.model.codec.Fields;
 import dev.caravan.model.job.Consul;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Service;
@@ -28,6 +29,8 @@ public final class GatewayEntries {
                         .query("partition", choice == null ? "" : choice.partition())
                         .json(entry.put("Name", service.name()).toMap());
                 try {
+                    // A server with no node has not asked yet whether Consul has namespaces.
+                    if (!consul.namespaceFor(service.namespace()).isEmpty()) consul.facts();
                     consul.call(call, new Caller("", service.namespace()));
                 } catch (IOException e) {
                     throw new IOException(

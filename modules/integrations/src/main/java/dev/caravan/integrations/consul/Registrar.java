@@ -223,7 +223,7 @@ public final class Registrar implements AutoCloseable {
                         .forEach(id -> statuses.put(id, checks.at(id, "Status").text()));
                 if (compares) compare(namespace, Set.copyOf(checks.names()));
             } catch (StatusException e) {
-                if (!e.isLasting() || namespace.equals(consul.config().namespaceFor(""))) throw e;
+                if (!e.isLasting() || namespace.equals(consul.namespaceFor(""))) throw e;
                 for (Wish wish : wanted.values()) {
                     for (Registration each : wish.registrations) {
                         if (namespaceOf(each).equals(namespace) && isNews(each.id(), "register", e))
@@ -248,7 +248,7 @@ public final class Registrar implements AutoCloseable {
             var all = new TreeSet<String>();
             wanted.values().forEach(wish -> wish.registrations.forEach(each -> all.add(namespaceOf(each))));
             ledger.entries().values().forEach(entry -> all.add(entry.namespace()));
-            if (adoptsStrays) all.add(consul.config().namespaceFor(""));
+            if (adoptsStrays) all.add(consul.namespaceFor(""));
             return all;
         }
 
@@ -263,9 +263,8 @@ public final class Registrar implements AutoCloseable {
                         ids.add(each.id());
                         ledger.entries().put(each.id(), new Ledger.Entry(owner, namespace));
                     }));
-            if (adoptsStrays
-                    && spared.isEmpty()
-                    && namespace.equals(consul.config().namespaceFor(""))) adoptStrays(services, namespace);
+            if (adoptsStrays && spared.isEmpty() && namespace.equals(consul.namespaceFor("")))
+                adoptStrays(services, namespace);
             ledger.save();
             for (var entry : new TreeMap<>(ledger.entries()).entrySet()) {
                 Ledger.Entry noted = entry.getValue();
@@ -343,6 +342,6 @@ public final class Registrar implements AutoCloseable {
     }
 
     private String namespaceOf(Registration registration) {
-        return consul.config().namespaceFor(registration.caller().namespace());
+        return consul.namespaceFor(registration.caller().namespace());
     }
 }

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
@@ -18,12 +21,14 @@ import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.CompletableResponseListener;
 import org.eclipse.jetty.client.ContentResponse;
 import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.client.HttpResponseException;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.io.Transport;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
 /** The pool of connections behind a {@link RemoteClient}. Only this class loads Jetty's client. */
@@ -53,7 +58,7 @@ final class Connections {
         client.setIdleTimeout(IDLE_TIMEOUT.toMillis());
         client.setMaxRequestHeadersSize(64 << 10);
 
-        var threads = new org.eclipse.jetty.util.thread.QueuedThreadPool(16, 2);
+        var threads = new QueuedThreadPool(16, 2);
         threads.setName("remote");
         threads.setDaemon(true);
         threads.setReservedThreads(0);
@@ -122,10 +127,10 @@ final class Connections {
     /** Jetty's own messages describe its connections at length. */
     private static String describe(Throwable failure) {
         return switch (failure) {
-            case TimeoutException _, java.net.SocketTimeoutException _ -> "it did not answer in time";
-            case EOFException _, java.nio.channels.ClosedChannelException _ -> "it closed the connection";
-            case java.net.UnknownHostException _ -> "no such host";
-            case org.eclipse.jetty.client.HttpResponseException _ -> "its reply is not HTTP";
+            case TimeoutException _, SocketTimeoutException _ -> "it did not answer in time";
+            case EOFException _, ClosedChannelException _ -> "it closed the connection";
+            case UnknownHostException _ -> "no such host";
+            case HttpResponseException _ -> "its reply is not HTTP";
             case SSLException e -> "TLS failed: " + e.getMessage();
             default -> requireNonNullElse(failure.getMessage(), failure.toString());
         };

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +35,7 @@ public record Remote(URI base, @Nullable Path socket, RemoteTls tls) {
             if (base.getHost() != null
                     && base.getPort() <= 0xffff
                     && List.of("http", "https").contains(base.getScheme())) return new Remote(base, null, tls);
-        } catch (java.net.URISyntaxException _) {
+        } catch (URISyntaxException _) {
             // Refused below, as any other address that is of no use.
         }
         throw new IllegalArgumentException("\"" + address

@@ -4,8 +4,10 @@ import dev.caravan.tls.Contexts;
 import dev.caravan.tls.KeyedChain;
 import dev.caravan.tls.Pem;
 import dev.caravan.tls.ServerCheck;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -41,7 +43,7 @@ public record RemoteTls(
     /** Changes when one of the files is renewed. */
     List<Long> modificationTimes() {
         return Stream.of(authorityFile, authorityFolder, certificateFile, keyFile)
-                .map(name -> new java.io.File(name).lastModified())
+                .map(name -> new File(name).lastModified())
                 .toList();
     }
 
@@ -51,7 +53,7 @@ public record RemoteTls(
         if (authorityFolder.isEmpty()) return found;
         if (!Files.isDirectory(Path.of(authorityFolder)))
             throw new IOException("\"" + authorityFolder + "\" is no folder");
-        try (Stream<Path> files = Files.walk(Path.of(authorityFolder), java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+        try (Stream<Path> files = Files.walk(Path.of(authorityFolder), FileVisitOption.FOLLOW_LINKS)) {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) found.addAll(Pem.certificates(file));
         }
         if (found.isEmpty()) throw new IOException("\"" + authorityFolder + "\" holds no certificate");

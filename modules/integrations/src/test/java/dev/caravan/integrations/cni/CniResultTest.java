@@ -1,5 +1,7 @@
 package dev.caravan.integrations.cni;
 
+import dev.caravan.model.codec.Document;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.codec.JsonCodec;
@@ -26,6 +28,6 @@ class CniResultTest {
     }
 
     private static CniResult parse(String json) {
-        return new CniResult(Trees.object(JsonCodec.read(Object.class, json)));
+        return new CniResult(new Document(JsonCodec.read(Object.class, json)).members());
     }
 }

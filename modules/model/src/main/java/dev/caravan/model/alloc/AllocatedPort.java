@@ -15,4 +15,9 @@ public record AllocatedPort(
         String hostNetwork,
         boolean dynamic,
         String task,
-        boolean ignoreCollision) {}
+        boolean ignoreCollision) {
+    /** The port that the allocation listens on. */
+    public int inside() {
+        return to > 0 ? to : value;
+    }
+}

@@ -3,6 +3,7 @@ package dev.caravan.model.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,5 +50,16 @@ public record Document(@Nullable Object value) {
         return value instanceof Map<?, ?> map
                 ? map.keySet().stream().map(String::valueOf).sorted().toList()
                 : List.of();
+    }
+
+    /** A copy of an object's members, less those that are null. */
+    public Map<String, Object> members() {
+        var members = new LinkedHashMap<String, Object>();
+        if (value instanceof Map<?, ?> map) {
+            map.forEach((name, member) -> {
+                if (member != null) members.put(String.valueOf(name), member);
+            });
+        }
+        return members;
     }
 }

@@ -39,7 +39,11 @@ public record NodeResources(
      * @param cpuShares all cores together, in MHz
      * @param reservableCpuCores the cores that a task may have to itself
      */
-    public record Cpu(long cpuShares, int totalCpuCores, List<Integer> reservableCpuCores) {}
+    public record Cpu(long cpuShares, int totalCpuCores, List<Integer> reservableCpuCores) {
+        public double mhzPerCore() {
+            return (double) cpuShares / totalCpuCores;
+        }
+    }
 
     public record Memory(long memoryMb) {}
 

@@ -14,9 +14,7 @@ import dev.caravan.node.error.NodeException;
 import dev.caravan.node.lifecycle.GroupMachine;
 import dev.caravan.node.lifecycle.Handover;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,13 +59,8 @@ public final class Allocations {
     /** Reads the stored allocations, and has them take their tasks back. */
     public static Allocations restore(Facilities facilities) throws IOException {
         var restored = new ArrayList<AllocationRunner>();
-        try (DirectoryStream<Path> files =
-                Files.newDirectoryStream(Files.createDirectories(facilities.journalFolder()))) {
-            for (Path file : files) {
-                if (Id.tryParse(file.getFileName().toString()).isEmpty()) continue;
-                AllocationRunner.restore(Journal.read(file), facilities).ifPresent(restored::add);
-            }
-        }
+        for (Journal journal : Journal.readAll(Files.createDirectories(facilities.journalFolder())))
+            AllocationRunner.restore(journal, facilities).ifPresent(restored::add);
         var allocations = new Allocations(facilities);
         for (AllocationRunner runner : restored) {
             allocations.add(runner);

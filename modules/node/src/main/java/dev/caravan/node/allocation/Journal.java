@@ -1,21 +1,24 @@
 package dev.caravan.node.allocation;
 
+import dev.caravan.linux.DurableFiles;
+import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.service.CheckStatus;
-import dev.caravan.node.files.StateFiles;
 import dev.caravan.node.identity.Wallet;
 import dev.caravan.node.lifecycle.GroupProgress;
 import dev.caravan.node.vault.HeldToken;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +73,17 @@ final class Journal {
 
     static Path folderIn(Path stateFolder) {
         return stateFolder.resolve("allocations");
+    }
+
+    /** Reads the journal of every allocation in the folder. */
+    static List<Journal> readAll(Path folder) throws IOException {
+        var journals = new ArrayList<Journal>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                if (Id.tryParse(file.getFileName().toString()).isPresent()) journals.add(read(file));
+            }
+        }
+        return journals;
     }
 
     /** Fails if the file is from a newer version or damaged, and leaves it as it is. */
@@ -144,14 +158,11 @@ final class Journal {
     }
 
     private void rewrite() throws IOException {
-        Path next = file.resolveSibling(file.getFileName() + ".next");
-        Files.deleteIfExists(next);
-        Files.createFile(next, StateFiles.OWNER_ONLY);
-        try (var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(next.toFile())))) {
-            out.writeInt(VERSION);
-            for (Entry entry : latest.values()) frame(out, entry);
-        }
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        var bytes = new ByteArrayOutputStream();
+        var out = new DataOutputStream(bytes);
+        out.writeInt(VERSION);
+        for (Entry entry : latest.values()) frame(out, entry);
+        DurableFiles.writeUnsynced(file, bytes.toByteArray());
         entriesInFile = 0;
     }
 

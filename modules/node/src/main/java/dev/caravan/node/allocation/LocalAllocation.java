@@ -108,7 +108,7 @@ public final class LocalAllocation {
     public AllocStats stats(String task) throws InterruptedException {
         if (!task.isEmpty()) requireKnown(task);
         NodeResources.Cpu cpu = facilities.profile().get().nodeResources().cpu();
-        return AllocStats.of(usage.sample(), task, (double) cpu.cpuShares() / cpu.totalCpuCores());
+        return AllocStats.of(usage.sample(), task, cpu.mhzPerCore());
     }
 
     /** Signals running tasks. An empty {@code signalName} means SIGKILL. */

@@ -1,12 +1,9 @@
 package dev.caravan.node.allocation;
 
-import dev.caravan.model.Id;
 import dev.caravan.model.view.AllocationView;
 import dev.caravan.model.view.JobView;
 import dev.caravan.node.lifecycle.GroupProgress;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,21 +15,16 @@ public record StoredAllocation(
     /** By their IDs. */
     public static Map<String, StoredAllocation> allIn(Path stateFolder) throws IOException {
         Map<String, StoredAllocation> found = new TreeMap<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(Journal.folderIn(stateFolder))) {
-            for (Path file : files) {
-                if (Id.tryParse(file.getFileName().toString()).isEmpty()) continue;
-                Journal journal = Journal.read(file);
-                GroupProgress progress = journal.latest(Journal.Entry.Progressed.class)
-                        .findAny()
-                        .map(Journal.Entry.Progressed::progress)
-                        .orElse(null);
-                journal.latest(Journal.Entry.Assigned.class)
-                        .map(Journal.Entry.Assigned::allocation)
-                        .forEach(each -> found.put(
-                                each.id().toString(),
-                                new StoredAllocation(
-                                        AllocationView.of(each, JobView.of(each.spec(), null)), progress)));
-            }
+        for (Journal journal : Journal.readAll(Journal.folderIn(stateFolder))) {
+            GroupProgress progress = journal.latest(Journal.Entry.Progressed.class)
+                    .findAny()
+                    .map(Journal.Entry.Progressed::progress)
+                    .orElse(null);
+            journal.latest(Journal.Entry.Assigned.class)
+                    .map(Journal.Entry.Assigned::allocation)
+                    .forEach(each -> found.put(
+                            each.id().toString(),
+                            new StoredAllocation(AllocationView.of(each, JobView.of(each.spec(), null)), progress)));
         }
         return found;
     }

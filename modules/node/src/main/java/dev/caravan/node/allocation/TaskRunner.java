@@ -101,9 +101,7 @@ final class TaskRunner {
             case FINISH -> {
                 abortPreparation();
                 setup.stopTemplates();
-                identities.stop();
-                if (vaultToken != null) vaultToken.stop();
-                socket.close();
+                withdrawAccess();
             }
         }
     }
@@ -177,6 +175,10 @@ final class TaskRunner {
     void close() {
         abortPreparation();
         setup.close();
+        withdrawAccess();
+    }
+
+    private void withdrawAccess() {
         identities.stop();
         if (vaultToken != null) vaultToken.stop();
         socket.close();

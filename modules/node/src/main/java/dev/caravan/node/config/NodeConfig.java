@@ -186,4 +186,11 @@ public record NodeConfig(
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
+
+    /** Whether the options' allow and deny lists for a kind, "driver" or "fingerprint", let this one be used. */
+    public boolean allows(String kind, String name) {
+        Set<String> allowed = listOption(kind + ".allowlist", options.getOrDefault(kind + ".whitelist", ""));
+        Set<String> denied = listOption(kind + ".denylist", options.getOrDefault(kind + ".blacklist", ""));
+        return !denied.contains(name) && (allowed.isEmpty() || allowed.contains(name));
+    }
 }

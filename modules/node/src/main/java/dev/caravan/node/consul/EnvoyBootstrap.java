@@ -55,7 +55,7 @@ record EnvoyBootstrap(NodeConsul consul, String role, int index, boolean ownNetw
                         "CONSUL_HTTP_TOKEN",
                         caller.token(),
                         "CONSUL_NAMESPACE",
-                        config.namespaceFor(caller.namespace()),
+                        consul.client().namespaceFor(caller.namespace()),
                         "CONSUL_HTTP_AUTH",
                         config.basicAuth(),
                         "CONSUL_HTTP_SSL",

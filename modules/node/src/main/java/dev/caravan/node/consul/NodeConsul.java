@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,13 +48,7 @@ public final class NodeConsul implements AutoCloseable {
         registrar = new Registrar(client, config.stateFolder().resolve("consul-services.json"));
         queries = new ConsulQueries(client);
         factsFile = config.stateFolder().resolve("consul-facts.json");
-        Set<String> allowed =
-                config.listOption("fingerprint.allowlist", config.options().getOrDefault("fingerprint.whitelist", ""));
-        Set<String> denied =
-                config.listOption("fingerprint.denylist", config.options().getOrDefault("fingerprint.blacklist", ""));
-        if (!config.consul().enabled()
-                || denied.contains("consul")
-                || !(allowed.isEmpty() || allowed.contains("consul"))) return;
+        if (!config.consul().enabled() || !config.allows("fingerprint", "consul")) return;
         try {
             if (!look() && registrar.hadWorkloads()) recall();
             fingerprinter.start();
@@ -101,7 +94,7 @@ public final class NodeConsul implements AutoCloseable {
 
     private boolean look() throws InterruptedException {
         try {
-            ConsulFacts found = ConsulFacts.ask(client);
+            ConsulFacts found = client.facts();
             complained = false;
             if (found.equals(facts)) return true;
             LOG.info("found Consul {} at {}", found.attributes().get("consul.version"), client.config());

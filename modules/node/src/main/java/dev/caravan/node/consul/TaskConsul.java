@@ -119,8 +119,7 @@ public final class TaskConsul {
         var variables = new TreeMap<String, String>();
         variables.put("CONSUL_TOKEN", shared.tokens.ofTask(name));
         variables.put("CONSUL_HTTP_TOKEN", shared.tokens.ofTask(name));
-        if (choice().isPresent())
-            variables.put("CONSUL_NAMESPACE", client().config().namespaceFor(namespace()));
+        if (choice().isPresent()) variables.put("CONSUL_NAMESPACE", client().namespaceFor(namespace()));
         part().ifPresent(part -> {
             if (part.role.equals(NATIVE)) {
                 addNative(variables, part.service, isolated);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +111,12 @@ public record Environment(
      * @throws IllegalArgumentException naming a reference that is not known
      */
     public Map<String, Object> fillConfig(Map<?, ?> config) {
-        var filled = new LinkedHashMap<String, Object>();
-        config.forEach((key, value) -> {
-            if (value != null) filled.put(fillStrictly(String.valueOf(key)), fillValue(value));
-        });
-        return filled;
+        return fillTree(config, this::fillStrictly);
+    }
+
+    /** As {@link #fill(String)}, for every name and text in a free-form block. */
+    public Map<String, Object> fillTree(Map<?, ?> tree) {
+        return fillTree(tree, this::fill);
     }
 
     /** Keeps secrets out of logs. */
@@ -127,12 +129,23 @@ public record Environment(
         return new Environment(otherVariables, inherited, secrets, node, region);
     }
 
-    private Object fillValue(Object value) {
+    private static Map<String, Object> fillTree(Map<?, ?> tree, UnaryOperator<String> fill) {
+        var filled = new LinkedHashMap<String, Object>();
+        tree.forEach((key, value) -> {
+            if (value != null) filled.put(fill.apply(String.valueOf(key)), fillValue(value, fill));
+        });
+        return filled;
+    }
+
+    private static Object fillValue(Object value, UnaryOperator<String> fill) {
         return switch (value) {
-            case String text -> fillStrictly(text);
-            case Map<?, ?> map -> fillConfig(map);
+            case String text -> fill.apply(text);
+            case Map<?, ?> map -> fillTree(map, fill);
             case List<?> list ->
-                list.stream().filter(Objects::nonNull).map(this::fillValue).toList();
+                list.stream()
+                        .filter(Objects::nonNull)
+                        .map(item -> fillValue(item, fill))
+                        .toList();
             default -> value;
         };
     }

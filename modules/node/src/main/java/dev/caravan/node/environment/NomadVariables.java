@@ -96,12 +96,12 @@ final class NomadVariables {
     private void putOwnAddress(AllocatedPort port, AllocReport.NetworkStatus own) {
         put("ALLOC_INTERFACE_" + port.label(), own.interfaceName());
         put("ALLOC_IP_" + port.label(), own.address());
-        put("ALLOC_ADDR_" + port.label(), HostPort.text(own.address(), port.to() > 0 ? port.to() : port.value()));
+        put("ALLOC_ADDR_" + port.label(), HostPort.text(own.address(), port.inside()));
     }
 
     private void putPort(String label, AllocatedPort port) {
         String address = HostPort.text(port.hostIp(), port.value());
-        int inside = port.to() > 0 ? port.to() : port.value();
+        int inside = port.inside();
         put("IP_" + label, port.hostIp());
         put("PORT_" + label, inside);
         put("ADDR_" + label, address);

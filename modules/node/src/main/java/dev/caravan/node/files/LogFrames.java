@@ -1,14 +1,11 @@
 package dev.caravan.node.files;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.caravan.supervisor.RotatingLog;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,7 @@ final class LogFrames implements Frames {
             if (frame != null) return frame;
             // A file is whole once its successor exists or the task is dead, so look for those and then read again.
             boolean last = !moreToCome.getAsBoolean();
-            Integer successor = indexes().higher(index);
+            Integer successor = RotatingLog.indexes(folder, prefix).higher(index);
             frame = tail.read();
             if (frame != null) return frame;
             if (successor != null) open(successor, 0);
@@ -58,7 +55,7 @@ final class LogFrames implements Frames {
 
     private void seek(Position position) throws IOException {
         var sizes = new TreeMap<Integer, Long>();
-        for (int found : indexes())
+        for (int found : RotatingLog.indexes(folder, prefix))
             sizes.put(found, folder.resolve(prefix + found).toFile().length());
         // Nomad takes "0 from the end" to mean the file's start, and `alloc logs -f` counts on that.
         if (position.fromEnd() && position.offset() == 0 && !sizes.isEmpty()) {
@@ -83,15 +80,5 @@ final class LogFrames implements Frames {
         } catch (NoSuchFileException _) {
             // Rotated away meanwhile; the one after it is next.
         }
-    }
-
-    private NavigableSet<Integer> indexes() {
-        var found = new TreeSet<Integer>();
-        for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {
-            if (name.startsWith(prefix) && name.substring(prefix.length()).matches("[0-9]{1,9}")) {
-                found.add(Integer.valueOf(name.substring(prefix.length())));
-            }
-        }
-        return found;
     }
 }

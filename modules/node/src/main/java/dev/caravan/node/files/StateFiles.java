@@ -6,16 +6,10 @@ import dev.caravan.model.codec.JsonCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.ToIntFunction;
 
 /** The node's small records on disk: JSON with a format version, replaced whole or not at all. */
 public final class StateFiles {
-    /** For whatever the node stores, since it may hold secrets. */
-    public static final FileAttribute<?> OWNER_ONLY =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
     private StateFiles() {}
 
@@ -34,13 +28,8 @@ public final class StateFiles {
 
     /** @param durably wait until it is on disk */
     public static void write(Path file, Object value, boolean durably) throws IOException {
-        if (durably) {
-            DurableFiles.write(file, JsonCodec.write(value));
-            return;
-        }
-        Path next = file.resolveSibling(file.getFileName() + DurableFiles.PARTIAL);
-        Files.deleteIfExists(next);
-        Files.write(Files.createFile(next, OWNER_ONLY), JsonCodec.write(value));
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+
+        if (durably) DurableFiles.write(file, JsonCodec.write(value));
+        else DurableFiles.writeUnsynced(file, JsonCodec.write(value));
     }
 }

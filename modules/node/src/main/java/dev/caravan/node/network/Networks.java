@@ -113,8 +113,7 @@ public final class Networks {
         boolean anyAddress = config.cni().mapsEveryAddress()
                 && config.networking().hostNetworks().isEmpty();
         List<Attachment.PortMapping> ports = allocation.resources().ports().stream()
-                .map(port -> new Attachment.PortMapping(
-                        anyAddress ? "" : port.hostIp(), port.value(), port.to() > 0 ? port.to() : port.value()))
+                .map(port -> new Attachment.PortMapping(anyAddress ? "" : port.hostIp(), port.value(), port.inside()))
                 .toList();
         return Optional.of(new Attachment(network, allocation.id().toString(), arguments, ports));
     }

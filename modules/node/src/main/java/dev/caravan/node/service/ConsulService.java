@@ -1,11 +1,11 @@
 package dev.caravan.node.service;
 
 import dev.caravan.integrations.consul.Caller;
-import dev.caravan.integrations.consul.Fields;
 import dev.caravan.integrations.consul.Registration;
 import dev.caravan.model.Durations;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.codec.Fields;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.service.ServiceInstance;

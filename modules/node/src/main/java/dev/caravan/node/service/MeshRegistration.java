@@ -2,12 +2,12 @@ package dev.caravan.node.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.caravan.integrations.consul.Fields;
 import dev.caravan.integrations.consul.Registration;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.Document;
+import dev.caravan.model.codec.Fields;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.connect.Connect;
 import dev.caravan.model.job.connect.Expose;
@@ -22,7 +22,6 @@ import dev.caravan.node.environment.Environment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +78,7 @@ record MeshRegistration(String id, Service service, Allocation allocation, Envir
     }
 
     private Fields proxy(Proxy proxy, int bindPort) {
-        Map<String, Object> config = fill(proxy.config());
+        Map<String, Object> config = environment.fillTree(proxy.config());
         config.putIfAbsent(
                 "bind_address", service.addressModeKind() == Service.AddressMode.ALLOC_IPV6 ? "::" : "0.0.0.0");
         config.putIfAbsent("bind_port", bindPort);
@@ -137,7 +136,7 @@ record MeshRegistration(String id, Service service, Allocation allocation, Envir
                 .put("LocalBindSocketPath", environment.fill(upstream.localBindSocketPath()))
                 .put("LocalBindSocketMode", upstream.localBindSocketMode())
                 .put("MeshGateway", new Fields().put("Mode", gateway == null ? "" : gateway.mode()))
-                .put("Config", fill(upstream.config()))
+                .put("Config", environment.fillTree(upstream.config()))
                 .toMap();
     }
 
@@ -178,7 +177,7 @@ record MeshRegistration(String id, Service service, Allocation allocation, Envir
                 .put("envoy_gateway_no_default_bind", proxy.envoyGatewayNoDefaultBind())
                 .put("envoy_dns_discovery_type", proxy.envoyDnsDiscoveryType())
                 .toMap());
-        config.putAll(fill(proxy.config()));
+        config.putAll(environment.fillTree(proxy.config()));
         return config;
     }
 
@@ -190,23 +189,5 @@ record MeshRegistration(String id, Service service, Allocation allocation, Envir
 
     private int inside(String label) {
         return allocation.resources().portInside(label);
-    }
-
-    private Map<String, Object> fill(Map<?, ?> config) {
-        var filled = new TreeMap<String, Object>();
-        config.forEach((key, value) -> {
-            if (value != null) filled.put(environment.fill(String.valueOf(key)), fillValue(value));
-        });
-        return filled;
-    }
-
-    private Object fillValue(Object value) {
-        return switch (value) {
-            case String text -> environment.fill(text);
-            case Map<?, ?> map -> fill(map);
-            case List<?> list ->
-                list.stream().filter(Objects::nonNull).map(this::fillValue).toList();
-            default -> value;
-        };
     }
 }

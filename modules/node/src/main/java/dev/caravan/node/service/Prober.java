@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.model.Durations;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Check;
+import dev.caravan.tls.Contexts;
+import dev.caravan.tls.ServerCheck;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -16,8 +18,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
@@ -30,7 +32,7 @@ public final class Prober implements AutoCloseable {
     private static final int FIRST_FAILING_STATUS = 400;
     private static final String ALLOWED_HEADERS = "jdk.httpclient.allowRestrictedHeaders";
 
-    private final Map<Boolean, HttpClient> clientsBySkipVerify = new ConcurrentHashMap<>();
+    private final Map<Boolean, HttpClient> clientsBySkipVerify = new HashMap<>();
 
     public Prober() {
         // Checks set Host, and ask for a new connection each time. The JDK has no other switch for this.
@@ -58,7 +60,7 @@ public final class Prober implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         clientsBySkipVerify.values().forEach(HttpClient::shutdownNow);
     }
 
@@ -86,7 +88,7 @@ public final class Prober implements AutoCloseable {
                                 : HttpRequest.BodyPublishers.ofString(check.body()))
                 .header("Connection", "close");
         check.header().forEach((name, values) -> values.forEach(value -> request.header(name, value)));
-        HttpClient client = clientsBySkipVerify.computeIfAbsent(check.tlsSkipVerify(), Prober::newClient);
+        HttpClient client = client(check.tlsSkipVerify());
         HttpResponse<InputStream> response = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         try (InputStream body = response.body()) {
             String output = new String(body.readNBytes(MAX_OUTPUT_BYTES), UTF_8);
@@ -97,12 +99,21 @@ public final class Prober implements AutoCloseable {
         }
     }
 
-    private static HttpClient newClient(boolean skipVerify) {
+    private synchronized HttpClient client(boolean skipVerify) throws IOException {
+        HttpClient client = clientsBySkipVerify.get(skipVerify);
+        if (client == null) {
+            client = newClient(skipVerify);
+            clientsBySkipVerify.put(skipVerify, client);
+        }
+        return client;
+    }
+
+    private static HttpClient newClient(boolean skipVerify) throws IOException {
         HttpClient.Builder builder = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .followRedirects(HttpClient.Redirect.NORMAL)
                 .executor(Executors.newVirtualThreadPerTaskExecutor());
-        return (skipVerify ? builder.sslContext(AnyCertificate.context()) : builder).build();
+        return (skipVerify ? builder.sslContext(Contexts.of(null, ServerCheck.none())) : builder).build();
     }
 }

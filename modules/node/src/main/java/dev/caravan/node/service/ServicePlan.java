@@ -125,9 +125,7 @@ public final class ServicePlan {
 
     /** The endpoint at the address of the task or the allocation, if the mode asks for that and there is one. */
     private Optional<Endpoint> inside(String mode, String task, String label, @Nullable TaskAddress ofDriver) {
-        int port = port(task, label)
-                .map(found -> found.to() > 0 ? found.to() : found.value())
-                .orElseGet(() -> number(label));
+        int port = port(task, label).map(AllocatedPort::inside).orElseGet(() -> number(label));
         if (mode.equals("driver") && ofDriver != null) {
             return Optional.of(new Endpoint(ofDriver.address(), ofDriver.ports().getOrDefault(label, port)));
         }

@@ -1,4 +1,4 @@
-package dev.caravan.integrations.consul;
+package dev.caravan.model.codec;
 
 import java.util.Collection;
 import java.util.Collections;
@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a JSON object that leaves out what is empty, zero or false, since Consul refuses a field that is newer than it is. */
+/**
+ * Builds a JSON object for another program. It leaves out what is empty, zero or false, so that the program's defaults
+ * apply, and an older version meets no field that it would refuse.
+ */
 public final class Fields {
     private final Map<String, Object> members = new TreeMap<>();
 
@@ -22,6 +25,17 @@ public final class Fields {
             default -> false;
         };
         if (plain != null && !empty) members.put(name, plain);
+        return this;
+    }
+
+    /** For a value whose emptiness means something. */
+    public Fields force(String name, Object value) {
+        members.put(name, value);
+        return this;
+    }
+
+    public Fields putAll(Fields other) {
+        members.putAll(other.members);
         return this;
     }
 

@@ -15,37 +15,14 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Intent;
 import dev.caravan.model.alloc.RestartRequest;
 import dev.caravan.model.service.CheckStatus;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The node's side of run limits, paced restarts and check results. */
-@Timeout(120)
-class AdditionsTest {
-    @TempDir
-    Path folder;
-
-    private TestNode rig;
-    private FakeServer server;
-
-    @BeforeEach
-    void start() throws IOException {
-        rig = new TestNode(folder);
-        server = rig.server;
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        rig.close();
-    }
+class LimitsAndTurnsTest extends OnANode {
 
     @Test
     void workThatHangsFailsAtItsLimitAndItsCleanUpStillRuns() throws Exception {
