@@ -37,7 +37,7 @@ final class SecuredAgent implements AutoCloseable {
     final Agent agent;
     final String root;
 
-    SecuredAgent(Path folder, boolean withNode) throws IOException, ConfigException {
+    SecuredAgent(Path folder, boolean withNode, String... moreSettings) throws IOException, ConfigException {
         String settings = """
                 data_dir  = "%s"
                 bind_addr = "127.0.0.1"
@@ -47,7 +47,8 @@ final class SecuredAgent implements AutoCloseable {
                 server { enabled = true  bootstrap_expect = 1 }
                 client { options = { "driver.allowlist" = "raw_exec" }  cpu_total_compute = 4000 }
                 """.formatted(folder.resolve("data"), freePort(), freePort(), freePort());
-        String config = "-config=" + Files.writeString(folder.resolve("agent.hcl"), settings);
+        String config =
+                "-config=" + Files.writeString(folder.resolve("agent.hcl"), settings + String.join("\n", moreSettings));
         agent = Agent.start(
                 AgentConfig.fromArguments(withNode ? List.of("-dev", config) : List.of(config), Release.NOMAD_VERSION));
         until(

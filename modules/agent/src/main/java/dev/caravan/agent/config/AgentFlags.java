@@ -51,7 +51,8 @@ public final class AgentFlags {
             new Flag("eventlog", "", "", ""),
             new Flag("eventlog-level", "level", "", ""),
             new Flag("plugin-dir", "path", "plugin_dir", ""),
-            new Flag("log-include-location", "", "log_include_location", ""),
+            new Flag(
+                    "log-include-location", "", "log_include_location", "Name the source file and line in each entry."),
             new Flag("encrypt", "key", "server.encrypt", "The gossip key, in base64."),
             new Flag(
                     "join",
@@ -73,9 +74,9 @@ public final class AgentFlags {
                     "",
                     "server.rejoin_after_leave",
                     "After leaving, look for the same cluster at the next start."),
-            new Flag("raft-protocol", "version", "server.raft_protocol", ""),
-            new Flag("host-volumes-dir", "path", "client.host_volumes_dir", ""),
-            new Flag("host-volume-plugin-dir", "path", "client.host_volume_plugin_dir", ""),
+            new Flag("raft-protocol", "version", "server.raft_protocol", "It must be 3."),
+            new Flag("host-volumes-dir", "path", "client.host_volumes_dir", "Where dynamic host volumes are made."),
+            new Flag("host-volume-plugin-dir", "path", "client.host_volume_plugin_dir", "Where their plugins are."),
             new Flag(
                     "client-intro-token",
                     "token",
@@ -111,7 +112,7 @@ public final class AgentFlags {
                         .append(flag.help)
                         .append("\n\n");
         }
-        return text + "Nomad's other flags are accepted, and warn that they do nothing yet :\n\n" + idle;
+        return text + "Nomad's other flags are accepted, and warn that they do nothing:\n\n" + idle;
     }
 
     static AgentFlags parse(List<String> arguments, Schema schema) throws ConfigException {

@@ -11,10 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * What a server's configuration says about its log, and about the other servers.
- *
- */
+/** What a server's configuration says about its log, and about the other servers. */
 public record ClusterSection(LogConfig log, ClusterConfig cluster) {
     private static final int GOSSIP_PORT = 4648;
 

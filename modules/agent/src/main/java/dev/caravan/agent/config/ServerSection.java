@@ -3,10 +3,13 @@ package dev.caravan.agent.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.ByteSizes;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.eval.Schedulers;
+import dev.caravan.model.job.JobType;
 import dev.caravan.server.ServerSettings;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /** The {@code server} block of an agent that is a server. */
@@ -52,6 +55,16 @@ public record ServerSection(Path folder, ClusterSection cluster, ServerSettings 
                 server.number("num_schedulers", Schedulers.DEFAULT.count()),
                 enabled.isEmpty() ? Schedulers.KINDS : enabled);
         schedulers.mistake().ifPresent(mistake -> server.reject("enabled_schedulers", mistake));
+        // Nomad's other servers would step in, but here only the leader schedules.
+        List<String> left = Arrays.stream(JobType.values())
+                .filter(type -> !schedulers.takes(type))
+                .map(WireNames::of)
+                .toList();
+        if (!left.isEmpty())
+            server.caution(
+                    schedulers.count() == 0 ? "num_schedulers" : "enabled_schedulers",
+                    "keeps " + String.join(", ", left)
+                            + " jobs from being placed while this server leads, since only the leader schedules");
         return schedulers;
     }
 

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.node.config.NodeConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +42,41 @@ class AgentConfigTest {
                 .containsEntry("connect.log_level", "info");
         assertThat(config.client().node().allocFolder()).hasToString("/var/lib/caravan/alloc");
         assertThat(config.warnings()).isEmpty();
+    }
+
+    @Test
+    void aServerThatWouldPlaceNothingAsLeaderSaysSo() throws Exception {
+        assertThat(load("-config=" + write("a.hcl", SERVER + "server { num_schedulers = 0 }"))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .startsWith("server.num_schedulers keeps service, batch, system, sysbatch jobs from being placed");
+        assertThat(load("-config="
+                                + write("b.hcl", SERVER + "server { enabled_schedulers = [\"service\", \"batch\"] }"))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .startsWith("server.enabled_schedulers keeps system, sysbatch jobs");
+    }
+
+    @Test
+    void flagsThatTheHelpSaysDoNothingAreThoseThatWarn() throws Exception {
+        String idle = AgentFlags.usage().split("do nothing:", -1)[1].replaceAll("<\\w+>", "1s");
+        for (String flag : idle.strip().split("\\s+", -1))
+            assertThat(load("-dev", flag).warnings()).as(flag).anyMatch(warning -> warning.contains("no effect"));
+    }
+
+    @Test
+    void allowAndDenyListsHoldUnderBothTheirNames() throws Exception {
+        Path file = write(
+                "a.hcl",
+                "client { options { \"fingerprint.whitelist\" = \"consul, cpu\", \"driver.denylist\" = \"java\" } }");
+        NodeConfig node = load("-dev", "-config=" + file).client().node();
+
+        assertThat(Stream.of("consul", "vault").filter(name -> node.allows("fingerprint", name)))
+                .containsExactly("consul");
+        assertThat(Stream.of("exec", "java").filter(name -> node.allows("driver", name)))
+                .containsExactly("exec");
     }
 
     @Test
