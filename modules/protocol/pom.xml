@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.caravan</groupId>
+      <artifactId>caravan-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.caravan</groupId>
       <artifactId>caravan-tls</artifactId>
     </dependency>
   </dependencies>

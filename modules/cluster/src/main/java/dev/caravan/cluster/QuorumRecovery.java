@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.linux.DurableFiles;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Json;
@@ -71,7 +72,7 @@ final class QuorumRecovery {
             throw new IOException(file + " must list objects with \"id\" and \"address\": " + e.getMessage(), e);
         }
         for (Member member : members) {
-            if (Id.tryParse(member.id()).isEmpty() || !member.address().matches(".+:\\d{1,5}")) {
+            if (Id.tryParse(member.id()).isEmpty() || !isAddress(member.address())) {
                 throw new IOException("%s: a server needs its whole ID and a host:port, not \"%s\" and \"%s\""
                         .formatted(file, member.id(), member.address()));
             }
@@ -82,6 +83,14 @@ final class QuorumRecovery {
         if (members.stream().noneMatch(member -> member.id().equals(self)))
             throw new IOException(file + " does not list this server, whose ID is " + self);
         return members;
+    }
+
+    private static boolean isAddress(String text) {
+        try {
+            return HostPort.parse(text, 0).port() > 0;
+        } catch (IllegalArgumentException _) {
+            return false;
+        }
     }
 
     private static void append(List<Member> survivors, DataFolder folder, LogConfig config) throws IOException {

@@ -2,6 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.model.HostPort;
 import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.Names;
 import io.grpc.Attributes;
@@ -97,7 +98,7 @@ final class Doorway extends ServerTransportFilter implements InternalProtocolNeg
         }
         arrival.isAdmitted = true;
         return known.toBuilder()
-                .set(CALLER, new Caller(Addresses.format(remote), standing.get()))
+                .set(CALLER, new Caller(HostPort.text(remote.getHostString(), remote.getPort()), standing.get()))
                 .build();
     }
 

@@ -2,6 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.caravan.model.HostPort;
 import io.grpc.HandlerRegistry;
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -32,7 +33,7 @@ final class GrpcListener {
     }
 
     static GrpcListener start(InetSocketAddress address, RpcServer handlers) throws IOException {
-        String refusal = "cannot listen for RPC on " + Addresses.format(address) + ": ";
+        String refusal = "cannot listen for RPC on " + HostPort.text(address.getHostString(), address.getPort()) + ": ";
         if (address.isUnresolved()) throw new IOException(refusal + "unknown host");
         Wire.quietGrpc();
         Doorway doorway = new Doorway(handlers.transport());

@@ -2,6 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.caravan.model.HostPort;
 import dev.caravan.tls.AgentTls;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
@@ -24,8 +25,7 @@ final class GrpcPeer implements Peer {
 
     private final Transport transport;
     private final String region;
-    private final InetSocketAddress target;
-    private final String address;
+    private final HostPort address;
     private final Runnable hangUp = this::hangUp;
     private @Nullable ManagedChannel channel;
     private boolean closed;
@@ -34,11 +34,10 @@ final class GrpcPeer implements Peer {
     private boolean triesPlainText;
 
     /** @param region that of the server that is expected; empty for any */
-    GrpcPeer(Transport transport, String region, InetSocketAddress target) {
+    GrpcPeer(Transport transport, String region, HostPort address) {
         this.transport = transport;
         this.region = region;
-        this.target = target;
-        this.address = Addresses.format(target);
+        this.address = address;
     }
 
     @Override
@@ -93,7 +92,7 @@ final class GrpcPeer implements Peer {
     }
 
     private ManagedChannel dial() throws IOException {
-        InetSocketAddress resolved = new InetSocketAddress(target.getHostString(), target.getPort());
+        InetSocketAddress resolved = address.socketAddress();
         if (resolved.isUnresolved()) throw new IOException("cannot connect to " + address + ": unknown host");
         Wire.quietGrpc();
         transport.hangUps().add(hangUp);

@@ -1,5 +1,6 @@
 package dev.caravan.protocol;
 
+import dev.caravan.model.HostPort;
 import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.Names;
 import java.util.Optional;
@@ -37,7 +38,9 @@ public final class Transport {
     }
 
     public Peer serverOf(String expectedRegion, String address) {
-        return new GrpcPeer(this, expectedRegion, Addresses.parse(address));
+        HostPort target = HostPort.parse(address, 0);
+        if (target.port() == 0) throw new IllegalArgumentException("the address \"" + address + "\" has no port");
+        return new GrpcPeer(this, expectedRegion, target);
     }
 
     /** A server whose region is not known yet. */
