@@ -50,6 +50,11 @@ final class Machine extends BaseStateMachine {
     /** Ratis is about to replace the snapshot folder with what the leader sent. */
     @Override
     public void pause() {
+        try {
+            compactor.snapshots().syncReceived();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         compactor.pause();
         if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
             getLifeCycle().transition(LifeCycle.State.PAUSED);
@@ -59,7 +64,7 @@ final class Machine extends BaseStateMachine {
     @Override
     public void reinitialize() throws IOException {
         try {
-            compactor.snapshots().load();
+            compactor.snapshots().adoptReceived();
             getLifeCycle().startAndTransition(this::restore, IOException.class);
             compactor.resume();
         } catch (IOException | RuntimeException e) {

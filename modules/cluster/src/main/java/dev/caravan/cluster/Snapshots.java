@@ -1,12 +1,16 @@
 package dev.caravan.cluster;
 
+import dev.caravan.linux.DurableFiles;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.server.storage.RaftStorageDirectory;
 import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
 import org.apache.ratis.statemachine.StateMachineStorage;
@@ -33,6 +37,23 @@ final class Snapshots implements StateMachineStorage {
                 .max(Comparator.comparingLong(SnapshotFile::index));
         if (found.isPresent()) found.get().verify();
         latest = found;
+    }
+
+    /** Ratis syncs nothing of a snapshot that the leader has sent, though it then drops the log for it. */
+    void syncReceived() throws IOException {
+        try (Stream<Path> received = Files.walk(folder.resolveSibling(RaftStorageDirectory.TMP_DIR_NAME))) {
+            for (Path path : received.toList()) {
+                try (FileChannel file = FileChannel.open(path)) {
+                    file.force(true);
+                }
+            }
+        }
+    }
+
+    /** Ratis has moved it into place. */
+    void adoptReceived() throws IOException {
+        DurableFiles.syncParent(folder);
+        load();
     }
 
     void save(long term, long index, LogApplier.Snapshot state) throws IOException {
