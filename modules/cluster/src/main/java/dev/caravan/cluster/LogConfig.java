@@ -25,17 +25,6 @@ public record LogConfig(
     public static final int TRAILING_ENTRIES = 64;
     public static final Duration ELECTION_TIMEOUT = Duration.ofSeconds(1);
 
-    public static LogConfig alone(Path folder, String address) {
-        return new LogConfig(
-                folder,
-                address,
-                true,
-                SNAPSHOT_AFTER_BYTES,
-                SNAPSHOT_AFTER_COMMANDS,
-                TRAILING_ENTRIES,
-                ELECTION_TIMEOUT);
-    }
-
     /** The longest that a leader with nothing to write leaves a follower without a word. */
     public Duration heartbeatInterval() {
         return electionTimeout.dividedBy(2);

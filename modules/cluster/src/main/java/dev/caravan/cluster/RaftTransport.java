@@ -1,9 +1,9 @@
 package dev.caravan.cluster;
 
-import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.Peer;
 import dev.caravan.protocol.RpcServer;
+import dev.caravan.protocol.Transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -22,8 +22,6 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
-import org.apache.ratis.protocol.ClientId;
-import org.apache.ratis.protocol.LeaderElectionManagementRequest;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.rpc.RpcFactory;
@@ -37,19 +35,13 @@ import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 final class RaftTransport implements RaftServerRpc {
     static final String WIRING = "caravan.wiring";
 
-    private static final String VOTE = "raft.vote";
-    private static final String APPEND = "raft.append";
-    private static final String SNAPSHOT = "raft.snapshot";
-    private static final String ELECT = "raft.elect";
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(10);
 
-    private final RaftServer server;
-    private final RpcServer rpc;
+    private final RaftHandlers handlers;
+    private final Transport transport;
     private final AddressBook addresses;
-    private final AtomicLong leaderHeardAt;
-    private final Map<String, Peer> connections = new ConcurrentHashMap<>();
 
-    private boolean mayStand = true;
+    private final Map<String, Peer> connections = new ConcurrentHashMap<>();
 
     /** @param leaderHeardAt by {@link System#nanoTime}, since Ratis keeps that to itself */
     record Wiring(RpcServer rpc, AddressBook addresses, AtomicLong leaderHeardAt) {}
@@ -79,103 +71,36 @@ final class RaftTransport implements RaftServerRpc {
         }
     }
 
-    @FunctionalInterface
-    private interface Call {
-        MessageLite answer(byte[] request) throws IOException;
-    }
-
     private RaftTransport(RaftServer server, Wiring wiring) {
-        this.server = server;
-        rpc = wiring.rpc;
+        handlers = new RaftHandlers(server, wiring);
+        transport = wiring.rpc.transport();
         addresses = wiring.addresses;
-        leaderHeardAt = wiring.leaderHeardAt;
     }
 
     @Override
     public void start() {
-        serve(VOTE, request -> vote(RequestVoteRequestProto.parseFrom(request)));
-        serve(APPEND, request -> append(AppendEntriesRequestProto.parseFrom(request)));
-        serve(SNAPSHOT, request -> install(InstallSnapshotRequestProto.parseFrom(request)));
-        serve(ELECT, request -> elect(StartLeaderElectionRequestProto.parseFrom(request)));
-    }
-
-    /** Ratis answers a call that is meant for an address's earlier holder, and its caller counts that as the other's word. */
-    private void requireAddressee(RaftRpcRequestProto envelope) throws IOException {
-        if (envelope.getReplyId().equals(server.getId().toByteString())) return;
-        throw new IOException("this is server %s, not %s"
-                .formatted(server.getId(), envelope.getReplyId().toStringUtf8()));
-    }
-
-    private StartLeaderElectionReplyProto elect(StartLeaderElectionRequestProto request) throws IOException {
-        requireAddressee(request.getServerRequest());
-        return server.startLeaderElection(request);
-    }
-
-    /** Ratis tells a server that was removed to shut down. Ours stays up, so that it can be added again. */
-    private RequestVoteReplyProto vote(RequestVoteRequestProto request) throws IOException {
-        requireAddressee(request.getServerRequest());
-        return server.requestVote(request).toBuilder().setShouldShutdown(false).build();
-    }
-
-    /** Ratis calls a non-voter "initializing" for as long as its leader lasts, and such a one can never vote. */
-    private AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
-        requireAddressee(request.getServerRequest());
-        AppendEntriesReplyProto reply =
-                server.appendEntries(request.toBuilder().setInitializing(false).build());
-        if (reply.getResult() == AppendEntriesReplyProto.AppendResult.NOT_LEADER) return reply;
-        leaderHeardAt.set(System.nanoTime());
-        standOnlyAsVoter();
-        return reply;
-    }
-
-    private InstallSnapshotReplyProto install(InstallSnapshotRequestProto request) throws IOException {
-        requireAddressee(request.getServerRequest());
-        InstallSnapshotReplyProto reply = server.installSnapshot(request);
-        if (reply.getServerReply().getSuccess()) leaderHeardAt.set(System.nanoTime());
-        // A snapshot brings a configuration too. A newcomer is still starting, and holds no elections yet.
-        if (server.getDivision(Engine.GROUP).getInfo().getLifeCycleState().isRunning()) standOnlyAsVoter();
-        return reply;
-    }
-
-    /** Ratis lets a server with no vote stand for election, and then shuts it down for having none. */
-    private synchronized void standOnlyAsVoter() throws IOException {
-        boolean votes = server.getDivision(Engine.GROUP).getRaftConf().getCurrentPeers().stream()
-                .anyMatch(peer -> peer.getId().equals(server.getId()));
-        if (votes == mayStand) return;
-        ClientId client = ClientId.randomId();
-        server.leaderElectionManagement(
-                votes
-                        ? LeaderElectionManagementRequest.newResume(client, server.getId(), Engine.GROUP, 1)
-                        : LeaderElectionManagementRequest.newPause(client, server.getId(), Engine.GROUP, 1));
-        mayStand = votes;
-    }
-
-    private void serve(String name, Call call) {
-        rpc.register(name, Audience.OWN_SERVERS, (stream, _) -> {
-            byte[] request = stream.receive(REPLY_TIMEOUT);
-            if (request != null) stream.send(call.answer(request).toByteArray());
-        });
+        handlers.start();
     }
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-        return RequestVoteReplyProto.parseFrom(call(VOTE, request.getServerRequest(), request));
+        return RequestVoteReplyProto.parseFrom(call(RaftHandlers.VOTE, request.getServerRequest(), request));
     }
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-        return AppendEntriesReplyProto.parseFrom(call(APPEND, request.getServerRequest(), request));
+        return AppendEntriesReplyProto.parseFrom(call(RaftHandlers.APPEND, request.getServerRequest(), request));
     }
 
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
-        return InstallSnapshotReplyProto.parseFrom(call(SNAPSHOT, request.getServerRequest(), request));
+        return InstallSnapshotReplyProto.parseFrom(call(RaftHandlers.SNAPSHOT, request.getServerRequest(), request));
     }
 
     @Override
     public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
             throws IOException {
-        return StartLeaderElectionReplyProto.parseFrom(call(ELECT, request.getServerRequest(), request));
+        return StartLeaderElectionReplyProto.parseFrom(call(RaftHandlers.ELECT, request.getServerRequest(), request));
     }
 
     private byte[] call(String name, RaftRpcRequestProto envelope, MessageLite request) throws IOException {
@@ -184,7 +109,7 @@ final class RaftTransport implements RaftServerRpc {
                 .of(id.toString())
                 .orElseThrow(() -> new IOException("the address of server " + id + " is not known"));
         try (MessageStream stream =
-                connections.computeIfAbsent(address, rpc.transport()::ownServer).open(name)) {
+                connections.computeIfAbsent(address, transport::ownServer).open(name)) {
             stream.send(request.toByteArray());
             stream.finishSending();
             byte[] reply = stream.receive(REPLY_TIMEOUT);

@@ -35,7 +35,7 @@ class LoneServerTest {
             before = server.tally;
         }
         try (TestServer server =
-                new TestServer().open(LogConfig.alone(folder, "moved:2")).awaitLeading()) {
+                new TestServer().open(TestServer.alone(folder, "moved:2")).awaitLeading()) {
             assertThat(server.tallyWhenReady).isEqualTo(before);
             assertThat(server.log.status().leader().orElseThrow().address()).isEqualTo("moved:2");
             assertThat(server.log.status().lastIndex()).isLessThan(20_000);
@@ -120,7 +120,7 @@ class LoneServerTest {
     }
 
     private TestServer start() throws IOException {
-        return new TestServer().open(LogConfig.alone(folder, "a:1")).awaitLeading();
+        return new TestServer().open(TestServer.alone(folder, "a:1")).awaitLeading();
     }
 
     private Path writeThreeEntries() throws IOException {

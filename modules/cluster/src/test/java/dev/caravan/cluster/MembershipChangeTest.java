@@ -14,8 +14,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.MetadataProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.util.ProtoUtils;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.AfterEach;
@@ -36,13 +42,17 @@ class MembershipChangeTest {
     }
 
     private TestServer start(String name, boolean foundsAlone) throws IOException {
+        return start(name, foundsAlone, LogConfig.ELECTION_TIMEOUT);
+    }
+
+    private TestServer start(String name, boolean foundsAlone, Duration electionTimeout) throws IOException {
         TestServer server = new TestServer();
         servers.add(server);
         int port = server.rpc
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .getPort();
         return server.open(new LogConfig(
-                folder.resolve(name), "127.0.0.1:" + port, foundsAlone, 4 << 20, 1000, 0, LogConfig.ELECTION_TIMEOUT));
+                folder.resolve(name), "127.0.0.1:" + port, foundsAlone, 4 << 20, 1000, 0, electionTimeout));
     }
 
     private static Member member(TestServer server, boolean voter) {
@@ -68,17 +78,57 @@ class MembershipChangeTest {
     void callMeantForTheEarlierHolderOfAnAddressIsRefused() throws IOException {
         TestServer server = start("wiped", true).awaitLeading();
         var request = AppendEntriesRequestProto.newBuilder()
-                .setServerRequest(RaftRpcRequestProto.newBuilder()
-                        .setRequestorId(RaftPeerId.valueOf("leader").toByteString())
-                        .setReplyId(RaftPeerId.valueOf("earlier").toByteString())
-                        .setRaftGroupId(ProtoUtils.toRaftGroupIdProtoBuilder(Engine.GROUP)))
+                .setServerRequest(fromLeaderTo("earlier"))
                 .setLeaderTerm(1000);
 
-        try (MessageStream stream = server.rpc.local().open("raft.append")) {
-            stream.send(request.build().toByteArray());
-            assertThatThrownBy(stream::receive).hasMessageContaining("not earlier");
-        }
+        assertThatThrownBy(() -> call(server, RaftHandlers.APPEND, request.build()))
+                .hasMessageContaining("not earlier");
         assertThat(server.log.status().term()).isLessThan(1000);
+    }
+
+    @Test
+    void serverThatLearnsOfItsRemovalFromASnapshotStaysUpToBeAddedAgain() throws IOException {
+        TestServer server = start("removed", true, Duration.ofMinutes(10)).awaitLeading();
+        var takeOver = AppendEntriesRequestProto.newBuilder()
+                .setServerRequest(fromLeaderTo(server.log.selfId()))
+                .setLeaderTerm(1000)
+                .setPreviousLog(TermIndex.valueOf(1, 0).toProto())
+                .addEntries(LogEntryProto.newBuilder()
+                        .setTerm(1000)
+                        .setIndex(1)
+                        .setMetadataEntry(MetadataProto.getDefaultInstance()));
+        var withoutIt = RaftConfigurationProto.newBuilder()
+                .addAllPeers(ProtoUtils.toRaftPeerProtos(
+                        Engine.peers(List.of(new Member("leader", "127.0.0.1:1", true)), true)));
+        var request = InstallSnapshotRequestProto.newBuilder()
+                .setServerRequest(fromLeaderTo(server.log.selfId()))
+                .setLeaderTerm(1000)
+                .setSnapshotChunk(InstallSnapshotRequestProto.SnapshotChunkProto.getDefaultInstance())
+                .setLastRaftConfigurationLogEntryProto(
+                        LogEntryProto.newBuilder().setTerm(1000).setIndex(9).setConfigurationEntry(withoutIt));
+        call(server, RaftHandlers.APPEND, takeOver.build());
+        call(server, RaftHandlers.SNAPSHOT, request.build());
+
+        server.log.standForElection("leader", 1000);
+
+        await().during(Duration.ofMillis(300))
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> server.log.status().role().equals("Candidate"));
+        assertThat(server.failure).isNotDone();
+    }
+
+    private static void call(TestServer server, String name, MessageLite request) throws IOException {
+        try (MessageStream stream = server.rpc.local().open(name)) {
+            stream.send(request.toByteArray());
+            assertThat(stream.receive()).isNotNull();
+        }
+    }
+
+    private static RaftRpcRequestProto.Builder fromLeaderTo(String id) {
+        return RaftRpcRequestProto.newBuilder()
+                .setRequestorId(RaftPeerId.valueOf("leader").toByteString())
+                .setReplyId(RaftPeerId.valueOf(id).toByteString())
+                .setRaftGroupId(ProtoUtils.toRaftGroupIdProtoBuilder(Engine.GROUP));
     }
 
     @Test

@@ -62,6 +62,6 @@ class QuorumRecoveryTest {
     }
 
     private TestServer start() throws IOException {
-        return new TestServer().open(LogConfig.alone(folder, "127.0.0.1:1")).awaitLeading();
+        return new TestServer().open(TestServer.alone(folder, "127.0.0.1:1")).awaitLeading();
     }
 }

@@ -8,6 +8,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,17 @@ public final class TestServer implements LogApplier, AutoCloseable {
     volatile boolean leading;
     volatile boolean restored;
     public RaftLog log;
+
+    static LogConfig alone(Path folder, String address) {
+        return new LogConfig(
+                folder,
+                address,
+                true,
+                LogConfig.SNAPSHOT_AFTER_BYTES,
+                LogConfig.SNAPSHOT_AFTER_COMMANDS,
+                LogConfig.TRAILING_ENTRIES,
+                LogConfig.ELECTION_TIMEOUT);
+    }
 
     public TestServer open(LogConfig config) throws IOException {
         log = RaftLog.open(config, rpc, this);

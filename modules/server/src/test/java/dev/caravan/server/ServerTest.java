@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.cluster.LogConfig;
 import dev.caravan.cluster.membership.ClusterConfig;
+import dev.caravan.cluster.membership.JoinPlan;
+import dev.caravan.model.HostPort;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.server.watch.WatchKey;
@@ -46,7 +48,21 @@ public class ServerTest {
                 snapshotAfterCommands,
                 0,
                 LogConfig.ELECTION_TIMEOUT);
-        return Server.open(settings, config, ClusterConfig.alone(folder, Feature.LATEST_LEVEL), rpc);
+        HostPort any = new HostPort("127.0.0.1", 0);
+        var alone = new ClusterConfig(
+                "alone.global",
+                "global",
+                "dc1",
+                folder,
+                any,
+                any,
+                any,
+                1,
+                Feature.LATEST_LEVEL,
+                "",
+                JoinPlan.NONE,
+                false);
+        return Server.open(settings, config, alone, rpc);
     }
 
     @Test

@@ -119,7 +119,7 @@ public record AgentRoutes(
                         "members", members.size(),
                         "failed", Collections.frequency(members, KnownServer.Status.FAILED),
                         "left", Collections.frequency(members, KnownServer.Status.LEFT),
-                        "encrypted", gossip.isEncrypted())));
+                        "encrypted", gossip.keyring().hasKeys())));
         stats.put(
                 "raft",
                 sorted(Map.of(

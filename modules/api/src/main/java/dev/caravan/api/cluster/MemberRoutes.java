@@ -10,6 +10,7 @@ import dev.caravan.cluster.gossip.Advertisement;
 import dev.caravan.cluster.gossip.Gossip;
 import dev.caravan.cluster.gossip.KeyChange;
 import dev.caravan.cluster.gossip.KnownServer;
+import dev.caravan.cluster.gossip.SharedKeyring;
 import dev.caravan.model.HostPort;
 import dev.caravan.model.view.ClusterBodies;
 import dev.caravan.model.view.ServerBodies;
@@ -107,10 +108,10 @@ public record MemberRoutes(AgentIdentity agent, Server server) {
     }
 
     private Reply changeKeys(Request request, KeyChange change) throws IOException {
-        Gossip.KeyCensus census;
+        SharedKeyring.Census census;
         try {
-            census = gossip().changeKeys(
-                            change, request.json(ServerBodies.GossipKey.class).key());
+            census = gossip().keyring()
+                    .change(change, request.json(ServerBodies.GossipKey.class).key());
         } catch (IllegalArgumentException e) {
             throw HttpError.badRequest(String.valueOf(e.getMessage()));
         }

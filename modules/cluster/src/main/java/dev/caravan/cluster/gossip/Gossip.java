@@ -12,8 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,15 +33,9 @@ public final class Gossip implements AutoCloseable {
     /** @param failures for each address that did not answer, why */
     public record Joined(int servers, int others, List<String> failures) {}
 
-    /**
-     * @param keys how many servers hold each
-     * @param failures by the name of the server
-     */
-    public record KeyCensus(Map<String, Integer> keys, int servers, Map<String, String> failures) {}
-
     private final Advertisement self;
     private final MemberTable table;
-    private final GossipKeys keys;
+    private final SharedKeyring keyring;
     private final GossipWire wire;
     private final Acquaintances acquaintances;
     private final Thread rounds = Thread.ofVirtual().name("gossip").unstarted(this::keepGossiping);
@@ -57,9 +49,10 @@ public final class Gossip implements AutoCloseable {
         this.self = self;
         table = new MemberTable(
                 self, System.currentTimeMillis(), () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
-        keys = GossipKeys.open(folder.resolve("serf.keyring"), key);
+        GossipKeys keys = GossipKeys.open(folder.resolve("serf.keyring"), key);
         acquaintances = new Acquaintances(folder.resolve("known-servers.json"));
         wire = new GossipWire(bind, keys);
+        keyring = new SharedKeyring(keys, wire, () -> others(KnownServer.Status.ALIVE));
     }
 
     public void start() {
@@ -80,8 +73,8 @@ public final class Gossip implements AutoCloseable {
         return table.idsThatLeft();
     }
 
-    public boolean isEncrypted() {
-        return !keys.list().isEmpty();
+    public SharedKeyring keyring() {
+        return keyring;
     }
 
     /** A name stands for every address that it has. */
@@ -128,52 +121,10 @@ public final class Gossip implements AutoCloseable {
         Thread.startVirtualThread(this::tellAll);
     }
 
-    /**
-     * Changes the keys of every server that lives, in every region.
-     *
-     * @throws IllegalArgumentException if this server cannot make the change, and then none has
-     */
-    public KeyCensus changeKeys(KeyChange change, String key) throws IOException {
-        if (change == KeyChange.USE) requireEverywhere(GossipKeys.checked(key));
-        keys.change(change, key);
-        Map<String, Integer> census = new ConcurrentHashMap<>();
-        Map<String, String> failures = new ConcurrentHashMap<>();
-        keys.list().forEach(own -> census.put(own, 1));
-        List<Advertisement> others = others(KnownServer.Status.ALIVE);
-        atOnce(others, other -> {
-            try {
-                GossipWire.Answer answer = wire.ask(other.gossip(), new GossipWire.Request(List.of(), change, key));
-                answer.keys().forEach(theirs -> census.merge(theirs, 1, Integer::sum));
-                if (!answer.refusal().isEmpty()) failures.put(other.name(), answer.refusal());
-            } catch (IOException e) {
-                failures.put(other.name(), String.valueOf(e.getMessage()));
-            }
-        });
-        return new KeyCensus(new TreeMap<>(census), others.size() + 1, new TreeMap<>(failures));
-    }
-
-    /** A server that lacked the key would be cut off by it. */
-    private void requireEverywhere(String key) throws IOException {
-        KeyCensus census = changeKeys(KeyChange.NONE, "");
-        int holders = census.keys().getOrDefault(key, 0);
-        if (holders < census.servers()) {
-            throw new IllegalArgumentException(
-                    "only %d of %d servers have the key: install it first".formatted(holders, census.servers()));
-        }
-    }
-
     private GossipWire.Answer answer(GossipWire.Request request) {
-        KeyChange change = request.change();
-        if (change == null) {
-            table.merge(request.rumors());
-            return new GossipWire.Answer(table.rumors(), List.of(), "");
-        }
-        try {
-            keys.change(change, request.key());
-            return new GossipWire.Answer(List.of(), keys.list(), "");
-        } catch (IOException | IllegalArgumentException e) {
-            return new GossipWire.Answer(List.of(), keys.list(), String.valueOf(e.getMessage()));
-        }
+        if (request.change() != null) return keyring.answer(request.change(), request.key());
+        table.merge(request.rumors());
+        return new GossipWire.Answer(table.rumors(), List.of(), "");
     }
 
     private void keepGossiping() {
@@ -253,7 +204,7 @@ public final class Gossip implements AutoCloseable {
         return theirs.getFirst().about();
     }
 
-    private static <T> void atOnce(List<T> items, Consumer<T> action) {
+    static <T> void atOnce(List<T> items, Consumer<T> action) {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             items.forEach(item -> threads.execute(() -> action.accept(item)));
         }

@@ -24,23 +24,4 @@ public record ClusterConfig(
         int featureLevel,
         String gossipKey,
         JoinPlan join,
-        boolean rejoinAfterLeave) {
-
-    /** For a server that no other will join. */
-    public static ClusterConfig alone(Path folder, int featureLevel) {
-        HostPort anyPort = new HostPort("127.0.0.1", 0);
-        return new ClusterConfig(
-                "alone.global",
-                "global",
-                "dc1",
-                folder,
-                anyPort,
-                anyPort,
-                anyPort,
-                1,
-                featureLevel,
-                "",
-                JoinPlan.NONE,
-                false);
-    }
-}
+        boolean rejoinAfterLeave) {}

@@ -68,12 +68,12 @@ class GossipTest {
         Gossip b = start("b", OLD_KEY);
         assertThat(join(a, b).others()).isOne();
 
-        assertThatThrownBy(() -> a.changeKeys(KeyChange.USE, NEW_KEY)).hasMessageContaining("install it first");
-        a.changeKeys(KeyChange.INSTALL, NEW_KEY);
-        assertThatThrownBy(() -> a.changeKeys(KeyChange.REMOVE, OLD_KEY)).hasMessageContaining("in use");
-        b.changeKeys(KeyChange.USE, NEW_KEY);
-        assertThat(a.changeKeys(KeyChange.REMOVE, OLD_KEY))
-                .isEqualTo(new Gossip.KeyCensus(Map.of(NEW_KEY, 2), 2, Map.of()));
+        assertThatThrownBy(() -> a.keyring().change(KeyChange.USE, NEW_KEY)).hasMessageContaining("install it first");
+        a.keyring().change(KeyChange.INSTALL, NEW_KEY);
+        assertThatThrownBy(() -> a.keyring().change(KeyChange.REMOVE, OLD_KEY)).hasMessageContaining("in use");
+        b.keyring().change(KeyChange.USE, NEW_KEY);
+        assertThat(a.keyring().change(KeyChange.REMOVE, OLD_KEY))
+                .isEqualTo(new SharedKeyring.Census(Map.of(NEW_KEY, 2), 2, Map.of()));
 
         assertThat(GossipKeys.open(folder.resolve("b/serf.keyring"), OLD_KEY).list())
                 .containsExactly(NEW_KEY);
