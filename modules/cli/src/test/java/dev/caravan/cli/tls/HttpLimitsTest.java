@@ -50,8 +50,11 @@ class HttpLimitsTest {
                 List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)), Map.of(), limits, null)) {
             listener.serve(new Router(List.of(), Authenticator.OPEN, _ -> Reply.empty(200)));
             int tooMany = (32 << 20) + 1;
-            assertThat(askWith("X-Long: " + "x".repeat(64 << 10), 0)).isEqualTo("HTTP/1.1 431");
-            assertThat(askWith("Content-Length: " + tooMany, tooMany)).isEqualTo("HTTP/1.1 413");
+            assertThat(askWith("/v1/jobs", "X-Long: " + "x".repeat(64 << 10), 0))
+                    .isEqualTo("HTTP/1.1 431");
+            assertThat(upload("/v1/jobs", tooMany)).isEqualTo("HTTP/1.1 413");
+            assertThat(upload("/v1/operator/snapshot", tooMany)).isNotEqualTo("HTTP/1.1 413");
+            assertThat(upload("/v1/operator/snapshot", (63 << 20) + 1)).isEqualTo("HTTP/1.1 413");
         }
     }
 
@@ -78,11 +81,15 @@ class HttpLimitsTest {
         }
     }
 
-    private String askWith(String header, int bodyBytes) throws IOException {
+    private String upload(String path, int bytes) throws IOException {
+        return askWith(path, "Content-Length: " + bytes, bytes);
+    }
+
+    private String askWith(String path, String header, int bodyBytes) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
-                    .write("PUT /v1/jobs HTTP/1.1\r\nHost: here\r\n%s\r\n\r\n"
-                            .formatted(header)
+                    .write("PUT %s HTTP/1.1\r\nHost: here\r\n%s\r\n\r\n"
+                            .formatted(path, header)
                             .getBytes(UTF_8));
             socket.getOutputStream().write(new byte[bodyBytes]);
             return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
