@@ -24,5 +24,5 @@ copy_classpath() {
 run_java() {
   local extra
   read -ra extra <<<"${JAVA_OPTS:-}"
-  "$jdk/bin/java" -Xmx512m -XX:+UseSerialGC "${extra[@]}" "$@"
+  "$jdk/bin/java" -Xmx512m -XX:+UseSerialGC -Dslf4j.internal.verbosity=ERROR "${extra[@]}" "$@"
 }

@@ -84,14 +84,22 @@ final class Invariants {
     }
 
     private static void catalogListsExactlyTheLive(State state, List<Allocation> live) {
-        Set<String> expected = new HashSet<>();
+        Set<List<Object>> expected = new HashSet<>();
         for (Allocation each : live) {
             StoredJob job = state.jobs().get(each.jobKey());
             if (job == null || job.spec().createIndex() != each.spec().createIndex()) continue;
-            for (ServiceInstance service : each.report().services()) expected.add(service.id());
+            for (ServiceInstance service : each.report().services())
+                expected.add(List.of(
+                        service.id(),
+                        service.serviceName(),
+                        each.id(),
+                        each.nodeId(),
+                        service.address(),
+                        service.port()));
         }
-        Set<String> listed = new HashSet<>();
-        for (ServiceRegistration service : state.services().rows().values()) listed.add(service.id());
+        Set<List<Object>> listed = new HashSet<>();
+        for (ServiceRegistration row : state.services().rows().values())
+            listed.add(List.of(row.id(), row.serviceName(), row.allocId(), row.nodeId(), row.address(), row.port()));
         Expect.equal(listed, expected, "the catalog");
     }
 

@@ -46,11 +46,13 @@ class PlacementPropertyTest {
             assertThat(PlainScheduler.hasRoomFor(state, job, group))
                     .as("%s is refused, but fits", job.id())
                     .isFalse();
-        for (int i = 0; i < own.size(); i++) {
-            List<Allocation> earlier = own.subList(0, i);
-            Node node = state.nodes().at(own.get(i).nodeId());
+        List<Node> hosts =
+                own.stream().map(each -> state.nodes().at(each.nodeId())).toList();
+        for (int i = 0; i < hosts.size(); i++) {
+            List<Node> earlier = hosts.subList(0, i);
+            Node node = hosts.get(i);
             assertThat(PlainScheduler.constraints(job, group))
-                    .allMatch(constraint -> PlainScheduler.keepsApart(constraint, state, earlier, node));
+                    .allMatch(constraint -> PlainScheduler.keepsApart(constraint, earlier, node));
         }
     }
 }

@@ -17,7 +17,10 @@ import dev.caravan.state.Prerequisites;
 import dev.caravan.state.State;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -85,6 +88,12 @@ final class Rest {
         if (job.stop() || stored.isQueued() || job.isTemplate()) return;
         if (stored.isWaiting()) waitsForWhatIsLacking(now);
         if (stored.hold() != null) return;
+        Set<Object> seats = new HashSet<>();
+        for (Allocation each : all)
+            Expect.that(
+                    !each.isLive() || seats.add(List.of(each.taskGroup(), Invariants.seatOf(each))),
+                    "no index is held twice",
+                    each);
         Expect.that(
                 !open.isEmpty()
                         || all.stream()
@@ -127,12 +136,7 @@ final class Rest {
 
     /** By its quota, or as a gang of which more than one is missing. */
     private boolean isHeldBackAsAWhole(Evaluation blocked) {
-        if (blocked.quotaLimitReached().isEmpty())
-            return job.isGang()
-                    && blocked.queuedAllocations().values().stream()
-                                    .mapToInt(Integer::intValue)
-                                    .sum()
-                            > 1;
+        if (blocked.quotaLimitReached().isEmpty()) return job.isGang() && gangLacksSeveral(blocked);
         long lacking = 0;
         for (String name : blocked.failedGroups().keySet()) {
             long largest = Stream.concat(
@@ -150,6 +154,18 @@ final class Rest {
                 "what a quota blocks does not fit in it",
                 job.id());
         return true;
+    }
+
+    /** Copies of one group are alike, so their room can be counted. Several groups would need a search. */
+    private boolean gangLacksSeveral(Evaluation blocked) {
+        Map<String, Integer> lacking = new HashMap<>(blocked.queuedAllocations());
+        lacking.values().removeIf(count -> count == 0);
+        if (lacking.size() == 1)
+            lacking.forEach((name, count) -> Expect.that(
+                    PlainScheduler.room(state, job, job.group(name).orElseThrow()) < count,
+                    "a gang that is blocked does not fit",
+                    job.id()));
+        return lacking.values().stream().mapToInt(Integer::intValue).sum() > 1;
     }
 
     private void skippedNoLaunch(Instant now) {

@@ -8,7 +8,6 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.state.Applied;
 import dev.caravan.state.Change;
-import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.command.ClusterCommand;
@@ -28,8 +27,8 @@ import java.util.SplittableRandom;
 final class Simulation {
     private static final int QUIET_SECONDS = 30;
     private static final int PATIENCE_SECONDS = 900;
-
     private static final int MOST_COMMANDS = 1500;
+    private static final int SEEDS_BETWEEN_TOTALS = 1000;
 
     private final RandomJobs dice;
     private final SimulatedCluster cluster;
@@ -56,11 +55,16 @@ final class Simulation {
             Optional<String> failure = failureOf(first + played++);
             failure.ifPresent(System.out::println);
             if (failure.isPresent()) failed++;
+            if (played % SEEDS_BETWEEN_TOTALS == 0 && played < count) printTotal(first, played, failed);
         }
+        printTotal(first, played, failed);
+        System.exit(failed == 0 ? 0 : 1);
+    }
+
+    private static void printTotal(long first, long played, long failed) {
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
         System.out.printf(
                 "%d of %d seeds failed, from %d on, in %d s of CPU%n", failed, played, first, cpu.toSeconds());
-        System.exit(failed == 0 ? 0 : 1);
     }
 
     static Optional<String> failureOf(long seed) {
@@ -85,7 +89,6 @@ final class Simulation {
         var preemption = new SchedulerConfiguration.Preemption(true, dice.chance(30), dice.chance(30), dice.chance(50));
         cluster.submit(new ClusterCommand.ConfigureScheduler(
                 SchedulerConfiguration.DEFAULT.withPreemptionConfig(preemption), null));
-        cluster.submit(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
         Workload workload = new Workload(cluster, dice, dice.random().nextInt(1, 4) * scale);
         for (int step = dice.random().nextInt(4, 16) * scale; step > 0; step--) {
             attempt(workload::act);
