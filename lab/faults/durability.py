@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from harness import Agent, Lab, until
 
 WRITES = 20
+DELAY_MS = 200
 CALL = re.compile(r"([\d.]+) (\w+)\(\d+<(.*?)>(.*) = \d+.* <([\d.]+)>")
 
 
@@ -35,6 +36,7 @@ def durable_at(calls: list[Call], path: str) -> float:
     for write in (call for call in calls if "/log_" in call.file and path in call.data):
         for sync in calls:
             if "sync" in sync.name and sync.file == write.file and sync.start >= write.end:
+                assert sync.end - sync.start >= DELAY_MS / 1000, "strace did not hold the sync up"
                 return sync.end
     return float("inf")
 
@@ -43,7 +45,7 @@ def run(lab: Lab, _: argparse.Namespace) -> list[str]:
     servers = lab.servers(3, "server { raft_multiplier = 5 }")
     # Each sync is held up, so that a reply which did not wait for it would come first.
     options = "-ff -ttt -T -y -s 8192 -e trace=write,writev,pwrite64,fsync,fdatasync".split()
-    options += ["-e", "inject=fsync,fdatasync:delay_enter=200ms"]
+    options += ["-e", f"inject=fsync,fdatasync:delay_enter={DELAY_MS}ms"]
     tracers = []
     for server in servers:
         name, pid = f"{server.name}.trace", server.process.pid
@@ -61,7 +63,7 @@ def run(lab: Lab, _: argparse.Namespace) -> list[str]:
         tracer.wait(30)
     calls, findings = [calls_of(server) for server in servers], []
     for path in paths:
-        replied = max(c.start for c in calls[0] if "HTTP/1.1 200" in c.data and path in c.data)
+        replied = min(c.start for c in calls[0] if "HTTP/1.1 200" in c.data and path in c.data)
         synced = sum(durable_at(of_one, path) <= replied for of_one in calls)
         print(f"{path}: {synced} of 3 servers had synced it before the reply")
         if synced < 2:

@@ -73,5 +73,6 @@ def run(lab: Lab, _: argparse.Namespace) -> list[str]:
         and set(variables) <= {"200", "429", "closed"},
         "an upload is read or refused": set(uploads) <= {"400", "429", "closed"},
         "the agents live on": all(agent.process.poll() is None for agent in (server, client)),
+        "no heap ran out": "OutOfMemoryError" not in server.log() + client.log(),
     }
     return [f"it is not so that {promise}" for promise, kept in promises.items() if not kept]
