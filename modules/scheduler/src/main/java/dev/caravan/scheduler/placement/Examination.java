@@ -21,8 +21,8 @@ final class Examination {
     private static final double OPERATOR_STEP = 1.5;
     private static final double RULE_CHANGE = 2;
     private static final double NODE_CHANGE = 4;
-    /** The least that a job file may ask for. */
-    private static final long MIN_MEMORY_MB = 10;
+    /** The least memory or disk that a job file may ask for. */
+    private static final long LEAST_MB = 10;
 
     private final Planning planning;
     private final Ledger ledger;
@@ -154,12 +154,11 @@ final class Examination {
                     cpu = plenty;
                 }
                 case "memory" -> {
-                    obstacles.add(
-                            shortOf("memory", "MiB", demand.memoryMb(), node.usableMemoryMb(), memory, MIN_MEMORY_MB));
+                    obstacles.add(shortOfMemory(node, memory));
                     memory = plenty;
                 }
                 case "disk" -> {
-                    obstacles.add(shortOf("disk", "MiB", demand.diskMb(), node.usableDiskMb(), disk, MIN_MEMORY_MB));
+                    obstacles.add(shortOfDisk(node, disk));
                     disk = plenty;
                 }
                 case "cores" -> {
@@ -167,6 +166,9 @@ final class Examination {
                             .filter(actual.cores()::contains)
                             .count();
                     obstacles.add(shortOf("cores", "cores", cores, host.cores().size(), taken, 1));
+                    // Cores cannot be made plentiful, so no further fit gets past them.
+                    if (memory + demand.memoryMb() > node.usableMemoryMb()) obstacles.add(shortOfMemory(node, memory));
+                    if (disk + demand.diskMb() > node.usableDiskMb()) obstacles.add(shortOfDisk(node, disk));
                     return;
                 }
                 default -> {
@@ -176,6 +178,14 @@ final class Examination {
                 }
             }
         }
+    }
+
+    private Obstacle shortOfMemory(NodeProfile node, long usedMb) {
+        return shortOf("memory", "MiB", demand.memoryMb(), node.usableMemoryMb(), usedMb, LEAST_MB);
+    }
+
+    private Obstacle shortOfDisk(NodeProfile node, long usedMb) {
+        return shortOf("disk", "MiB", demand.diskMb(), node.usableDiskMb(), usedMb, LEAST_MB);
     }
 
     private static Obstacle shortOf(String resource, String unit, long needed, long usable, long used, long least) {

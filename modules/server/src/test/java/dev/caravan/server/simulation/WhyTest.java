@@ -45,6 +45,15 @@ class WhyTest {
     }
 
     @Test
+    void aLackOfCoresDoesNotHideALackOfMemory() {
+        cluster.run(service("big")
+                .inGroup(block(
+                        "task \"pinned\"",
+                        "driver = \"raw_exec\";" + block("resources", "cores = 64; memory = 1400"))));
+        assertThat(why("big").smallestChange()).contains("of cores", "add 500 MiB of memory");
+    }
+
+    @Test
     void aSystemJobIsExplainedOnTheNodesThatLackIt() {
         cluster.run(job("system", "agent").inGroup(IN_R1));
         assertThat(why("agent").nodes()).extracting(NodeSet::names).containsExactly(List.of("n0", "n2"));
