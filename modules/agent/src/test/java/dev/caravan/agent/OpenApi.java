@@ -50,6 +50,14 @@ final class OpenApi {
                 + "\n";
     }
 
+    /** The type that operations.txt gives to each reply that has one, by route. */
+    static Map<String, String> replyTypes() throws IOException {
+        Map<String, String> types = new TreeMap<>();
+        new OpenApi().rows.forEach((route, row) -> types.put(route, row.reply()));
+        types.values().removeIf(String::isEmpty);
+        return types;
+    }
+
     private static String pathOf(Route route) {
         return "/" + String.join("/", route.pattern());
     }

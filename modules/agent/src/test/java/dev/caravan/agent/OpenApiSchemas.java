@@ -38,9 +38,13 @@ final class OpenApiSchemas {
     /** @param type such as "JobBodies.Register" or "[JobStub]" */
     Object of(String type) {
         if (type.startsWith("[")) return Map.of("type", "array", "items", of(type.substring(1, type.length() - 1)));
+        return reference(recordNamed(type));
+    }
+
+    static Class<?> recordNamed(String type) {
         for (String each : PACKAGES) {
             try {
-                return reference(Class.forName("dev.caravan.model." + each + "." + type.replace('.', '$')));
+                return Class.forName("dev.caravan.model." + each + "." + type.replace('.', '$'));
             } catch (ClassNotFoundException _) {
                 // It may be in the next.
             }
