@@ -150,7 +150,7 @@ final class JobShorthands {
 
     private static Affinity affinity(Affinity affinity, OpenBlock rest) {
         Constraint rule = comparison(new Constraint(affinity.lTarget(), affinity.rTarget(), affinity.operand()), rest);
-        return new Affinity(rule.lTarget(), rule.rTarget(), rule.operand(), affinity.weight());
+        return affinity.withRTarget(rule.rTarget()).withOperand(rule.operand());
     }
 
     private static Constraint comparison(Constraint written, OpenBlock rest) {

@@ -1,6 +1,7 @@
 package dev.caravan.agent.config;
 
 import dev.caravan.model.job.Identity;
+import dev.caravan.model.schema.Defaults;
 import dev.caravan.server.identity.IdentitySettings;
 import java.time.Duration;
 import java.util.List;
@@ -63,16 +64,12 @@ final class IdentitySection {
 
     /** A default identity; null if the block gives none. */
     static @Nullable Identity identity(Settings block) {
-        var identity = new Identity(
-                "",
-                block.list("aud"),
-                block.flag("env", false),
-                block.flag("file", false),
-                block.text("filepath", ""),
-                block.duration("ttl", Duration.ZERO),
-                "",
-                "",
-                "");
+        Identity identity = Defaults.empty(Identity.class)
+                .withAudience(block.list("aud"))
+                .withEnv(block.flag("env", false))
+                .withFile(block.flag("file", false))
+                .withFilepath(block.text("filepath", ""))
+                .withTtl(block.duration("ttl", Duration.ZERO));
         if (!identity.filepath().isEmpty() && !identity.file()) block.reject("filepath", "needs file = true");
         boolean given = Stream.of("aud", "env", "file", "ttl").anyMatch(block::has)
                 || !block.map("extra_claims").isEmpty();

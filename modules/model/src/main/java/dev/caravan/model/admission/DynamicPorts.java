@@ -3,6 +3,7 @@ package dev.caravan.model.admission;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.schema.Defaults;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +24,7 @@ final class DynamicPorts {
         List<Port> ports = new ArrayList<>(networks.getFirst().dynamicPorts());
         for (String label : labels) {
             if (taken.add(label)) {
-                ports.add(new Port(label, 0, -1, "", false));
+                ports.add(Defaults.empty(Port.class).withLabel(label).withTo(-1));
             }
         }
         networks.set(0, networks.getFirst().withDynamicPorts(ports));

@@ -14,10 +14,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A group's update, migrate, reschedule and restart policies: its own, over its job's, over those of the job's type. */
 final class Policies {
-    private static final ReschedulePolicy SERVICE_RESCHEDULE =
-            new ReschedulePolicy(0, Duration.ZERO, Duration.ofSeconds(30), "exponential", Duration.ofHours(1), true);
-    private static final ReschedulePolicy BATCH_RESCHEDULE =
-            new ReschedulePolicy(1, Duration.ofDays(1), Duration.ofSeconds(5), "constant", Duration.ZERO, false);
+    private static final ReschedulePolicy SERVICE_RESCHEDULE = Defaults.empty(ReschedulePolicy.class)
+            .with(policy -> policy.attempts(0)
+                    .interval(Duration.ZERO)
+                    .delay(Duration.ofSeconds(30))
+                    .delayFunction("exponential")
+                    .maxDelay(Duration.ofHours(1))
+                    .unlimited(true));
+    private static final ReschedulePolicy BATCH_RESCHEDULE = Defaults.empty(ReschedulePolicy.class)
+            .with(policy -> policy.attempts(1)
+                    .interval(Duration.ofDays(1))
+                    .delay(Duration.ofSeconds(5))
+                    .delayFunction("constant")
+                    .maxDelay(Duration.ZERO)
+                    .unlimited(false));
+    private static final UpdateStrategy ZEROS = Defaults.empty(UpdateStrategy.class)
+            .with(update -> update.stagger(Duration.ZERO)
+                    .maxParallel(0)
+                    .minHealthyTime(Duration.ZERO)
+                    .healthyDeadline(Duration.ZERO)
+                    .progressDeadline(Duration.ZERO)
+                    .canary(0)
+                    .autoRevert(false)
+                    .autoPromote(false));
 
     private Policies() {}
 
@@ -58,14 +77,12 @@ final class Policies {
     /** Once the groups have inherited it, Nomad keeps two fields of a job's own block, and zeros for the rest. */
     static UpdateStrategy summary(Job job) {
         UpdateStrategy update = job.update();
-        Duration zero = Duration.ZERO;
-        UpdateStrategy none = new UpdateStrategy(zero, 0, "", zero, zero, zero, 0, false, false);
         if (update == null) {
-            return none;
+            return ZEROS;
         }
         // A stagger of zero would read as no block at all.
         UpdateStrategy kept = Defaults.fill(
                 update.stagger().isZero() ? Defaults.empty(UpdateStrategy.class) : update, Stage.CANONICAL);
-        return none.withStagger(kept.stagger()).withMaxParallel(update.maxParallel());
+        return ZEROS.withStagger(kept.stagger()).withMaxParallel(update.maxParallel());
     }
 }

@@ -150,8 +150,16 @@ final class Sidecars {
                         .config(config)
                         .constraints(ENVOY_CONSTRAINTS)
                         .resources(Defaults.empty(Resources.class).withCpu(250).withMemoryMb(128))
-                        .logConfig(new LogConfig(2, 2, false, null))
-                        .lifecycle(sidecar ? new Lifecycle("prestart", true) : null)
+                        .logConfig(Defaults.empty(LogConfig.class)
+                                .withMaxFiles(2)
+                                .withMaxFileSizeMb(2)
+                                .withDisabled(false))
+                        .lifecycle(
+                                sidecar
+                                        ? Defaults.empty(Lifecycle.class)
+                                                .withHook("prestart")
+                                                .withSidecar(true)
+                                        : null)
                         .shutdownDelay(Duration.ofSeconds(5))
                         .restartPolicy(group.restartPolicy()));
     }

@@ -5,6 +5,7 @@ import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Hcl;
 import dev.caravan.model.schema.Range;
 import dev.caravan.model.schema.ReplacesAllocation;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param maxFileSizeMb in MiB
  * @param enabled ignored; use {@code disabled}
  */
+@RecordBuilder
 public record LogConfig(
         @Default("10") @Range(min = 1) Integer maxFiles,
         @Hcl("max_file_size") @Default("10") @Range(min = 1) Integer maxFileSizeMb,
         @Default("false") @ReplacesAllocation Boolean disabled,
-        @OmitEmpty @Nullable Boolean enabled) {}
+        @OmitEmpty @Nullable Boolean enabled)
+        implements LogConfigBuilder.With {}

@@ -6,6 +6,7 @@ import dev.caravan.model.schema.Label;
 import dev.caravan.model.schema.Range;
 import dev.caravan.model.schema.Required;
 import dev.caravan.model.schema.Stage;
+import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * A port on the node: a fixed one, or one that the scheduler picks.
@@ -14,12 +15,14 @@ import dev.caravan.model.schema.Stage;
  * @param to the port inside the allocation's network that it maps to; -1 for the same number
  * @param ignoreCollision let other allocations reserve the same fixed port
  */
+@RecordBuilder
 public record Port(
         @Label @Required String label,
         @Hcl("static") @Range(min = -1, max = Port.MAX) int value,
         @Range(min = -1, max = Port.MAX) int to,
         @Default(value = "default", at = Stage.ADMITTED) String hostNetwork,
-        boolean ignoreCollision) {
+        boolean ignoreCollision)
+        implements PortBuilder.With {
     public static final int MAX = 65_535;
 
     /** Whether a service or a check names its port by number, not by label. */

@@ -49,12 +49,12 @@ public record Namespace(
     public record NodePoolConfiguration(
             @Json("Default") String defaultPool, List<String> allowed, List<String> denied) {}
 
-    /** The node pool of a job that names none. */
     @Computed
     public Bytes hash() {
         return Digest.of(name, description, quota, capabilities, nodePoolConfiguration, meta);
     }
 
+    /** The node pool of a job that names none. */
     public String defaultNodePool() {
         boolean unset = nodePoolConfiguration == null
                 || nodePoolConfiguration.defaultPool().isEmpty();

@@ -12,6 +12,7 @@ import dev.caravan.model.codec.Vestigial;
 import dev.caravan.model.job.Lifecycle;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
+import dev.caravan.model.job.PortBuilder;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import java.util.List;
@@ -111,8 +112,13 @@ public record ResourcesView(
     private static List<Port> asPorts(List<AllocatedPort> ports, boolean dynamic) {
         return ports.stream()
                 .filter(port -> port.dynamic() == dynamic)
-                .map(port ->
-                        new Port(port.label(), port.value(), port.to(), port.hostNetwork(), port.ignoreCollision()))
+                .map(port -> PortBuilder.builder()
+                        .label(port.label())
+                        .value(port.value())
+                        .to(port.to())
+                        .hostNetwork(port.hostNetwork())
+                        .ignoreCollision(port.ignoreCollision())
+                        .build())
                 .toList();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.schema.Defaults;
 import dev.caravan.model.validation.Problems;
 import dev.caravan.model.validation.VaultRules;
 import java.time.Duration;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class VaultIdentitiesTest {
     private static final VaultIdentities.Settings SETTINGS = new VaultIdentities.Settings(
-            true, new Identity("", List.of("vault.io"), false, false, "", Duration.ofHours(1), "", "", ""));
+            true,
+            Defaults.empty(Identity.class).withAudience(List.of("vault.io")).withTtl(Duration.ofHours(1)));
 
     private static final Job JOB = Admission.admit(JsonCodec.read(Job.class, """
             {"ID": "j", "TaskGroups": [{"Name": "g", "Tasks": [

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.job.Periodic;
+import dev.caravan.model.schema.Defaults;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchesTest {
     private static Optional<Instant> next(String cron, String zone, String after) {
-        return Launches.of(new Periodic(true, List.of(cron), "", false, zone, "cron", null))
+        return Launches.of(Defaults.empty(Periodic.class)
+                        .withEnabled(true)
+                        .withSpecs(List.of(cron))
+                        .withTimeZone(zone))
                 .nextAfter(Instant.parse(after));
     }
 
