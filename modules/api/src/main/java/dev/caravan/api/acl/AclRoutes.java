@@ -6,7 +6,6 @@ import dev.caravan.api.http.Route;
 import dev.caravan.api.query.Reads;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.server.Server;
-import dev.caravan.state.Applied;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -37,10 +36,6 @@ public record AclRoutes(Server server, Reads reads) {
             return Reply.text(400, "ACL support disabled");
         return Reply.json(
                 request, AclToken.named("ACLs disabled token", AclToken.CLIENT).withAccessorId("acls-disabled"));
-    }
-
-    static Reply done(Applied applied) {
-        return Reply.empty(200).atIndex(applied.state().index());
     }
 
     static Reply reply(Request request, AclToken token) {

@@ -72,15 +72,15 @@ record AuthMethodRoutes(Server server, Reads reads) {
                 Route.delete(
                         "/v1/acl/auth-method/:name",
                         MANAGEMENT,
-                        request -> AclRoutes.done(
-                                server.submit(new AclCommand.DeleteAuthMethod(request.variable("name"))))),
+                        request ->
+                                Reply.done(server.submit(new AclCommand.DeleteAuthMethod(request.variable("name"))))),
                 Route.put("/v1/acl/binding-rule", MANAGEMENT, this::putRule),
                 Route.put("/v1/acl/binding-rule/:id", MANAGEMENT, this::putRule),
                 Route.delete(
                         "/v1/acl/binding-rule/:id",
                         MANAGEMENT,
-                        request -> AclRoutes.done(
-                                server.submit(new AclCommand.DeleteBindingRule(request.variable("id"))))));
+                        request ->
+                                Reply.done(server.submit(new AclCommand.DeleteBindingRule(request.variable("id"))))));
     }
 
     private Reply putMethod(Request request) {

@@ -67,19 +67,18 @@ record PolicyRoutes(Server server, Reads reads) {
                 Route.put("/v1/acl/policy/:name", MANAGEMENT, request -> {
                     AclPolicy policy = request.json(AclPolicy.class);
                     request.requireMatch("name", policy.name());
-                    return AclRoutes.done(new Policies(server).put(policy));
+                    return Reply.done(new Policies(server).put(policy));
                 }),
                 Route.delete(
                         "/v1/acl/policy/:name",
                         MANAGEMENT,
-                        request ->
-                                AclRoutes.done(server.submit(new AclCommand.DeletePolicy(request.variable("name"))))),
+                        request -> Reply.done(server.submit(new AclCommand.DeletePolicy(request.variable("name"))))),
                 Route.put("/v1/acl/role", MANAGEMENT, this::putRole),
                 Route.put("/v1/acl/role/:id", MANAGEMENT, this::putRole),
                 Route.delete(
                         "/v1/acl/role/:id",
                         MANAGEMENT,
-                        request -> AclRoutes.done(server.submit(new AclCommand.DeleteRole(request.variable("id"))))));
+                        request -> Reply.done(server.submit(new AclCommand.DeleteRole(request.variable("id"))))));
     }
 
     private static boolean maySeePolicy(Request request, String name) {

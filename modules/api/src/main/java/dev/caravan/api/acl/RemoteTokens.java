@@ -10,19 +10,17 @@ import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.http.Tunnel;
-import dev.caravan.model.Bytes;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.node.LocalNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Both ends of a client's question to its server: who holds this secret, and what are their policies? */
 public record RemoteTokens(LocalNode node) implements CachingAuthenticator.Source {
-    private static final List<String> PATH = List.of("v1", "acl", "token", "self", "principal");
+    private static final String PATH = "/v1/acl/token/self/principal";
 
     public static Authenticator cached(LocalNode node, AclSettings settings) {
         return settings.enabled()
@@ -31,7 +29,7 @@ public record RemoteTokens(LocalNode node) implements CachingAuthenticator.Sourc
     }
 
     static Route answer() {
-        return Route.get("/" + String.join("/", PATH), ANY_CALLER, request -> {
+        return Route.get(PATH, ANY_CALLER, request -> {
             byte[] described = BinaryCodec.write(
                     Principal.Described.class,
                     request.authenticate().orElseThrow().describe());
@@ -43,8 +41,7 @@ public record RemoteTokens(LocalNode node) implements CachingAuthenticator.Sourc
     @Override
     public Optional<Principal.Described> describe(String secret) throws IOException {
         // Any server will do, so that a node can be looked at while the cluster has no leader.
-        Request request = new Request("GET", PATH, Map.of("stale", List.of("")), Map.of(), Bytes.EMPTY, Map.of())
-                .withToken(secret);
+        Request request = Request.get(PATH).withParam("stale", "").withToken(secret);
         try {
             Reply reply = Tunnel.forward(request, node.servers().open(Tunnel.TO_SERVER));
             if (reply.status() != 403)

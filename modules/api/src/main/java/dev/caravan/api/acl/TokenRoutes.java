@@ -81,7 +81,7 @@ record TokenRoutes(Server server, Reads reads) {
                 Route.delete(
                         "/v1/acl/token/:accessor",
                         MANAGEMENT,
-                        request -> AclRoutes.done(
+                        request -> Reply.done(
                                 server.submit(new AclCommand.DeleteTokens(List.of(request.variable("accessor")))))));
     }
 

@@ -8,7 +8,6 @@ import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Request;
 import dev.caravan.api.http.Route;
 import dev.caravan.api.http.Router;
-import dev.caravan.model.Bytes;
 import dev.caravan.model.Id;
 import dev.caravan.model.acl.Claims;
 import dev.caravan.node.allocation.LocalAllocation;
@@ -26,9 +25,8 @@ public record DiskRoutes(Function<Request, LocalAllocation> allocation, NodeFind
     /** Asks for disks through the API, with a token that proves which node is asking. */
     public static RemoteDisks through(Router api, OwnIdentity identity) {
         return (id, out) -> {
-            List<String> path = List.of("v1", "client", "allocation", id.toString(), "snapshot");
             Reply reply = api.handle(
-                    new Request("GET", path, Map.of(), Map.of(), Bytes.EMPTY, Map.of()).withToken(identity.renew()));
+                    Request.get("/v1/client/allocation/" + id + "/snapshot").withToken(identity.renew()));
             var reason = new ByteArrayOutputStream();
             reply.body().writeTo(reply.status() == 200 ? out : reason);
             if (reply.status() != 200) throw new IOException(reason.toString(UTF_8));

@@ -95,6 +95,7 @@ public record Forwarding(Server server) {
                 || (region.equals("global") && !server.cluster().regions().contains(region));
     }
 
+    /** It only skims a job for its region: the caller has not been checked yet, so nothing else may be built from it. */
     private static String regionOf(Request request) {
         String asked = request.param("region");
         if (!asked.isEmpty() || !carriesJob(request)) return asked;

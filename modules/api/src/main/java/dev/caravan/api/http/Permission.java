@@ -3,8 +3,8 @@ package dev.caravan.api.http;
 import dev.caravan.acl.Acl;
 import dev.caravan.acl.Capability;
 import dev.caravan.acl.ClusterRight;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.namespace.Namespace;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -59,7 +59,7 @@ public interface Permission {
 
     static Permission of(ClusterRight right) {
         return named(
-                () -> wordFor(right).replaceFirst("-", ":"),
+                () -> WireNames.of(right).replaceFirst("-", ":"),
                 request -> request.acl().allows(right));
     }
 
@@ -74,7 +74,9 @@ public interface Permission {
      */
     static Permission inNamespaceOf(Function<Request, Optional<String>> namespace, Capability... anyOf) {
         return named(
-                () -> Stream.of(anyOf).map(each -> "namespace:" + wordFor(each)).collect(Collectors.joining(" or ")),
+                () -> Stream.of(anyOf)
+                        .map(each -> "namespace:" + WireNames.of(each))
+                        .collect(Collectors.joining(" or ")),
                 request -> {
                     Acl acl = request.acl();
                     if (acl.isManagement()) return true;
@@ -105,10 +107,6 @@ public interface Permission {
 
     private static Permission named(Supplier<String> words, Permission rule) {
         return of(words, rule, rule::shows);
-    }
-
-    private static String wordFor(Enum<?> right) {
-        return right.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private static String joined(String one, String conjunction, String other) {

@@ -3,6 +3,7 @@ package dev.caravan.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.state.Applied;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,6 +38,11 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
 
     public static Reply empty(int status) {
         return new Reply(status, Map.of(), false, _ -> {});
+    }
+
+    /** For a write that has nothing to tell but its index. */
+    public static Reply done(Applied applied) {
+        return empty(200).atIndex(applied.state().index());
     }
 
     public static Reply text(int status, String text) {
@@ -81,6 +87,13 @@ public record Reply(int status, Map<String, String> headers, boolean live, Body 
         body.writeTo(out);
         if (status != 200) throw new IOException(out.toString(UTF_8));
         return out.toByteArray();
+    }
+
+    /** The body, for a reply that this agent reads itself. */
+    String readText() throws IOException, InterruptedException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        body.writeTo(out);
+        return out.toString(UTF_8);
     }
 
     /** For a reply that is not sent. Its body must be run to close its source, and a closed stream ends it at once. */

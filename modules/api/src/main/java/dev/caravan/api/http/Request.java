@@ -56,6 +56,11 @@ public record Request(
         this(method, path, query, headers, body, variables, Clearance.NONE);
     }
 
+    /** A read that this agent makes itself. */
+    public static Request get(String path) {
+        return new Request("GET", List.of(path.substring(1).split("/", -1)), Map.of(), Map.of(), Bytes.EMPTY, Map.of());
+    }
+
     static Request fromBytes(byte[] message) {
         Sent sent = BinaryCodec.read(Sent.class, message);
         return new Request(sent.method(), sent.path(), sent.query(), sent.headers(), sent.body(), Map.of());

@@ -1,12 +1,10 @@
 package dev.caravan.api.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.JsonCodec;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -101,11 +99,7 @@ final class WebSockets {
     }
 
     private static String reasonIn(Reply reply) throws IOException, InterruptedException {
-        if (reply.status() >= 400) {
-            var reason = new ByteArrayOutputStream();
-            reply.body().writeTo(reason);
-            return reason.toString(UTF_8);
-        }
+        if (reply.status() >= 400) return reply.readText();
         reply.discard();
         return "this route does not speak WebSocket";
     }

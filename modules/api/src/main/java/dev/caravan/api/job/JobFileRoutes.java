@@ -22,7 +22,6 @@ import dev.caravan.hcl.source.HclException;
 import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
-import dev.caravan.model.JobKey;
 import dev.caravan.model.admission.Admission;
 import dev.caravan.model.diff.JobDiff;
 import dev.caravan.model.eval.PlanAnnotations;
@@ -109,8 +108,8 @@ public record JobFileRoutes(Server server) {
                 new JobBodies.Validated(
                         false,
                         problems.errors().stream().map(Problem::message).toList(),
-                        problems.hasErrors() ? problems.errorText() : "",
-                        warnings(problems)));
+                        problems.errorText(),
+                        problems.warningText()));
     }
 
     private Reply register(Request request) {
@@ -128,7 +127,7 @@ public record JobFileRoutes(Server server) {
                                 done.evaluation(),
                                 done.evaluation() == null ? 0 : done.index(),
                                 done.spec().jobModifyIndex(),
-                                warnings(done.problems()),
+                                done.problems().warningText(),
                                 done.index()))
                 .atIndex(done.index());
     }
@@ -160,7 +159,7 @@ public record JobFileRoutes(Server server) {
                                 planned.outcome().failures(),
                                 current == null ? 0 : current.spec().jobModifyIndex(),
                                 nextLaunch,
-                                warnings(planned.problems()),
+                                planned.problems().warningText(),
                                 planned.index()))
                 .atIndex(planned.index());
     }
@@ -177,7 +176,7 @@ public record JobFileRoutes(Server server) {
             counts.put("canary", (long) updates.canary());
             counts.put("in-place update", (long) updates.inPlaceUpdate());
             counts.put("create/destroy update", (long) updates.destructiveUpdate());
-            counts.values().removeIf(count -> count == 0);
+
             byGroup.put(group, counts);
         });
         return byGroup;
@@ -187,25 +186,10 @@ public record JobFileRoutes(Server server) {
         if (job == null) throw HttpError.badRequest("Job must be specified");
         if (job.id().isEmpty()) throw HttpError.badRequest("Job ID hasn't been provided");
         request.requireMatch("job", job.id());
-        return withTrueParent(withNamespace(request, job));
-    }
-
-    /** A job's tasks have the identity of its parent, so only being launched can give it one. */
-    private Job withTrueParent(Job job) {
-        if (job.parentId().isEmpty()) return job;
-        boolean isTrue = server.consistentState()
-                .jobs()
-                .find(new JobKey(JobPermissions.namespaceOf(job), job.id()))
-                .filter(stored -> stored.job().parentId().equals(job.parentId()))
-                .isPresent();
-        return isTrue ? job : job.withParentId("");
+        return withNamespace(request, job);
     }
 
     private static Job withNamespace(Request request, Job job) {
         return request.param("namespace").isEmpty() ? job : job.withNamespace(request.namespace());
-    }
-
-    private static String warnings(Problems problems) {
-        return problems.warnings().isEmpty() ? "" : problems.warningText();
     }
 }

@@ -45,16 +45,13 @@ public record NamespaceRoutes(Server server, Reads reads) {
                 authority.over(Route.delete(
                         "/v1/namespace/:name",
                         MANAGEMENT,
-                        request -> change(new ClusterCommand.DeleteNamespace(request.variable("name"))))));
+                        request -> Reply.done(
+                                server.submit(new ClusterCommand.DeleteNamespace(request.variable("name")))))));
     }
 
     private Reply put(Request request) {
         Namespace namespace = request.json(Namespace.class);
         request.requireMatch("name", namespace.name());
-        return change(new ClusterCommand.PutNamespace(namespace));
-    }
-
-    private Reply change(ClusterCommand command) {
-        return Reply.empty(200).atIndex(server.submit(command).state().index());
+        return Reply.done(server.submit(new ClusterCommand.PutNamespace(namespace)));
     }
 }

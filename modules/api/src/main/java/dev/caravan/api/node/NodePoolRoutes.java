@@ -55,7 +55,8 @@ public record NodePoolRoutes(Server server, Reads reads) {
                 authority.over(Route.delete(
                         "/v1/node/pool/:name",
                         onPool(PoolRight.DELETE),
-                        request -> change(new ClusterCommand.DeleteNodePool(request.variable("name"))))),
+                        request -> Reply.done(
+                                server.submit(new ClusterCommand.DeleteNodePool(request.variable("name")))))),
                 Route.get(
                         "/v1/node/pool/:name/nodes",
                         read.and(NODE_READ),
@@ -92,10 +93,6 @@ public record NodePoolRoutes(Server server, Reads reads) {
     private Reply put(Request request) {
         NodePool pool = request.json(NodePool.class);
         request.requireMatch("name", pool.name());
-        return change(new ClusterCommand.PutNodePool(pool));
-    }
-
-    private Reply change(ClusterCommand command) {
-        return Reply.empty(200).atIndex(server.submit(command).state().index());
+        return Reply.done(server.submit(new ClusterCommand.PutNodePool(pool)));
     }
 }

@@ -76,7 +76,7 @@ public record QuotaRoutes(Server server, Reads reads) {
                 authority.over(Route.delete(
                         "/v1/quota/:name",
                         WRITE,
-                        request -> change(new QuotaCommand.DeleteQuota(request.variable("name"))))));
+                        request -> Reply.done(server.submit(new QuotaCommand.DeleteQuota(request.variable("name")))))));
     }
 
     /** Whoever works in a namespace may see the quota that limits it. */
@@ -97,10 +97,6 @@ public record QuotaRoutes(Server server, Reads reads) {
     private Reply put(Request request) {
         QuotaSpec quota = request.json(QuotaSpec.class);
         request.requireMatch("name", quota.name());
-        return change(new QuotaCommand.PutQuota(quota));
-    }
-
-    private Reply change(QuotaCommand command) {
-        return Reply.empty(200).atIndex(server.submit(command).state().index());
+        return Reply.done(server.submit(new QuotaCommand.PutQuota(quota)));
     }
 }

@@ -44,8 +44,7 @@ public record ServiceRoutes(Server server, Reads reads) {
                 Route.delete("/v1/service/:name/*id", inNamespace(SUBMIT_JOB, DELETE_SERVICE_REGISTRATION), request -> {
                     var delete = new AllocationCommand.DeleteService(
                             request.namespace(), request.variable("name"), request.variable("id"));
-                    return Reply.empty(200)
-                            .atIndex(server.submit(delete).state().index());
+                    return Reply.done(server.submit(delete));
                 }),
                 Route.get(
                         "/v1/job/*job/services",

@@ -25,7 +25,7 @@ record JobCard(
         @UnixNanos Instant submitTime) {
     static JobCard of(StoredJob stored, State state) {
         Job job = stored.job();
-        boolean isCounted = !job.stop() && !job.type().startsWith("sys");
+        boolean isCounted = !job.stop() && !job.jobType().isSystem();
         return new JobCard(
                 job.id(),
                 job.namespace(),
@@ -38,12 +38,8 @@ record JobCard(
     }
 
     static String kindOf(Job job) {
-        if (!launchesOthers(job)) return job.type();
-        return job.parameterizedJob() != null && !job.dispatched() ? "parameterized" : "periodic";
-    }
-
-    static boolean launchesOthers(Job job) {
-        return job.periodic() != null || (job.parameterizedJob() != null && !job.dispatched());
+        if (job.isParameterized()) return "parameterized";
+        return job.isPeriodic() ? "periodic" : job.type();
     }
 
     /** Of all its groups together. */

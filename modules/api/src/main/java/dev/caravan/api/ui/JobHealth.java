@@ -34,7 +34,7 @@ enum JobHealth {
     static JobHealth of(StoredJob stored, State state) {
         if (stored.job().stop()) return STOPPED;
         if (stored.isQueued()) return QUEUED;
-        if (JobCard.launchesOthers(stored.job())) return WAITING;
+        if (stored.job().isTemplate()) return WAITING;
         if (stored.hold() != null) return stored.isWaiting() ? WAITING : FAILING;
         JobSummary.Group counts = JobCard.countsOf(stored, state);
         Deployment deployment = state.latestDeployment(stored.key())

@@ -17,6 +17,7 @@ import dev.caravan.hcl.source.Source;
 import dev.caravan.jobspec.JobFile;
 import dev.caravan.jobspec.Variables;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Submission;
 import dev.caravan.model.validation.Problems;
@@ -26,7 +27,6 @@ import dev.caravan.state.State;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -95,10 +95,7 @@ public record SessionRoutes(Server server, Reads reads) {
     }
 
     private static <R extends Enum<R>> List<String> held(R[] rights, Predicate<R> isHeld) {
-        return Arrays.stream(rights)
-                .filter(isHeld)
-                .map(right -> right.name().toLowerCase(Locale.ROOT).replace('_', '-'))
-                .toList();
+        return Arrays.stream(rights).filter(isHeld).map(WireNames::of).toList();
     }
 
     private Reply check(Request request) {

@@ -89,15 +89,7 @@ public record VariableRoutes(Server server, Reads reads) {
 
     /** Whoever knows a lock's ID can release it, so only a management token is told. */
     private static VariableMetadata shown(Request request, VariableMetadata all) {
-        if (all.lock() == null || request.acl().isManagement()) return all;
-        return new VariableMetadata(
-                all.namespace(),
-                all.path(),
-                null,
-                all.createIndex(),
-                all.createTime(),
-                all.modifyIndex(),
-                all.modifyTime());
+        return request.acl().isManagement() ? all : all.withLock(null);
     }
 
     private Reply put(Request request) {

@@ -27,6 +27,7 @@ import dev.caravan.state.Prerequisites;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.command.JobCommand;
+import dev.caravan.state.command.JobRules;
 import dev.caravan.state.command.Plan;
 import java.util.List;
 import java.util.Map;
@@ -94,19 +95,12 @@ public final class Jobs {
         Job job = server.settings()
                 .identity()
                 .consul()
-                .addTo(VaultIdentities.addTo(Admission.admit(withClusterDefaults(submitted, state)), vault));
+                .addTo(VaultIdentities.addTo(Admission.admit(fittedToCluster(submitted, state)), vault));
         boolean oversubscribes = state.schedulerSettingsFor(job.nodePool()).memoryOversubscriptionEnabled();
         Problems problems = JobValidator.check(
                 job, new JobValidator.Settings(limits.maxPriority(), limits.maxCount(), oversubscribes));
         VaultRules.check(job, vault, problems);
-        if (state.namespaces().get(job.namespace()) == null) {
-            problems.error(
-                    "namespace", "job \"%s\" is in nonexistent namespace \"%s\"".formatted(job.id(), job.namespace()));
-        }
-        if (state.nodePools().get(job.nodePool()) == null) {
-            problems.error(
-                    "nodePool", "job \"%s\" is in nonexistent node pool \"%s\"".formatted(job.id(), job.nodePool()));
-        }
+        JobRules.lacking(state, job).forEach(problem -> problems.error(problem.path(), problem.message()));
         if (!job.region().equals(server.settings().region())) {
             problems.error(
                     "region",
@@ -116,7 +110,7 @@ public final class Jobs {
         return new Admitted(job, problems);
     }
 
-    private Job withClusterDefaults(Job submitted, State state) {
+    private Job fittedToCluster(Job submitted, State state) {
         Job canonical = Admission.canonicalize(submitted);
         JobBuilder job = submitted.with();
         if (canonical.region().equals("global")) job.region(server.settings().region());
@@ -126,6 +120,9 @@ public final class Jobs {
                     .find(canonical.namespace())
                     .ifPresent(namespace -> job.nodePool(namespace.defaultNodePool()));
         }
+        // A job's tasks have the identity of its parent, so only being launched can give it one.
+        StoredJob stored = state.jobs().get(canonical.key());
+        if (stored == null || !stored.job().parentId().equals(canonical.parentId())) job.parentId("");
         return job.build();
     }
 

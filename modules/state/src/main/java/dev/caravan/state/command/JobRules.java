@@ -8,30 +8,26 @@ import dev.caravan.model.job.Scaling;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.Template;
-import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.validation.Problem;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.Feature;
 import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** The checks on a job that depend on the cluster, and so cannot be made when it is validated. */
-final class JobRules {
+public final class JobRules {
     private static final int MAX_PAYLOAD_BYTES = 16 * 1024;
 
     private JobRules() {}
 
     static void check(State state, Job job) {
         requireFeatures(state, job);
-        Namespace namespace = state.namespaces()
-                .find(job.namespace())
-                .orElseThrow(() -> Refusal.invalid(
-                        "job \"%s\" is in nonexistent namespace \"%s\"".formatted(job.id(), job.namespace())));
-        if (state.nodePools().get(job.nodePool()) == null) {
-            throw Refusal.invalid("job \"%s\" is in nonexistent node pool \"%s\"".formatted(job.id(), job.nodePool()));
-        }
-        namespace.objectionTo(job).ifPresent(objection -> {
+        List<Problem> lacking = lacking(state, job);
+        if (!lacking.isEmpty()) throw Refusal.invalid(lacking.getFirst().message());
+        state.namespaces().at(job.namespace()).objectionTo(job).ifPresent(objection -> {
             throw Refusal.invalid(objection);
         });
         Holds.refuseCycle(state, job);
@@ -41,6 +37,18 @@ final class JobRules {
         } else if (job.dispatched()) {
             throw Refusal.invalid("job can't be submitted with 'Dispatched' set");
         }
+    }
+
+    /** Its namespace and its node pool, where they do not exist. */
+    public static List<Problem> lacking(State state, Job job) {
+        List<Problem> problems = new ArrayList<>();
+        if (state.namespaces().get(job.namespace()) == null)
+            problems.add(new Problem(
+                    "namespace", "job \"%s\" is in nonexistent namespace \"%s\"".formatted(job.id(), job.namespace())));
+        if (state.nodePools().get(job.nodePool()) == null)
+            problems.add(new Problem(
+                    "nodePool", "job \"%s\" is in nonexistent node pool \"%s\"".formatted(job.id(), job.nodePool())));
+        return problems;
     }
 
     /** An older server would drop these fields, and come to another state. */
