@@ -1,13 +1,13 @@
 package dev.caravan.cli;
 
 import dev.caravan.agent.AgentCommand;
-import dev.caravan.agent.simulate.SimulateCommand;
 import dev.caravan.cli.acl.AclCommands;
 import dev.caravan.cli.acl.Login;
 import dev.caravan.cli.alloc.AllocCommands;
 import dev.caravan.cli.cluster.AgentInfo;
 import dev.caravan.cli.cluster.ClusterCommands;
 import dev.caravan.cli.cluster.OpenUi;
+import dev.caravan.cli.cluster.Simulate;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.Program;
@@ -68,8 +68,7 @@ final class Commands {
                 new Entry("scaling", "Inspect scaling policies", t -> ScalingCommands.all(t)),
                 new Entry("server", "List, join and retire servers", t -> ServerCommands.server(t)),
                 new Entry("service", "Inspect the catalog of services", t -> ServiceCommands.all(t)),
-                new Entry(
-                        "simulate", "Join a server with pretend nodes", _ -> (_, words) -> SimulateCommand.run(words)),
+                new Entry("simulate", "Join a server with pretend nodes", t -> new Simulate(t)),
                 new Entry("setup", "Prepare Consul or Vault for workload identities", t -> SetupCommands.all(t)),
                 new Entry("system", "Collect garbage and repair summaries", t -> ClusterCommands.system(t)),
                 new Entry("ui", "Open the web UI", t -> new OpenUi(t)),

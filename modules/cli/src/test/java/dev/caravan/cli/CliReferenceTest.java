@@ -65,7 +65,7 @@ class CliReferenceTest {
         var output = new ByteArrayOutputStream();
         var terminal = new Terminal(InputStream.nullInputStream(), output, output, Map.of(), Terminal.Attended.NONE);
         PrintStream standard = System.out;
-        System.setOut(new PrintStream(output, true, UTF_8)); // where `agent` and `simulate` print
+        System.setOut(new PrintStream(output, true, UTF_8)); // where `agent` prints
         try {
             assertThat(Main.run(terminal, followedBy(command, "-help")))
                     .as("%s -help", command)

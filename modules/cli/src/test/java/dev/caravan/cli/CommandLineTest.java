@@ -46,7 +46,7 @@ class CommandLineTest {
                 .matcher(help.out())
                 .results()
                 .map(match -> command + " " + match.group(1))
-                .filter(child -> !child.equals(" agent") && !child.equals(" simulate"))
+                .filter(child -> !child.equals(" agent"))
                 .flatMap(child -> commandsWithHelp(child).stream())
                 .toList();
     }
@@ -88,6 +88,31 @@ class CommandLineTest {
     void aJobsIdStaysOneSegmentOfThePath() {
         shell.run("job", "status", "a/b?c");
         assertThat(shell.agent.requests().getFirst().target()).isEqualTo("/v1/job/a%2Fb%3Fc");
+    }
+
+    @Test
+    void flagsThatExcludeEachOtherAreRefusedBeforeAnythingIsSent() {
+        assertThat(shell.run("acl", "token", "create", "-json", "-t", "{{.}}").err())
+                .contains("cannot be used together");
+        assertThat(shell.run("operator", "raft", "remove-peer", "-peer-id=a", "-peer-address=b:1")
+                        .err())
+                .contains("cannot be used together");
+        assertThat(shell.agent.requests()).isEmpty();
+    }
+
+    @Test
+    void aBrokenTemplateDoesNotLoseTheFirstToken() {
+        shell.replies("PUT /v1/acl/bootstrap", "{'SecretID':'only-once','Type':'management'}");
+        Shell.Result result = shell.run("acl", "bootstrap", "-t", "{{.Secret}}");
+        assertThat(result.out()).contains("only-once");
+        assertThat(result.status()).isEqualTo(1);
+    }
+
+    @Test
+    void simulateChecksItsFlagsBeforeItDials() {
+        assertThat(shell.run("simulate", "-racks=0").err()).contains("at least 1");
+        assertThat(shell.run("simulate", "-servers=a b").err()).contains("-servers");
+        assertThat(shell.run("simulate", "-ca-cert=x").err()).contains("go together");
     }
 
     @Test

@@ -39,7 +39,7 @@ class MigrateTest {
                     "GET /v1/operator/scheduler/configuration",
                     "{'SchedulerConfig':{'SchedulerAlgorithm':'binpack','PreemptionConfig':{}}}");
         }
-        caravan.replies("GET /v1/internal/ui/rights", "{}");
+
         caravan.replies("GET /v1/acl/roles", "[]");
         caravan.replies("PUT /v1/jobs", "{}");
     }
@@ -61,6 +61,7 @@ class MigrateTest {
     private Shell.Result copy(String... flags) {
         nomad.replies("GET /v1/jobs", "[{'ID':'web'},{'ID':'web/dispatch-1','ParentID':'web'}]");
         caravan.replies("PUT /v1/var/a/b", "{}");
+        caravan.replies("GET /v1/internal/ui/rights", "{}");
         return migrate(Stream.concat(Stream.of("copy"), Stream.of(flags)).toArray(String[]::new));
     }
 
@@ -169,6 +170,23 @@ class MigrateTest {
                 .allMatch(request -> "old".equals(request.headers().get("X-Nomad-Token")));
         assertThat(caravan.agent.requests())
                 .allMatch(request -> "new".equals(request.headers().get("X-Nomad-Token")));
+    }
+
+    @Test
+    void nomadsTokenIsKeptFromATargetThatNeedsNone() {
+        caravan.environment.put("NOMAD_TOKEN", "old");
+        assertThat(copy().status()).isZero();
+        assertThat(caravan.agent.requests())
+                .noneMatch(request -> request.headers().containsKey("X-Nomad-Token"));
+    }
+
+    @Test
+    void nomadsTokenServesACaravanWithAclsOnceItIsKnownToBeOne() {
+        caravan.environment.put("NOMAD_TOKEN", "old");
+        caravan.replies("GET /v1/internal/ui/rights", "{'AclsEnabled':true}");
+        assertThat(copy().err()).contains("given Nomad's token");
+        assertThat(caravan.agent.requests().getFirst().headers()).doesNotContainKey("X-Nomad-Token");
+        assertThat(caravan.lastRequest().headers()).containsEntry("X-Nomad-Token", "old");
     }
 
     @Test

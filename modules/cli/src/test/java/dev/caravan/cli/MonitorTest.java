@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.cli.output.Terminal;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,21 @@ class MonitorTest {
         Shell.Result result = shell.run("run", "-");
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.out()).contains("= 99999999", "= successful");
+    }
+
+    @Test
+    void waitingOutlastsAnAgentThatIsTooBusy() {
+        shell.agent.reply("GET /v1/job/web/outcome", 429, "this agent has too many requests in hand: try again");
+        shell.replies("GET /v1/job/web/outcome", "{'JobID':'web','Status':'complete'}");
+        assertThat(shell.run("run", "-wait", "-").status()).isZero();
+    }
+
+    @Test
+    void theNextLaunchIsToldInEveryZoneThatAJobMayName() {
+        for (String zone : List.of("Local", "EST", "Europe/Berlin")) {
+            shell.input = "job \"web\" {\nperiodic {\ncrons = [\"@daily\"]\ntime_zone = \"%s\"\n}\n}".formatted(zone);
+            assertThat(shell.run("run", "-detach", "-").out()).as(zone).contains("next launch time");
+        }
     }
 
     @Test

@@ -1,10 +1,12 @@
 package dev.caravan.cli.acl;
 
+import dev.caravan.cli.client.Response;
 import dev.caravan.cli.command.ApiCommand;
 import dev.caravan.cli.command.DataFormat;
 import dev.caravan.cli.command.SpecFiles;
 import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
+import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.view.AclBodies;
 import java.util.List;
 
@@ -19,11 +21,18 @@ final class Bootstrap extends ApiCommand {
 
     @Override
     protected int execute(List<String> arguments) {
-        format.isChosen(); // a mistake in the flags must not cost the only sight of the secret
+
         String secret = arguments.isEmpty()
                 ? ""
                 : SpecFiles.read(terminal, arguments.getFirst()).validText().strip();
         if (!arguments.isEmpty() && secret.isEmpty()) throw new CommandException("The file for the secret is empty.");
-        return Kind.TOKEN.print(api().at("/v1/acl/bootstrap").put(new AclBodies.Bootstrap(secret)), format, terminal);
+        Response token = api().at("/v1/acl/bootstrap").put(new AclBodies.Bootstrap(secret));
+        try {
+            return Kind.TOKEN.print(token, format, terminal);
+        } catch (CommandException e) {
+            // A mistake in a template must not cost the only sight of the secret.
+            terminal.println(AclText.token(token.as(AclToken.class)));
+            throw e;
+        }
     }
 }

@@ -16,8 +16,6 @@ final class AllocFs extends ApiCommand {
     private record FileEntry(
             String name, boolean isDir, long size, String fileMode, Instant modTime, String contentType) {}
 
-    private static final int CHUNK_BYTES = 64 * 1024;
-
     private final Option<Boolean> stat = options.flag("stat", "Describe the file or folder in place of printing it.");
     private final Option<Boolean> exactSizes = options.flag("H", "Show sizes in bytes.");
     private final AllocChoice choice = new AllocChoice(options);
@@ -57,11 +55,7 @@ final class AllocFs extends ApiCommand {
         } else if (end != null) {
             terminal.write(end);
         } else {
-            files.apply("cat").stream(body -> {
-                for (byte[] chunk = body.readNBytes(CHUNK_BYTES);
-                        chunk.length > 0;
-                        chunk = body.readNBytes(CHUNK_BYTES)) terminal.write(chunk);
-            });
+            files.apply("cat").stream(body -> body.transferTo(terminal.out()));
         }
     }
 

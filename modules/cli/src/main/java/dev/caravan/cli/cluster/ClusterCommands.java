@@ -9,7 +9,7 @@ import dev.caravan.cli.monitor.OperatorMetrics;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.servers.ServerCommands;
 
-/** The tables of {@code config}, {@code server}, {@code system} and {@code operator}. */
+/** The tables of {@code config}, {@code system} and {@code operator}. */
 public final class ClusterCommands {
     private ClusterCommands() {}
 

@@ -17,7 +17,6 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +25,6 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 final class OperatorApi extends ApiCommand {
-    private static final int CHUNK_BYTES = 64 * 1024;
 
     private final Option<String> method =
             options.text("X", "method", "The HTTP method; POST if there is input, and otherwise GET, by default.");
@@ -114,9 +112,7 @@ final class OperatorApi extends ApiCommand {
             for (int i = 0; verbose.get() && reply.getHeaderField(i) != null; i++) {
                 terminal.note("< " + (i == 0 ? "" : reply.getHeaderFieldKey(i) + ": ") + reply.getHeaderField(i));
             }
-            byte[] chunk = new byte[CHUNK_BYTES];
-            for (int length = body.read(chunk); length >= 0; length = body.read(chunk))
-                terminal.write(Arrays.copyOf(chunk, length));
+            body.transferTo(terminal.out());
         } catch (IOException e) {
             throw CommandException.cannot("read the reply", e);
         }

@@ -100,6 +100,10 @@ public abstract class ApiCommand extends Command {
         return new Connection(url, token(), terminal.setting("HTTP_AUTH"), tls());
     }
 
+    protected final Connection connectWithoutToken() {
+        return new Connection(address(), "", terminal.setting("HTTP_AUTH"), tls());
+    }
+
     protected final TlsSettings tls() {
         String skip = terminal.setting("SKIP_VERIFY");
         boolean skipByDefault = skip.equals("1") || skip.equalsIgnoreCase("t") || skip.equalsIgnoreCase("true");

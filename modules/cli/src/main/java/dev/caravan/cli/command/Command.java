@@ -6,7 +6,6 @@ import dev.caravan.cli.output.Terminal;
 import dev.caravan.hcl.source.HclException;
 import dev.caravan.model.codec.CodecException;
 import java.nio.file.InvalidPathException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,7 +18,7 @@ public abstract class Command implements Program {
     private final Option<Boolean> noColor = general.flag("no-color", "Print no colours. Also CARAVAN_CLI_NO_COLOR.");
     private final Option<Boolean> forceColor =
             general.flag("force-color", "Print colours even into a pipe. Also CARAVAN_CLI_FORCE_COLOR.");
-    private final List<Runnable> checks = new ArrayList<>();
+
     private final String synopsis;
     private final String description;
 
@@ -53,7 +52,7 @@ public abstract class Command implements Program {
             }
             if (noColor.get() || forceColor.get()) terminal.useColor(!noColor.get());
             checkCount(arguments.get());
-            checks.forEach(Runnable::run);
+
             return execute(arguments.get());
         } catch (UsageException e) {
             terminal.error(e.getMessage());

@@ -19,10 +19,10 @@ public final class DataFormat {
         this.terminal = terminal;
         json = options.flag("json", "Print the API's data as JSON.");
         template = options.text("t", "template", "Print the API's data through a Go template.");
+        options.exclusive(json, template);
     }
 
     public boolean isChosen() {
-        json.excludes(template);
         return json.get() || !template.get().isEmpty();
     }
 

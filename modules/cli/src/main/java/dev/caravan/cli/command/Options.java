@@ -4,6 +4,7 @@ import dev.caravan.hcl.source.Spelling;
 import dev.caravan.model.Durations;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 /** The flags of a command. One declaration serves both the parser and the help. */
 public final class Options {
     private final Map<String, Option<?>> declared = new TreeMap<>();
+    private final List<Runnable> checks = new ArrayList<>();
 
     public Option<Boolean> flag(String name, String help) {
         return flag(name, false, help);
@@ -77,6 +79,11 @@ public final class Options {
         });
     }
 
+    /** Has a command line with both flags refused before the command does anything. */
+    public void exclusive(Option<?> one, Option<?> other) {
+        checks.add(() -> one.excludes(other));
+    }
+
     private <T> Option<T> declare(
             String name, String placeholder, String help, T initial, BiFunction<T, String, T> reader) {
         Option<T> option = new Option<>(name, placeholder, help, initial, reader);
@@ -119,6 +126,7 @@ public final class Options {
             if (Help.isAskedBy(word)) return Optional.empty();
             read(word.substring(word.startsWith("--") ? 2 : 1), rest, known);
         }
+        own.checks.forEach(Runnable::run);
         return Optional.of(List.copyOf(rest));
     }
 

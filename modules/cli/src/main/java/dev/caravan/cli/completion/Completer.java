@@ -146,7 +146,7 @@ public final class Completer {
     private HelpPage helpOf(List<String> command) {
         var output = new ByteArrayOutputStream();
         PrintStream standard = System.out;
-        System.setOut(new PrintStream(output, true, UTF_8)); // where `agent` and `simulate` print
+        System.setOut(new PrintStream(output, true, UTF_8)); // where `agent` prints
         try {
             commands.apply(writingTo(output))
                     .run(

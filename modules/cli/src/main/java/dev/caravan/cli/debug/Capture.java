@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * bundle, since a cluster that is being debugged may well not answer.
  */
 final class Capture {
-    private static final int UNHEALTHY = 429;
+
     private static final Map<String, String> ONCE = Map.of(
             "agent-self", "/v1/agent/self",
             "members", "/v1/agent/members",
@@ -146,9 +146,7 @@ final class Capture {
             try {
                 copy(file, call);
             } catch (ApiException e) {
-                // Unhealthy servers are described under an error's status. A limit on connections has it too, but no
-                // JSON.
-                if (e.status() != UNHEALTHY || !e.body().startsWith("{")) throw e;
+                if (!e.describesHealth()) throw e;
                 bundle.append(file, e.body().getBytes(UTF_8));
             }
         }));

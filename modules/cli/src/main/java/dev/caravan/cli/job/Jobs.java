@@ -39,7 +39,7 @@ public final class Jobs {
     /** When a job next launches a child, in its own time zone. */
     static Optional<String> nextLaunch(Job job) {
         if (job.periodic() == null || !job.launchesOnSchedule()) return Optional.empty();
-        ZoneId zone = ZoneId.of(job.periodic().timeZone());
+        ZoneId zone = Launches.zoneOf(job.periodic());
         return Launches.of(job.periodic()).nextAfter(Instant.now()).map(time -> Times.upcoming(time, zone));
     }
 

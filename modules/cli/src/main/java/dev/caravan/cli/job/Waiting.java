@@ -14,7 +14,6 @@ import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import dev.caravan.model.Id;
 import dev.caravan.model.view.JobOutcome;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -114,8 +113,7 @@ final class Waiting {
             try {
                 return call.find();
             } catch (CommandException e) {
-                if (e instanceof ApiException refusal && refusal.status() < HttpURLConnection.HTTP_INTERNAL_ERROR)
-                    throw e;
+                if (e instanceof ApiException refusal && refusal.isFinal()) throw e;
                 if (giveUpAt == null) {
                     giveUpAt = Instant.now().plus(LONGEST_OUTAGE);
                     terminal.warn("Still waiting, but out of touch: " + e.getMessage());

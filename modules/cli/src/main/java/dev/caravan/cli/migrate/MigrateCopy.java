@@ -8,6 +8,8 @@ import dev.caravan.cli.output.Terminal;
 import java.util.List;
 
 final class MigrateCopy extends ApiCommand {
+    private record Rights(boolean aclsEnabled) {}
+
     private final NomadOptions from = new NomadOptions(options, terminal);
     private final Option<Boolean> dryRun = options.flag("dry-run", "Show what would be copied, and change nothing.");
     private final Option<Boolean> start = options.flag(
@@ -30,8 +32,7 @@ final class MigrateCopy extends ApiCommand {
     @Override
     protected int execute(List<String> arguments) {
         Nomad nomad = from.connect();
-        ApiClient caravan = api().inNamespace("");
-        checkIsCaravan(caravan);
+        ApiClient caravan = target();
         boolean hasAcls = nomad.checkAccess();
         List<String> namespaces = nomad.namespaces(namespaceFlag());
         terminal.println("Copying from " + nomad.address() + " to "
@@ -59,10 +60,24 @@ final class MigrateCopy extends ApiCommand {
         return copier.finish();
     }
 
+    /** Nomad's secret may serve both clusters, but is shown only to an agent that is Caravan and needs a token. */
+    private ApiClient target() {
+        ApiClient given = api().inNamespace("");
+        boolean isNomads = !token().isEmpty() && token().equals(from.token());
+        ApiClient cautious = isNomads ? new ApiClient(connectWithoutToken(), "", given.region()) : given;
+        boolean hasAcls = rightsAt(cautious).aclsEnabled();
+        if (!isNomads || !hasAcls) return cautious;
+        terminal.warn("Caravan is given Nomad's token too. Set CARAVAN_TOKEN or -token if it has another.");
+        return given;
+    }
+
     /** NOMAD_ADDR is likely still to name Nomad. This route is Caravan's alone, and needs no token. */
-    private static void checkIsCaravan(ApiClient target) {
-        if (target.at("/v1/internal/ui/rights").find().isPresent()) return;
-        throw new CommandException("The agent at " + target.connection().address()
-                + " is not Caravan, so nothing is written to it. Name a Caravan agent in -address or CARAVAN_ADDR.");
+    private static Rights rightsAt(ApiClient target) {
+        return target.at("/v1/internal/ui/rights")
+                .find(Rights.class)
+                .orElseThrow(
+                        () -> new CommandException(
+                                "The agent at " + target.connection().address()
+                                        + " is not Caravan, so nothing is written to it. Name a Caravan agent in -address or CARAVAN_ADDR."));
     }
 }

@@ -52,6 +52,10 @@ final class NomadOptions {
         return environment.getOrDefault("NOMAD_" + variable, "");
     }
 
+    String token() {
+        return token.get();
+    }
+
     Nomad connect() {
         if (address.get().isEmpty())
             throw new UsageException("Name the Nomad cluster, as in -from=http://127.0.0.1:4646");

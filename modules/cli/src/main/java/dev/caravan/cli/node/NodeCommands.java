@@ -1,5 +1,6 @@
 package dev.caravan.cli.node;
 
+import dev.caravan.cli.command.DeleteCommand;
 import dev.caravan.cli.command.Entry;
 import dev.caravan.cli.command.Group;
 import dev.caravan.cli.command.InitCommand;
@@ -45,7 +46,14 @@ public final class NodeCommands {
         return new Group(
                 terminal,
                 new Entry("apply", "Create or update a pool from a file", t -> new PoolApply(t)),
-                new Entry("delete", "Delete a pool", t -> new PoolDelete(t)),
+                new Entry(
+                        "delete",
+                        "Delete a pool",
+                        t -> new DeleteCommand(
+                                t,
+                                "node pool",
+                                "/v1/node/pool/{}",
+                                "Deletes a node pool that has no nodes and no jobs that still run.")),
                 new Entry("info", "Show a pool", t -> new PoolInfo(t)),
                 new Entry(
                         "init",

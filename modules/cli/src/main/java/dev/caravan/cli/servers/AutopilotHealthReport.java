@@ -13,7 +13,6 @@ import dev.caravan.model.cluster.AutopilotHealth;
 import java.util.List;
 
 final class AutopilotHealthReport extends ApiCommand {
-    private static final int UNHEALTHY = 429;
 
     private final DataFormat format = new DataFormat(options, terminal);
 
@@ -50,7 +49,7 @@ final class AutopilotHealthReport extends ApiCommand {
         try {
             return api().at("/v1/operator/autopilot/health").get();
         } catch (ApiException e) {
-            if (e.status() != UNHEALTHY) throw e;
+            if (!e.describesHealth()) throw e;
             return new Response(e.body().getBytes(UTF_8), 0, "");
         }
     }

@@ -20,7 +20,7 @@ final class RaftPeerChange extends ApiCommand {
 
     private RaftPeerChange(Terminal terminal, String description, String route, Consumer<Call> send, String done) {
         super(terminal, "", description);
-        id.excludes(address);
+        options.exclusive(id, address);
         this.route = route;
         this.send = send;
         this.done = done;

@@ -83,8 +83,7 @@ final class SnapshotAgent extends ApiCommand {
         if (forBuckets.stream().anyMatch(Option::isGiven)) throw new CommandException(SnapshotAgentConfig.ONLY_LOCAL);
         SnapshotAgentConfig config = read(arguments);
         Duration every = interval.orElse(config.interval());
-        if (every.isNegative() || retain.get() < 0 || maxFailures.get() < 0)
-            throw new UsageException("-interval, -retain and -max-failures cannot be negative");
+        if (every.isNegative()) throw new UsageException("-interval cannot be negative");
         fallBackOn(config.cluster());
         startLogging(config);
         Logger log = LoggerFactory.getLogger(SnapshotAgent.class);

@@ -6,7 +6,6 @@ import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Text;
 import dev.caravan.cli.variable.Lease;
 import dev.caravan.model.Durations;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -128,7 +127,7 @@ final class SnapshotSchedule {
     }
 
     private static boolean isRefusal(CommandException failure) {
-        return failure instanceof ApiException reply && reply.status() < HttpURLConnection.HTTP_INTERNAL_ERROR;
+        return failure instanceof ApiException reply && reply.isFinal();
     }
 
     private void tell(String news) {

@@ -8,7 +8,6 @@ import dev.caravan.cli.output.CommandException;
 import dev.caravan.cli.output.Terminal;
 import dev.caravan.cli.output.Text;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -132,8 +131,7 @@ final class VarLock extends ApiCommand {
                 lease.renew();
                 return true;
             } catch (CommandException e) {
-                boolean refused =
-                        e instanceof ApiException reply && reply.status() < HttpURLConnection.HTTP_INTERNAL_ERROR;
+                boolean refused = e instanceof ApiException reply && reply.isFinal();
                 if (refused || left == 0) throw e;
                 Thread.sleep(RETRY_PAUSE);
             }

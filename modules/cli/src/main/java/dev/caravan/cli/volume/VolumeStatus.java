@@ -28,7 +28,7 @@ final class VolumeStatus extends ApiCommand {
     private final Option<Boolean> brief = options.flag("short", "Leave out the volume's allocations.");
 
     VolumeStatus(Terminal terminal) {
-        super(terminal, "[id]", "Lists the dynamic host volumes, or shows one.");
+        super(terminal, "[<id>]", "Lists the dynamic host volumes, or shows one.");
     }
 
     /** The volume that the start of an ID stands for. */
