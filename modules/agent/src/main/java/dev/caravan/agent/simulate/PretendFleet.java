@@ -6,7 +6,6 @@ import dev.caravan.acl.Authenticator;
 import dev.caravan.api.http.Reply;
 import dev.caravan.api.http.Router;
 import dev.caravan.api.http.Tunnel;
-import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.session.ServerMessage;
 import dev.caravan.node.session.Servers;
@@ -18,7 +17,6 @@ import dev.caravan.protocol.RpcServer;
 import dev.caravan.protocol.Transport;
 import dev.caravan.tls.AgentTls;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -78,9 +76,9 @@ public final class PretendFleet {
         @Override
         public void assigned(ServerMessage.Assignments assignments) {
             PretendNode.answer(assignments, session);
-}
+        }
 
-@Override
+        @Override
         public void connectionChanged(boolean connected) {
             if (connected && !hasJoined) joining.release();
             hasJoined |= connected;
