@@ -10,8 +10,11 @@ import dev.caravan.model.acl.OneTimeToken;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.codec.BinaryCodec;
+import dev.caravan.model.codec.CodecException;
+import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
@@ -27,7 +30,6 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -107,13 +109,13 @@ public final class StateFormat {
     }
 
     public static State readSnapshot(InputStream in) {
-        try (BinaryCodec.Reader reader = BinaryCodec.reader(in)) {
+        try (BinaryCodec.Reader reader = BinaryCodec.reader(in).refusingGaps()) {
             long index = readHeader(reader, "snapshot").index();
             Settings settings = reader.read(Settings.class);
             var namespaces = read(reader, Namespace.class, Namespace::name, row -> row);
             var pools = read(reader, NodePool.class, NodePool::name, row -> row);
             var nodes = read(reader, Table.byId(), Node.class, Node::id, row -> row);
-            var jobs = read(reader, StoredJob.class, StoredJob::key, row -> row);
+            var jobs = read(reader, StoredJob.class, StoredJob::key, StateFormat::checked);
             var summaries = read(reader, JobSummary.class, JobSummary::key, row -> row);
             var evaluations = read(reader, Table.byId(), Evaluation.class, Evaluation::id, row -> row);
             var allocations =
@@ -121,7 +123,7 @@ public final class StateFormat {
             var deployments = read(reader, Table.byId(), Deployment.class, Deployment::id, row -> row);
             var services = read(reader, ServiceRegistration.class, ServiceKey::of, row -> row);
             var variables = read(reader, StoredVariable.class, StoredVariable::key, row -> row);
-            var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, row -> row);
+            var volumes = read(reader, DynamicVolume.class, DynamicVolume::key, StateFormat::checked);
             AclTables acl = reader.hasNext() ? readAcl(reader) : AclTables.EMPTY;
             Table<String, QuotaSpec> quotas =
                     reader.hasNext() ? read(reader, QuotaSpec.class, QuotaSpec::name, row -> row) : Table.empty();
@@ -143,10 +145,22 @@ public final class StateFormat {
                     acl,
                     Indexes.EMPTY.updated(
                             created(jobs), created(allocations), created(evaluations), created(deployments)));
-        } catch (NullPointerException | NoSuchElementException e) {
-            // The codec reads what is absent as empty, for the sake of old data, so it cannot tell.
-            throw new IllegalStateException("a snapshot is damaged: a row lacks a part that it must have", e);
+        } catch (CodecException e) {
+            throw new IllegalStateException("a snapshot is damaged: " + e.getMessage(), e);
         }
+    }
+
+    private static StoredJob checked(StoredJob job) {
+        if (job.versions().isEmpty()
+                || WireNames.parse(JobType.class, job.job().type()).isEmpty())
+            throw new IllegalStateException("a snapshot is damaged: a job has no version, or no known type");
+        return job;
+    }
+
+    private static DynamicVolume checked(DynamicVolume volume) {
+        if (volume.id() == null || volume.nodeId() == null)
+            throw new IllegalStateException("a snapshot is damaged: a volume has no ID, or no node");
+        return volume;
     }
 
     private static void writeAcl(BinaryCodec.Writer writer, AclTables acl) {

@@ -118,6 +118,12 @@ public final class BinaryCodec {
             this.decoder = decoder;
         }
 
+        /** Has it refuse a record that lacks another record, an ID, a constant or a time that is not declared nullable. */
+        public Reader refusingGaps() {
+            decoder.refusesGaps = true;
+            return this;
+        }
+
         public boolean hasNext() {
             atValue = atValue || decoder.advance();
             return atValue;

@@ -19,6 +19,7 @@ final class BinaryDecoder extends Decoder {
     private final Map<Long, Object> shared = new HashMap<>();
 
     private final boolean takesParcels;
+    boolean refusesGaps;
 
     BinaryDecoder(JsonParser in, boolean takesParcels) {
         super(in);
@@ -56,7 +57,15 @@ final class BinaryDecoder extends Decoder {
                 values[component.index()] = read(component.type());
             }
         }
+        if (refusesGaps) refuseGaps(shape, values);
         return shape.create(values);
+    }
+
+    private void refuseGaps(RecordShape shape, @Nullable Object[] values) {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] == null && shape.components().get(i).indispensable)
+                throw new CodecException(in, shape.components().get(i) + " is missing", null);
+        }
     }
 
     @Override

@@ -28,6 +28,9 @@ public final class Component {
     final boolean omitEmpty;
     final boolean nullWhenEmpty;
 
+    /** Nothing stands for it when it is left out. A job's numbers and durations are not so, since defaults follow later. */
+    final boolean indispensable;
+
     Component(RecordComponent component, RecordAccess access, int index, boolean nullCollections) {
         this(component, component.getAccessor(), component.getAnnotatedType(), access, index, nullCollections);
     }
@@ -57,6 +60,11 @@ public final class Component {
         this.asText = has(AsText.class);
         this.omitEmpty = has(OmitEmpty.class);
         this.nullWhenEmpty = has(NullWhenEmpty.class) || (nullCollections && type.isCollection());
+        this.indispensable = !type.nullable()
+                && switch (type.kind()) {
+                    case RECORD, SEALED, ID, ENUM, INSTANT -> true;
+                    default -> false;
+                };
     }
 
     /** The name in Java. */

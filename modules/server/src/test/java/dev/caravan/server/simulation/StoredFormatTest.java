@@ -93,7 +93,8 @@ class StoredFormatTest {
             byte[] lacking =
                     whole.replaceAll("(?i)" + part, "x".repeat(part.length())).getBytes(StandardCharsets.ISO_8859_1);
             assertThatThrownBy(() -> StateFormat.readSnapshot(new ByteArrayInputStream(lacking)))
-                    .hasMessageContaining("a snapshot is damaged");
+                    .hasMessageContaining("a snapshot is damaged")
+                    .hasMessageFindingMatch("(?i)" + part + " is missing|no version");
         }
     }
 
