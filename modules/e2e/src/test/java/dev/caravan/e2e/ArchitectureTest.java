@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +81,21 @@ class ArchitectureTest {
         }
         for (int i = 0; i < MODULES.size() - 1; i++) forbid(MODULES.get(i), MODULES.subList(i + 1, MODULES.size()));
         KNOWS_NOTHING_OF.forEach(ArchitectureTest::forbid);
+    }
+
+    /** Only a few tuples, whose meaning is their components, are built by position. */
+    @Test
+    void aNewJobFieldBreaksNoCallOfAConstructor() {
+        Set<String> tuples = Set.of("Constraint", "Submission", "Wait", "Expose", "ExposedPath", "BindAddress");
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.isRecord() && type.getPackageName().startsWith("dev.caravan.model.job"))
+                        .filter(type -> !tuples.contains(type.getSimpleName()))
+                        .flatMap(type -> type.getConstructorCallsToSelf().stream())
+                        .filter(call -> !call.getOriginOwner()
+                                .getName()
+                                .startsWith(call.getTargetOwner().getName() + "Builder"))
+                        .map(call -> call.getDescription()))
+                .isEmpty();
     }
 
     @Test

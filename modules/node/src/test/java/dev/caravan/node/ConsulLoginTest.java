@@ -17,6 +17,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.Document;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.schema.Defaults;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -40,7 +41,9 @@ class ConsulLoginTest {
         HttpServer consul = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         consul.createContext("/", this::answer);
         consul.start();
-        var identity = new Identity("", List.of("consul.io"), false, false, "", Duration.ZERO, "", "", "");
+        var identity = Defaults.empty(Identity.class)
+                .withAudience(List.of("consul.io"))
+                .withTtl(Duration.ZERO);
         var defaults = new ConsulIdentities(identity, identity);
         Job job = defaults.addTo(job(
                 "service",

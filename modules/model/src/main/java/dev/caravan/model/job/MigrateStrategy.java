@@ -5,6 +5,7 @@ import dev.caravan.model.codec.WireNames;
 import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.OneOf;
 import dev.caravan.model.schema.Range;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param surge how many successors may start while their predecessors still run, each of which stops only once its successor is healthy; takes the place of {@code max_parallel}
  */
+@RecordBuilder
 public record MigrateStrategy(
         @Default("1") @Range Integer maxParallel,
         @Default("checks") @OneOf(HealthCheck.class) String healthCheck,
         @Default("10s") Duration minHealthyTime,
         @Default("5m") Duration healthyDeadline,
-        @OmitEmpty @Range @Nullable Integer surge) {
+        @OmitEmpty @Range @Nullable Integer surge)
+        implements MigrateStrategyBuilder.With {
     public boolean surges() {
         return surge != null && surge > 0;
     }

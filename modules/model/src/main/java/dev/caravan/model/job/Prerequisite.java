@@ -5,6 +5,7 @@ import dev.caravan.model.schema.Default;
 import dev.caravan.model.schema.Label;
 import dev.caravan.model.schema.OneOf;
 import dev.caravan.model.schema.Required;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param status {@code complete} once all its batch work has succeeded, or {@code healthy} once all of it runs well
  * @param timeout how long to wait before giving up; for ever unless set
  */
+@RecordBuilder
 public record Prerequisite(
         @Label @Required String job,
 
         @Default("complete") @OneOf(Prerequisite.Status.class)
         String status,
 
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout)
+        implements PrerequisiteBuilder.With {
     public enum Status {
         COMPLETE,
         HEALTHY

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.caravan.model.job.Artifact;
+import dev.caravan.model.schema.Defaults;
+import dev.caravan.model.schema.Stage;
 import dev.caravan.node.TestJobs;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.environment.Environment;
@@ -195,7 +197,9 @@ class ArtifactsTest {
     private void fetch(String source) throws ArtifactException, InterruptedException {
         var environment = new Environment(Map.of(), Map.of(), Map.of(), null, "global");
         new Artifacts(limits, folder, "t", "", environment)
-                .fetch(new Artifact(source, "local/", "any", Map.of(), Map.of(), false, false));
+                .fetch(Defaults.fill(
+                        Defaults.empty(Artifact.class).withGetterSource(source).withRelativeDest("local/"),
+                        Stage.CANONICAL));
     }
 
     private Path local(String path) {

@@ -11,6 +11,8 @@ import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.quota.Amounts;
 import dev.caravan.model.quota.QuotaLimit;
 import dev.caravan.model.quota.QuotaSpec;
+import dev.caravan.model.schema.Defaults;
+import dev.caravan.model.schema.Stage;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.Rebalancing;
 import dev.caravan.state.command.ClusterCommand;
@@ -33,15 +35,16 @@ record PlacingWorkload(SimulatedCluster cluster, RandomJobs dice) {
         String other = dice.oneOf(others);
         if (!other.equals(job.id()) && dice.chance(20)) {
             String status = other.startsWith("service") || other.startsWith("system") ? "healthy" : "complete";
-            adorned.after(List.of(new Prerequisite(other, status, dice.chance(50) ? Duration.ofSeconds(20) : null)));
+            adorned.after(List.of(Defaults.empty(Prerequisite.class)
+                    .withJob(other)
+                    .withStatus(status)
+                    .withTimeout(dice.chance(50) ? Duration.ofSeconds(20) : null)));
         }
         if (job.jobType() == JobType.SERVICE && dice.chance(40)) {
-            var surging = new MigrateStrategy(
-                    1,
-                    "checks",
-                    Duration.ofSeconds(2),
-                    Duration.ofSeconds(20),
-                    dice.random().nextInt(1, 3));
+            var surging = Defaults.fill(Defaults.empty(MigrateStrategy.class), Stage.CANONICAL)
+                    .withMinHealthyTime(Duration.ofSeconds(2))
+                    .withHealthyDeadline(Duration.ofSeconds(20))
+                    .withSurge(dice.random().nextInt(1, 3));
             adorned.taskGroups(job.taskGroups().stream()
                     .map(group -> group.withMigrate(surging))
                     .toList());
