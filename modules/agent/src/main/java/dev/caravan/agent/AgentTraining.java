@@ -71,10 +71,10 @@ public final class AgentTraining {
         var _ = StopSignals.await();
         try (Agent agent = Agent.start(config)) {
             runJob(new LocalApi(agent.api()));
-            LoadTraining load = new LoadTraining(httpPort, rpcPort);
+            FleetTraining fleet = new FleetTraining(httpPort, rpcPort);
             for (String path : List.of("nodes", "jobs", "job/training", "allocations", "evaluations", "agent/self"))
-                load.call(path, null);
-            load.run();
+                fleet.call(path, null);
+            fleet.run();
         }
     }
 

@@ -18,19 +18,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a training agent under load for a few seconds. The AOT cache keeps the JIT's profiles of what ran hot, so a real
- * server's first burst is not spent gathering them.
+ * Has a training agent serve remote nodes and HTTP callers. It is brief, since only the classes that it loads are of use: with
+ * the profiles of a heavy load in the cache, a server was no quicker and took more memory.
  */
-record LoadTraining(int httpPort, int rpcPort) {
-    private static final int NODES = 100;
-    private static final int JOBS = 30;
-    private static final int REQUESTS = 3000;
-    private static final int CALLERS = 4;
+record FleetTraining(int httpPort, int rpcPort) {
+    private static final int NODES = 3;
+    private static final int ROUNDS = 20;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final String JOB = """
@@ -60,11 +56,12 @@ record LoadTraining(int httpPort, int rpcPort) {
         try (Servers servers = Servers.at(Transport.plain("global"), List.of("127.0.0.1:" + rpcPort))) {
             for (int number = 0; number < NODES; number++) fleet.add(join(servers, number));
             for (Session node : fleet) node.awaitRegistered(PATIENCE);
-            for (int number = 0; number < JOBS; number++) register(JOB.formatted("job-" + number, "", 400));
-            register(JOB.formatted("small", "", 20));
+            register(JOB.formatted("small", "", 50));
             register(JOB.formatted("queue", "parameterized { meta_optional = [\"n\"] }", 1));
-            try (ExecutorService callers = Executors.newVirtualThreadPerTaskExecutor()) {
-                for (int caller = 0; caller < CALLERS; caller++) callers.execute(this::keepCalling);
+            for (int round = 0; round < ROUNDS; round++) {
+                call("job/queue/dispatch", new JobBodies.Dispatch(Bytes.EMPTY, Map.of("n", "1"), "", 0));
+                for (String path : List.of("job/small", "job/small/allocations", "job/small/summary?index=1"))
+                    call(path, null);
             }
         } finally {
             fleet.forEach(Session::close);
@@ -81,14 +78,6 @@ record LoadTraining(int httpPort, int rpcPort) {
     private void register(String hcl) {
         Job job = JsonCodec.read(Job.class, call("jobs/parse", new JobBodies.Parse(hcl, "", true)));
         call("jobs", new JobBodies.Register(job, null, false, 0, false, false, 0));
-    }
-
-    private void keepCalling() {
-        for (int turn = 0; turn < REQUESTS / CALLERS; turn++) {
-            call("job/queue/dispatch", new JobBodies.Dispatch(Bytes.EMPTY, Map.of("n", "1"), "", 0));
-            call("job/small", null);
-            if (turn % 8 == 0) call(turn % 16 == 0 ? "job/small/allocations" : "allocations?per_page=20", null);
-        }
     }
 
     byte[] call(String path, @Nullable Object body) {
