@@ -37,9 +37,9 @@ class Fleet:
     def simulate(self, first: int, nodes: int) -> subprocess.Popen[bytes]:
         servers = ",".join(f"127.0.0.1:{server.rpc_port}" for server in self.servers)
         flags = f"-servers={servers} -first={first} -nodes={nodes} -racks={RACKS}"
-        return self.lab.spawn(
-            f"simulate-{first}", self.lab.agent_binary, "simulate", *flags.split()
-        )
+        # Real nodes have processors of their own, so these give way to the servers.
+        command = ["nice", "-n", "5", self.lab.agent_binary, "simulate", *flags.split()]
+        return self.lab.spawn(f"simulate-{first}", *command)
 
     def count(self, status: str) -> int:
         return sum(node["Status"] == status for node in self.leader.get("/v1/nodes"))

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -97,11 +98,16 @@ public record Indexes(
     private static <V> List<Change<V>> oldestFirst(
             List<Change<V>> changes, ToLongFunction<V> createIndex, Function<V, Id> id) {
         if (changes.size() < 2 || changes.stream().allMatch(Change::isUpdate)) return changes;
-        List<Change<V>> sorted = new ArrayList<>(changes);
-        sorted.sort((a, b) -> {
-            int order = Long.compare(createIndex.applyAsLong(a.latest()), createIndex.applyAsLong(b.latest()));
-            return order != 0 ? order : id.apply(a.latest()).compareTo(id.apply(b.latest()));
-        });
+        // By cohorts, since a snapshot has a million rows, few cohorts, and each of those in order already.
+        Map<Long, List<Change<V>>> cohorts = new TreeMap<>();
+        for (Change<V> change : changes)
+            cohorts.computeIfAbsent(createIndex.applyAsLong(change.latest()), _ -> new ArrayList<>())
+                    .add(change);
+        List<Change<V>> sorted = new ArrayList<>(changes.size());
+        for (List<Change<V>> cohort : cohorts.values()) {
+            cohort.sort((a, b) -> id.apply(a.latest()).compareTo(id.apply(b.latest())));
+            sorted.addAll(cohort);
+        }
         return sorted;
     }
 
