@@ -90,7 +90,10 @@ public final class Jobs {
 
     /** Throws nothing for a bad job: its errors are among the problems. */
     public Admitted admit(Job submitted) {
-        State state = server.consistentState();
+        return admit(submitted, server.consistentState());
+    }
+
+    private Admitted admit(Job submitted, State state) {
         VaultIdentities.Settings vault = server.settings().identity().vault();
         Job job = server.settings()
                 .identity()
@@ -127,7 +130,8 @@ public final class Jobs {
     }
 
     private Admitted admitValid(Job submitted) {
-        Admitted admitted = admit(submitted);
+        // What follows goes through the log, and so fails if this server only thinks that it leads.
+        Admitted admitted = admit(submitted, server.isLeader() ? server.state() : server.consistentState());
         if (admitted.problems().hasErrors())
             throw Refusal.invalid(admitted.problems().errorText());
         byte[] stored = BinaryCodec.write(Job.class, admitted.job());
