@@ -17,14 +17,12 @@ from serving import first_write, inert_job
 
 RACKS = 5
 PATIENCE = 900
-# Every node must be heard from within 20 s. The default would allow 5,000 nodes 110 s.
-BRISK_HEARTBEATS = "server {\n max_heartbeats_per_second = 500\n}\n"
 
 
 class Fleet:
     def __init__(self, lab: Lab, nodes: int, doomed: int):
         self.lab, self.nodes = lab, nodes - doomed
-        self.servers = lab.servers(3, ONE_ADDRESS + BRISK_HEARTBEATS)
+        self.servers = lab.servers(3, ONE_ADDRESS)
         self.steady = self.simulate(0, self.nodes)
         self.doomed = self.simulate(self.nodes, doomed)
         until(lambda: self.count("ready") == nodes, "every node to be ready", PATIENCE)
@@ -37,9 +35,9 @@ class Fleet:
     def simulate(self, first: int, nodes: int) -> subprocess.Popen[bytes]:
         servers = ",".join(f"127.0.0.1:{server.rpc_port}" for server in self.servers)
         flags = f"-servers={servers} -first={first} -nodes={nodes} -racks={RACKS}"
-        # Real nodes have processors of their own, so these give way to the servers.
-        command = ["nice", "-n", "5", self.lab.agent_binary, "simulate", *flags.split()]
-        return self.lab.spawn(f"simulate-{first}", *command)
+        return self.lab.spawn(
+            f"simulate-{first}", self.lab.agent_binary, "simulate", *flags.split()
+        )
 
     def count(self, status: str) -> int:
         return sum(node["Status"] == status for node in self.leader.get("/v1/nodes"))

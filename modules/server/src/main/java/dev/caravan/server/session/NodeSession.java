@@ -2,9 +2,7 @@ package dev.caravan.server.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.caravan.model.FrozenMap;
 import dev.caravan.model.Id;
-import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.identity.NodeCredentials;
@@ -20,7 +18,6 @@ import dev.caravan.server.Server;
 import dev.caravan.server.identity.NodeAdmission;
 import dev.caravan.server.leader.Leader;
 import dev.caravan.state.Refusal;
-import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.state.command.NodeCommand;
 import java.io.IOException;
 import java.util.HashMap;
@@ -28,17 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One node's stream. Its own thread receives; assignments and answers are sent by others, so none holds up a heartbeat. */
+/** One node's stream. Its own thread receives; others store its reports and send it assignments and answers, so none holds up a heartbeat. */
 final class NodeSession {
     private static final Logger LOG = LoggerFactory.getLogger(NodeSession.class);
-
-    /** Bounds the size of one command. */
-    private static final int REPORTS_PER_COMMAND = 500;
 
     /** Each has a thread. Beyond these, the node's further messages wait. */
     private static final int MOST_SIGNINGS = 1024;
@@ -51,7 +44,7 @@ final class NodeSession {
     private final Map<Query, Thread> watches = new HashMap<>();
     private final Semaphore signings = new Semaphore(MOST_SIGNINGS);
     private final NodeAdmission admission;
-    private final FleetPace pace;
+    private final ReportIntake reports;
     private NodeProfile profile;
     private NodeCredentials credentials;
 
@@ -64,9 +57,10 @@ final class NodeSession {
         this.server = server;
         this.stream = stream;
         this.admission = admission;
-        this.pace = pace;
+
         profile = registration.profile();
         credentials = registration.credentials();
+        reports = new ReportIntake(server, profile.id(), pace, this::sendOrClose, this::abandon);
         feed = registration.idle()
                 ? null
                 : new AssignmentFeed(profile.id(), server::state, pace, this::sendOrClose, this::abandon);
@@ -103,7 +97,7 @@ final class NodeSession {
                 if (known == null || known.status() != Node.Status.READY) register();
                 confirmAlive();
             }
-            case NodeMessage.Reports reports -> store(reports);
+            case NodeMessage.Reports batch -> reports.take(batch);
             case NodeMessage.Watch(Query query) -> watch(query);
             case NodeMessage.Unwatch(Query query) -> unwatch(query);
             case NodeMessage.Drain drain ->
@@ -151,20 +145,6 @@ final class NodeSession {
         send(new ServerMessage.Alive(server.heartbeat(profile.id()), server.peers(), ineligible));
     }
 
-    private void store(NodeMessage.Reports reports) throws IOException {
-        Id node = profile.id();
-        server.heartbeat(node); // its next one waits behind these
-        for (var part : reports.reports().entrySet().stream()
-                .gather(Gatherers.windowFixed(REPORTS_PER_COMMAND))
-                .toList()) {
-            Map<Id, AllocReport> some = new HashMap<>();
-            part.forEach(entry -> some.put(entry.getKey(), entry.getValue()));
-            var command = new AllocationCommand.ReportAllocations(node, FrozenMap.copyOf(some));
-            pace.storeReports(some.size(), () -> server.submit(command));
-        }
-        send(new ServerMessage.Acknowledged(reports.sequence()));
-    }
-
     private void watch(Query query) throws IOException {
         unwatch(query);
         if (watches.size() < MOST_WATCHES) {
@@ -210,7 +190,13 @@ final class NodeSession {
 
     /** The node then starts again from the whole picture, instead of waiting for news that never comes. */
     private void abandon(RuntimeException cause) {
-        LOG.error("cannot tell node {} of its allocations", profile.id(), cause);
+        if (cause instanceof Refusal refusal) sendOrClose(new ServerMessage.Refused(refusal.reason()));
+        else LOG.error("cannot keep node {} in step with its allocations", profile.id(), cause);
+        close();
+    }
+
+    void giveWayToNewer() {
+        reports.supersede();
         close();
     }
 

@@ -69,7 +69,7 @@ public final class NodeSessions {
             // Only a node that has proved itself takes the place of an earlier session.
             session.run(() -> {
                 NodeSession earlier = sessions.put(node, session);
-                if (earlier != null) earlier.close();
+                if (earlier != null) earlier.giveWayToNewer();
             });
         } finally {
             sessions.remove(node, session);

@@ -8,7 +8,9 @@ import dev.caravan.model.Id;
 import dev.caravan.model.acl.AclPolicy;
 import dev.caravan.model.acl.Claims;
 import dev.caravan.model.admission.ConsulIdentities;
+import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.JsonCodec;
 import dev.caravan.model.identity.NodeCredentials;
@@ -37,6 +39,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -170,6 +173,34 @@ class NodeTrustTest {
         assertThat(stored.id()).isNotEqualTo(foreign);
         assertThat(stored.nodeId()).isEqualTo(node.id());
         assertThat(stored.capacityBytes()).isEqualTo(5);
+    }
+
+    @Test
+    void heartbeatsAreAnsweredWhileReportsWaitForABusyLeader() throws Exception {
+        MessageStream session = join(profile(1));
+        Allocation allocation = place("web");
+        var busy = new Semaphore(0);
+        var done = new Semaphore(0);
+        Thread.startVirtualThread(() -> server.asLeader(_ -> {
+            busy.release();
+            done.acquireUninterruptibly();
+            return true;
+        }));
+        busy.acquire();
+        try {
+            send(
+                    session,
+                    new NodeMessage.Reports(
+                            7, Map.of(allocation.id(), AllocReport.PENDING.withStatus(ClientStatus.RUNNING))));
+            send(session, new NodeMessage.Heartbeat());
+            assertThat(BinaryCodec.read(ServerMessage.class, session.receive(Duration.ofMinutes(1))))
+                    .isInstanceOf(ServerMessage.Alive.class);
+        } finally {
+            done.release();
+        }
+        assertThat(next(session, ServerMessage.Acknowledged.class).sequence()).isEqualTo(7);
+        assertThat(server.state().allocations().at(allocation.id()).clientStatus())
+                .isEqualTo(ClientStatus.RUNNING);
     }
 
     private Allocation place(String job) throws InterruptedException {
