@@ -69,7 +69,7 @@ final class PlacingInvariants {
                 .filter(each -> !each.clientStatus().hasEnded() && !each.isUnknown())
                 .count();
         TaskGroup group =
-                state.jobs().at(begun.jobKey()).job().group(begun.taskGroup()).orElseThrow();
+                state.jobs().at(begun.jobKey()).inForceFor(begun.spec()).job().group(begun.taskGroup()).orElseThrow();
         Expect.that(extra <= group.migrate().surge(), "no more copies are extra than surge allows", begun);
     }
 

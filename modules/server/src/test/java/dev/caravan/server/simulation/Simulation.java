@@ -98,11 +98,20 @@ final class Simulation {
             for (int seconds = dice.oneOf(List.of(0, 1, 2, 5, 8, 30)); seconds > 0; seconds--) tick();
             if (dice.chance(auditPercent)) cluster.takeSnapshot();
         }
-        faults.clear();
+        if (faults.contains(Fault.CHANGE_OF_LEADER) && dice.chance(40)) fallMidway(workload);
+ faults.clear();
         links.forEach(link -> link.reachable = true);
         awaitRest();
         cluster.takeSnapshot();
         return cluster.state();
+    }
+
+    /** The last fault of all, so that no later event makes up for what the next leader overlooks. */
+    private void fallMidway(Workload workload) {
+        if (dice.chance(50)) addNode();
+        else attempt(workload::act);
+        cluster.work(dice.random().nextInt(2));
+        cluster.handOver();
     }
 
     private static void attempt(Runnable request) {
