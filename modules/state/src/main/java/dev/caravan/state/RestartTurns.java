@@ -44,8 +44,6 @@ public final class RestartTurns {
         if (job == null) return List.of();
         return state.allocationsOf(key).stream()
                 .filter(allocation -> allocation.report().restartRequest() != null)
-                .filter(allocation ->
-                        allocation.spec().createIndex() == job.spec().createIndex())
                 .collect(Collectors.groupingBy(Allocation::taskGroup, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

@@ -1,9 +1,8 @@
 package dev.caravan.integrations.cni;
 
-import dev.caravan.model.codec.Document;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.model.codec.Document;
 import dev.caravan.model.codec.JsonCodec;
 import org.junit.jupiter.api.Test;
 

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.RestartRequest;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.node.Node;
+import dev.caravan.state.Feature;
+import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.ClusterCommand;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.NodeCommand;
@@ -80,5 +84,21 @@ class FindingsTest {
         cluster.advanceSeconds(2);
 
         assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.READY);
+    }
+
+    @Test
+    void copyThatOutlivesItsPurgedJobStillGetsItsTurnToRestart() {
+        cluster.submit(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
+        cluster.run(service("web"));
+        cluster.advanceSeconds(5);
+        Allocation old = cluster.live("web").getFirst();
+        cluster.propose(new JobCommand.DeregisterJob(old.jobKey(), true, false, 0));
+        cluster.run(service("web").release("v2").update("canary = 1"));
+
+        var request = new RestartRequest(cluster.now(), cluster.now(), 1);
+        cluster.submit(new AllocationCommand.ReportAllocations(
+                old.nodeId(), Map.of(old.id(), old.report().withRestartRequest(request))));
+
+        assertThat(cluster.state().allocations().at(old.id()).hasRestartTurn()).isTrue();
     }
 }

@@ -14,11 +14,14 @@ import dev.caravan.model.service.ServiceInstance;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.version.JobSummary;
 import dev.caravan.model.version.StoredJob;
+import dev.caravan.scheduler.Scheduler;
 import dev.caravan.state.Applied;
 import dev.caravan.state.Change;
 import dev.caravan.state.EventType;
 import dev.caravan.state.NodeUsage;
 import dev.caravan.state.State;
+import dev.caravan.state.command.Plan;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Predicate;
 
 /** What must hold after every command, worked out in the plainest way from the primary tables alone. */
@@ -55,6 +59,24 @@ final class Invariants {
         for (StoredJob job : state.jobs().rows().values()) summaryCountsWhatIsThere(state, job, all, blocked);
         if (step.changes().eventType() == EventType.PLAN_RESULT) checkPlan(before, step);
         PlacingInvariants.check(before, step);
+    }
+
+    /** Holds whenever the scheduler has caught up. At rest it would be too late: a deadline may have ended the wait. */
+    static void noRoomIsOverlooked(State state, Instant now) {
+        for (Evaluation each : state.evaluations().rows().values()) {
+            if (each.status() != Evaluation.Status.BLOCKED || each.type().isSystem()) continue;
+            // A dry run shows a version that is held as if it were let go.
+            if (state.jobs()
+                    .find(each.jobKey())
+                    .filter(job -> job.hold() == null)
+                    .isEmpty()) continue;
+            Plan fresh = new Scheduler(state, new SplittableRandom(0)).dryRun(state, each.jobKey(), now);
+            Expect.that(
+                    fresh.batches().stream()
+                            .allMatch(batch -> batch.placements().isEmpty()),
+                    "a fresh plan places nothing that is blocked",
+                    each.jobKey());
+        }
     }
 
     private static void nodeIsNotOvercommitted(State state, Node node, List<Allocation> live) {

@@ -114,7 +114,6 @@ final class LimitInvariants {
         return state.allocationsOf(granted.jobKey()).stream()
                 .filter(each -> each.taskGroup().equals(granted.taskGroup())
                         && !each.id().equals(granted.id()))
-                .filter(each -> each.spec().createIndex() == granted.spec().createIndex())
                 .filter(each -> each.isLive() && !each.isUnknown() && each.hasRestartTurn())
                 .count();
     }

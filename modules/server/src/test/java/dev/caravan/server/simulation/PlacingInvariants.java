@@ -68,8 +68,12 @@ final class PlacingInvariants {
                         && each.intent().surge())
                 .filter(each -> !each.clientStatus().hasEnded() && !each.isUnknown())
                 .count();
-        TaskGroup group =
-                state.jobs().at(begun.jobKey()).inForceFor(begun.spec()).job().group(begun.taskGroup()).orElseThrow();
+        TaskGroup group = state.jobs()
+                .at(begun.jobKey())
+                .inForceFor(begun.spec())
+                .job()
+                .group(begun.taskGroup())
+                .orElseThrow();
         Expect.that(extra <= group.migrate().surge(), "no more copies are extra than surge allows", begun);
     }
 

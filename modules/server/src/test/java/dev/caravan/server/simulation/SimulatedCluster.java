@@ -41,6 +41,7 @@ import java.util.function.BiConsumer;
 final class SimulatedCluster {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
     private static final Duration TICK = Duration.ofSeconds(1);
+    private static final int MOST_PLANS = 300;
 
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
@@ -193,10 +194,14 @@ final class SimulatedCluster {
         int rounds = 0;
         do {
             index = leader.state().index();
-            while (leader.scheduleOne()) Expect.that(++rounds < 300, "the scheduler comes to an end", index);
+            while (rounds < MOST_PLANS && leader.scheduleOne()) rounds++;
             leader.runDuties();
         } while (leader.state().index() != index);
         work(0);
+        Expect.that(
+                rounds < MOST_PLANS,
+                "the scheduler comes to an end",
+                index); // only now, so that a trace shows the plans
     }
 
     /** Lets the leader make no more than so many plans, and commits what it has. */

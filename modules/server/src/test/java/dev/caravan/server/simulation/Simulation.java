@@ -35,6 +35,7 @@ final class Simulation {
     private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
     private final List<Link> links = new ArrayList<>();
     private final Map<Id, Link> linksByNode = new HashMap<>();
+    private int plannedInTerm;
 
     Simulation(long seed) {
         dice = new RandomJobs(new SplittableRandom(seed).split());
@@ -99,7 +100,7 @@ final class Simulation {
             if (dice.chance(auditPercent)) cluster.takeSnapshot();
         }
         if (faults.contains(Fault.CHANGE_OF_LEADER) && dice.chance(40)) fallMidway(workload);
- faults.clear();
+        faults.clear();
         links.forEach(link -> link.reachable = true);
         awaitRest();
         cluster.takeSnapshot();
@@ -150,7 +151,15 @@ final class Simulation {
         if (faults.contains(Fault.CHANGE_OF_LEADER) && dice.chance(1)) cluster.handOver();
         else if (faults.contains(Fault.BUSY_LEADER) && dice.chance(60))
             cluster.work(dice.random().nextInt(2));
-        else cluster.settle();
+        else catchUp();
+    }
+
+    /** Planning afresh is dear, so it is done for each new leader, and otherwise now and then. */
+    private void catchUp() {
+        cluster.settle();
+        if (cluster.term() != plannedInTerm || dice.chance(3))
+            Invariants.noRoomIsOverlooked(cluster.state(), cluster.now());
+        plannedInTerm = cluster.term();
     }
 
     /** A new leader loses what was proposed and has not committed. */
