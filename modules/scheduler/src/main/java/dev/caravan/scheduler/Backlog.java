@@ -84,7 +84,7 @@ public final class Backlog {
             roomier.or(gainedRoom);
             offeredUpTo = null;
         }
-        if (changes.settings() || !changes.nodePools().isEmpty())
+        if (changes.settings() || !changes.nodePools().isEmpty() || changes.jobs().stream().anyMatch(Backlog::lostPriority))
             blockedByJob.values().forEach(this::enqueue);
         if (!easedQuotas.isEmpty()) {
             blockedByJob.values().stream()
@@ -99,6 +99,12 @@ public final class Backlog {
             Evaluation waiting = blockedByJob.get(change.latest().jobKey());
             if (waiting != null && changes.eventType() != EventType.PLAN_RESULT) enqueue(waiting);
         }
+    }
+
+    /** Others may now evict it. */
+    private static boolean lostPriority(Change<StoredJob> change) {
+        StoredJob before = change.before();
+        return before != null && change.latest().job().priority() < before.job().priority();
     }
 
     private void add(State state, Evaluation evaluation) {

@@ -1,6 +1,7 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.state.NodeUsage;
@@ -92,14 +93,18 @@ final class Preemption {
     private boolean mayEvict(Allocation allocation) {
         return allocation.isLive()
                 && !planning.hasReleased(allocation)
-                && priorityOf(allocation) <= planning.job().priority() - PRIORITY_GAP
+                && priorityOf(allocation) <= latestPriority(planning.job()) - PRIORITY_GAP
                 && !allocation.jobKey().equals(planning.job().key());
     }
 
-    /** By the job's current version, as for the job that evicts. Otherwise two jobs could evict each other for ever. */
     private int priorityOf(Allocation allocation) {
-        StoredJob current = planning.state().jobs().get(allocation.jobKey());
-        return (current == null ? allocation.job() : current.job()).priority();
+        return latestPriority(allocation.job());
+    }
+
+    /** Whichever version runs, and for victim and evictor alike. Otherwise two jobs could evict each other for ever. */
+    private int latestPriority(Job version) {
+        StoredJob latest = planning.state().jobs().get(version.key());
+        return (latest == null ? version : latest.job()).priority();
     }
 
     private boolean fits(Host host, NodeUsage usage) {

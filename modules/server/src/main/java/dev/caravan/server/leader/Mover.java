@@ -82,17 +82,17 @@ final class Mover implements Duty {
     }
 
     /**
-     * A rebalance gives way to any trouble. A drain does not: its allocation serves on until a successor is healthy or
-     * the deadline comes.
+     * A rebalance gives way to any trouble. A drain does not: its allocation serves on until a successor is healthy,
+     * the deadline comes or the drain is cancelled.
      */
     private static boolean isInVain(
             State state, Allocation allocation, @Nullable Allocation successor, boolean rebalances) {
         boolean isRebalanced = allocation.intent().moveTo() != null;
-        if (successor != null) return isRebalanced && Moves.isAiling(successor);
+        boolean isDrained = state.nodes().find(allocation.nodeId()).filter(Node::drain).isPresent();
+        if (successor != null) return (isRebalanced || !isDrained) && Moves.isAiling(successor);
         // With its successor gone, it takes its seat back. A drain then begins the move anew.
         if (allocation.intent().surge() && allocation.isSuperseded()) return true;
-        if (isRebalanced) return !rebalances || allocation.isUnknown();
-        return state.nodes().find(allocation.nodeId()).filter(Node::drain).isEmpty();
+        return isRebalanced ? !rebalances || allocation.isUnknown() : !isDrained;
     }
 
     private static boolean awaitsMove(Allocation allocation) {

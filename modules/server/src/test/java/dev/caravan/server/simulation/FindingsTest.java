@@ -9,6 +9,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.RestartRequest;
 import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.SchedulerConfiguration;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.Feature;
 import dev.caravan.state.command.AllocationCommand;
@@ -100,5 +101,43 @@ class FindingsTest {
                 old.nodeId(), Map.of(old.id(), old.report().withRestartRequest(request))));
 
         assertThat(cluster.state().allocations().at(old.id()).hasRestartTurn()).isTrue();
+    }
+
+    @Test
+    void blockedJobEvictsOneWhosePriorityIsLowered() {
+        letServicesEvict();
+        cluster.run(service("low").count(2).size(900, 900));
+        cluster.advanceSeconds(5);
+        cluster.run(service("web").size(900, 900));
+        assertThat(cluster.live("web")).isEmpty();
+
+        cluster.run(service("low").count(2).size(900, 900).inJob("priority = 10"));
+
+        assertThat(cluster.live("web")).hasSize(1);
+    }
+
+    @Test
+    void versionThatRunsOnBehindAHeldOneEvictsWithThePriorityOfThatOne() {
+        letServicesEvict();
+        cluster.submit(new ClusterCommand.RaiseFeatureLevel(Feature.LATEST_LEVEL));
+        cluster.run(service("held").count(2).size(900, 900).inJob("priority = 80"));
+        cluster.advanceSeconds(5);
+        cluster.run(service("held")
+                .count(2)
+                .size(900, 900)
+                .inJob("priority = 20")
+                .inJob(TestJob.block("after \"absent\"", "status = \"complete\"")));
+
+        cluster.run(service("web").size(900, 900));
+        cluster.advanceSeconds(5);
+
+        assertThat(cluster.all("web")).singleElement().matches(Allocation::isLive);
+        assertThat(cluster.live("held")).hasSize(1);
+    }
+
+    private void letServicesEvict() {
+        var preemption = new SchedulerConfiguration.Preemption(true, true, true, true);
+        cluster.submit(new ClusterCommand.ConfigureScheduler(
+                SchedulerConfiguration.DEFAULT.withPreemptionConfig(preemption), null));
     }
 }

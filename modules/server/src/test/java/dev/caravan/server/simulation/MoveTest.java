@@ -138,4 +138,18 @@ class MoveTest {
         assertThat(cluster.live("web"))
                 .noneMatch(each -> each.isSuperseded() || each.intent().awaitsMove());
     }
+
+    @Test
+    void aDrainThatEndsTakesBackAMoveWhoseSuccessorIsAiling() {
+        start(service("web").inGroup(SURGE).inGroup(block("reschedule", "attempts = 0; unlimited = false")));
+        Allocation old = cluster.live("web").getFirst();
+        cluster.addNode(1000, 1000, Map.of());
+        drainFirstNode(Duration.ofHours(1));
+        cluster.crash(cluster.live("web").getLast());
+        cluster.submit(new NodeCommand.EndDrain(old.nodeId(), LastDrain.Status.CANCELED, false, Map.of()));
+        cluster.advanceSeconds(2);
+        assertThat(cluster.live("web"))
+                .singleElement()
+                .matches(each -> each.id().equals(old.id()) && !each.isSuperseded() && !each.intent().awaitsMove());
+    }
 }

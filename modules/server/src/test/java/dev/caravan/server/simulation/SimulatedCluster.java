@@ -198,10 +198,8 @@ final class SimulatedCluster {
             leader.runDuties();
         } while (leader.state().index() != index);
         work(0);
-        Expect.that(
-                rounds < MOST_PLANS,
-                "the scheduler comes to an end",
-                index); // only now, so that a trace shows the plans
+        // Only now, so that a trace shows the plans.
+        Expect.that(rounds < MOST_PLANS, "the scheduler comes to an end", index);
     }
 
     /** Lets the leader make no more than so many plans, and commits what it has. */
