@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
-import dev.caravan.model.version.JobSpec;
 import dev.caravan.model.version.StoredJob;
 import dev.caravan.scheduler.placement.Ledger;
 import dev.caravan.scheduler.placement.Shortage;
@@ -18,6 +19,7 @@ import dev.caravan.state.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -84,21 +86,34 @@ public final class Backlog {
             roomier.or(gainedRoom);
             offeredUpTo = null;
         }
-        if (changes.settings() || !changes.nodePools().isEmpty() || changes.jobs().stream().anyMatch(Backlog::lostPriority))
+        if (changes.settings()
+                || !changes.nodePools().isEmpty()
+                || changes.jobs().stream().anyMatch(Backlog::lostPriority))
             blockedByJob.values().forEach(this::enqueue);
         if (!easedQuotas.isEmpty()) {
             blockedByJob.values().stream()
                     .filter(each -> easedQuotas.contains(each.quotaLimitReached()))
                     .forEach(this::enqueue);
         }
+        if (changes.eventType() != EventType.PLAN_RESULT) wakeForOwnChanges(changes);
+    }
+
+    private void wakeForOwnChanges(Changes changes) {
+        // The end of an allocation can lift a distinct constraint on any node.
         for (Change<Allocation> change : changes.allocations()) {
-            // The end of one of its own can lift a distinct constraint on any node.
-            if (change.before() == null
-                    || !change.before().isLive()
-                    || change.latest().isLive()) continue;
-            Evaluation waiting = blockedByJob.get(change.latest().jobKey());
-            if (waiting != null && changes.eventType() != EventType.PLAN_RESULT) enqueue(waiting);
+            Allocation before = change.before();
+            if (before != null && before.isLive() && !change.latest().isLive()) wake(before.jobKey());
         }
+        // During a pause, an older version that may well fit fills the gaps.
+        for (Change<Deployment> change : changes.deployments()) {
+            Deployment before = change.before();
+            if (before != null && before.status() != change.latest().status()) wake(before.jobKey());
+        }
+    }
+
+    private void wake(JobKey job) {
+        Evaluation waiting = blockedByJob.get(job);
+        if (waiting != null) enqueue(waiting);
     }
 
     /** Others may now evict it. */
@@ -111,11 +126,12 @@ public final class Backlog {
         if (evaluation.status() == Evaluation.Status.BLOCKED) {
             StoredJob stored = state.jobs().get(evaluation.jobKey());
             blockedByJob.put(evaluation.jobKey(), evaluation);
-            JobSpec placing = stored == null ? null : versionToPlace(state, stored);
-            if (placing != null)
+            if (stored != null)
                 blocked.put(
                         evaluation,
-                        new Shortage(placing.job(), evaluation.failedGroups().keySet()));
+                        new Shortage(
+                                versionsToPlace(state, stored),
+                                evaluation.failedGroups().keySet()));
         } else if (evaluation.isOpen() && evaluation.waitUntil() != null) {
             delayed.add(evaluation);
         } else if (evaluation.isOpen()) {
@@ -123,10 +139,15 @@ public final class Backlog {
         }
     }
 
-    private static @Nullable JobSpec versionToPlace(State state, StoredJob stored) {
-        return stored.hold() == null
-                ? stored.spec()
-                : JobPlanner.runningBefore(stored, state.allocationsOf(stored.key()));
+    /** While the latest version is held back, what is lost is replaced by its own version. */
+    private static Collection<Job> versionsToPlace(State state, StoredJob stored) {
+        Map<Long, Job> versions = new HashMap<>();
+        if (stored.hold() == null) versions.put(stored.spec().jobModifyIndex(), stored.job());
+        if (stored.spec().version() > 0) {
+            for (Allocation each : state.allocationsOf(stored.key()))
+                versions.putIfAbsent(each.spec().jobModifyIndex(), each.job());
+        }
+        return versions.values();
     }
 
     private void remove(Evaluation evaluation) {

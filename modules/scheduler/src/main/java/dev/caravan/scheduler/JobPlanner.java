@@ -90,7 +90,7 @@ record JobPlanner(Ledger ledger, QuotaBooks quotas, RandomGenerator random) {
     }
 
     /** The latest version that was started since the job was last stopped, which goes on while a newer one is held. */
-    static @Nullable JobSpec runningBefore(StoredJob stored, List<Allocation> allocations) {
+    private static @Nullable JobSpec runningBefore(StoredJob stored, List<Allocation> allocations) {
         long since = stored.versions().stream()
                 .map(JobVersion::spec)
                 .filter(spec -> spec.job().stop())

@@ -253,8 +253,11 @@ final class PlanBuilder {
         reconciliation
                 .groups()
                 .forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
-        // What is placed now joins the deployment, and has yet to prove healthy.
-        boolean completes = reconciliation.completesDeployment() && batches.isEmpty() && !partial && !withdrawn;
+        // What joins the deployment now has yet to prove healthy.
+        boolean grows = batches.stream()
+                .anyMatch(batch -> requireNonNull(reconciliation.groups().get(batch.group()))
+                        .isRollingOut());
+        boolean completes = reconciliation.completesDeployment() && !grows && !partial && !withdrawn;
         return new Plan(
                 job,
                 evaluations,

@@ -2,6 +2,7 @@ package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.job.Job;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
@@ -11,10 +12,12 @@ public final class Shortage {
 
     private final List<Need> needs;
 
-    public Shortage(Job job, Set<String> groups) {
-        needs = job.taskGroups().stream()
-                .filter(group -> groups.contains(group.name()))
-                .map(group -> new Need(Requirements.of(job, group), new Demand(group, false)))
+    /** @param versions those of the job that may be placed */
+    public Shortage(Collection<Job> versions, Set<String> groups) {
+        needs = versions.stream()
+                .flatMap(job -> job.taskGroups().stream()
+                        .filter(group -> groups.contains(group.name()))
+                        .map(group -> new Need(Requirements.of(job, group), new Demand(group, false))))
                 .toList();
     }
 

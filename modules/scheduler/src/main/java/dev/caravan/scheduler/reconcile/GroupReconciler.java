@@ -160,6 +160,9 @@ final class GroupReconciler {
     private List<Allocation> withoutSurplus(List<Allocation> oldestFirst) {
         TreeMap<Integer, Allocation> byIndex = new TreeMap<>();
         for (Allocation allocation : oldestFirst) {
+            // A replacement that a drain cut off does not displace the original that has come back.
+            boolean isCutOff = !allocation.isLive() && allocation.intent().migrateDisablePlacement();
+            if (isCutOff && byIndex.containsKey(allocation.index())) continue;
             Allocation older = byIndex.put(allocation.index(), allocation);
             if (older != null) work.stop(older, GroupWork.NOT_NEEDED);
         }

@@ -37,6 +37,9 @@ public final class GroupWork {
     @Nullable
     DeploymentGroup rollout;
 
+    /** The group has a part in the deployment that is under way. */
+    boolean rollingOut;
+
     /** Nothing in this group stands in the way of the deployment's success. */
     boolean settled = true;
 
@@ -86,6 +89,10 @@ public final class GroupWork {
 
     public int maxUpdates() {
         return maxUpdates;
+    }
+
+    public boolean isRollingOut() {
+        return rollingOut;
     }
 
     public boolean isHomeless() {

@@ -80,11 +80,11 @@ public record Reconciliation(
         for (TaskGroup group : spec.job().taskGroups()) {
             List<Allocation> own = requireNonNullElse(byGroup.remove(group.name()), List.of());
             Rollout rollout = new Rollout(spec, group, deployment, own, outgoing);
-            groups.put(
-                    group.name(),
-                    spec.job().jobType().isSystem()
-                            ? new SystemGroupReconciler(spec, group, rollout, lastEvaluated, nodes).reconcile(own)
-                            : new GroupReconciler(spec, group, rollout, nodes, now).reconcile(own));
+            GroupWork work = spec.job().jobType().isSystem()
+                    ? new SystemGroupReconciler(spec, group, rollout, lastEvaluated, nodes).reconcile(own)
+                    : new GroupReconciler(spec, group, rollout, nodes, now).reconcile(own);
+            work.rollingOut = rollout.isUnderWay();
+            groups.put(group.name(), work);
         }
         if (!outgoing) byGroup.values().forEach(ofRemovedGroup -> stop(ofRemovedGroup, groups, GroupWork.NOT_NEEDED));
 

@@ -58,13 +58,17 @@ final class SystemGroupReconciler {
 
         // A node without the job gets it whatever a deployment waits for; from an older version, if this one has
         // failed.
-        Allocation proven = rollout.isHalted() || canaryPercent > 0 ? newestLiveOfOlderVersion(seated.values()) : null;
+        boolean isUnproven = spec.job().jobType() == JobType.SYSTEM && (rollout.isHalted() || canaryPercent > 0);
+        Allocation proven = isUnproven ? newestLiveOfOlderVersion(seated.values()) : null;
+        // With no older one left to replace, only these can be the canaries that the deployment waits for.
+        boolean areCanaries = proven == null && canaryPercent > 0 && rollout.isUnderWay();
         for (Id node : vacant) {
             Allocation previous = latest.get(node);
             work.wants.add(Want.fresh(group.name(), 0)
                     .with()
                     .node(node)
                     .versionOf(proven)
+                    .canary(areCanaries)
                     .previous(previous != null && previous.lineage().next() == null ? previous : null)
                     .build());
             work.placed++;

@@ -23,15 +23,16 @@ final class DeploymentWatcher implements Duty {
     private static final Duration PACE = Duration.ofMillis(250);
 
     private static final class Watch {
-        Instant due = Instant.MIN;
-        Instant lastLook = Instant.MIN;
+        final Alarm alarm = new Alarm(PACE);
 
         /** How many were healthy when the scheduler was last asked to go on; at first unknown. */
         int healthy = -1;
     }
 
     private final Map<Id, Watch> watches = new TreeMap<>();
-    private Instant nextCheck = Instant.MIN;
+
+    /** Rings with the first of theirs. */
+    private final Alarm alarm = new Alarm(Duration.ZERO);
 
     DeploymentWatcher(State state) {
         state.deployments().all().filter(Deployment::isActive).forEach(active -> watches.put(active.id(), new Watch()));
@@ -58,22 +59,19 @@ final class DeploymentWatcher implements Duty {
     }
 
     private void lookSoon(Watch watch) {
-        watch.due = Duty.earlier(watch.due, watch.lastLook.plus(PACE));
-        nextCheck = Duty.earlier(nextCheck, watch.due);
+        watch.alarm.ringSoon();
+        alarm.ringBy(watch.alarm.next());
     }
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        if (now.isBefore(nextCheck)) return nextCheck;
+        if (!alarm.rings(now)) return alarm.next();
         new TreeMap<>(watches).forEach((id, watch) -> {
-            if (!watch.due.isAfter(now)) {
-                watch.lastLook = now;
-                watch.due = Instant.MAX;
+            if (watch.alarm.rings(now))
                 look(leader, leader.state().deployments().at(id), watch, now);
-            }
         });
-        nextCheck = watches.values().stream().map(watch -> watch.due).reduce(Instant.MAX, Duty::earlier);
-        return nextCheck;
+        watches.values().forEach(watch -> alarm.ringBy(watch.alarm.next()));
+        return alarm.next();
     }
 
     private static void look(Leader leader, Deployment deployment, Watch watch, Instant now) {
@@ -90,7 +88,7 @@ final class DeploymentWatcher implements Duty {
                 leader.propose(new DeploymentCommand.FailDeployment(deployment.id(), failure, group.autoRevert()));
                 return;
             }
-            watch.due = Duty.earlier(watch.due, deadline);
+            watch.alarm.ringBy(deadline);
         }
         int verdicts = deployment.taskGroups().values().stream()
                 .mapToInt(DeploymentGroup::healthyAllocs)

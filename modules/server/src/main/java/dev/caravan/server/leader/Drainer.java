@@ -31,8 +31,7 @@ final class Drainer implements Duty {
     private static final Duration PACE = Duration.ofMillis(100);
 
     private final Set<Id> draining = new TreeSet<>();
-    private Instant lastLook = Instant.MIN;
-    private Instant nextLook = Instant.MIN;
+    private final Alarm alarm = new Alarm(PACE);
 
     Drainer(State state) {
         state.nodes().all().filter(Node::drain).forEach(node -> draining.add(node.id()));
@@ -48,14 +47,12 @@ final class Drainer implements Duty {
         boolean mayMatter = !changes.nodes().isEmpty()
                 || !changes.allocations().isEmpty()
                 || !changes.jobs().isEmpty();
-        if (mayMatter && !draining.isEmpty()) nextLook = Duty.earlier(nextLook, lastLook.plus(PACE));
+        if (mayMatter && !draining.isEmpty()) alarm.ringSoon();
     }
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        if (now.isBefore(nextLook)) return nextLook;
-        lastLook = now;
-        nextLook = Instant.MAX;
+        if (!alarm.rings(now)) return alarm.next();
         State state = leader.state();
         List<Allocation> moving = new ArrayList<>();
         List<Id> drained = new ArrayList<>();
@@ -70,7 +67,7 @@ final class Drainer implements Duty {
             Instant deadline = requireNonNullElse(strategy.forceDeadline(), Instant.MAX);
             boolean overdue = !deadline.isAfter(now);
             if (overdue || left.isEmpty()) drained.add(node);
-            if (!overdue) nextLook = Duty.earlier(nextLook, deadline);
+            if (!overdue) alarm.ringBy(deadline);
             if (overdue || left.stream().allMatch(Drainer::isSystem)) {
                 moving.addAll(staying);
                 continue;
@@ -100,7 +97,7 @@ final class Drainer implements Duty {
         }
         for (Id node : drained)
             leader.propose(new NodeCommand.EndDrain(node, LastDrain.Status.COMPLETE, false, Map.of()));
-        return nextLook;
+        return alarm.next();
     }
 
     private static boolean isStaying(Allocation allocation) {

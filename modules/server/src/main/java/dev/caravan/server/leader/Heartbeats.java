@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,34 +24,17 @@ import org.slf4j.LoggerFactory;
  */
 public final class Heartbeats implements Duty {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
-    private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
-
-    /** Being later than this means that the server was paused or its clock jumped, not that nodes were silent. */
-    private static final Duration TOLERATED_LATENESS = Duration.ofSeconds(2);
 
     private final ServerSettings.HeartbeatTiming timing;
-    /** By the time that this leader has been watching, which no pause and no jump of the clock adds to. */
+    private final Stopwatch watched;
+    /** By the stopwatch, so that a pause of the server or a jump of its clock is not taken for a node's silence. */
     private final Map<Id, Duration> deadlines = new ConcurrentHashMap<>();
     /** For each disconnected node, when the next of its allocations has been awaited for long enough. */
     private final Map<Id, Instant> expiries = new TreeMap<>();
 
-    private volatile Watched watched;
-
-    /** How long this leader had been watching at its last check, and what the clock said then. */
-    private record Watched(Duration time, Instant clock) {
-        boolean leadsSmoothlyTo(Instant now) {
-            Duration since = Duration.between(clock, now);
-            return !since.isNegative() && since.compareTo(CHECK_INTERVAL.plus(TOLERATED_LATENESS)) <= 0;
-        }
-
-        Duration at(Instant now) {
-            return time.plus(leadsSmoothlyTo(now) ? Duration.between(clock, now) : CHECK_INTERVAL);
-        }
-    }
-
     Heartbeats(State state, ServerSettings.HeartbeatTiming timing, Instant now) {
         this.timing = timing;
-        watched = new Watched(CHECK_INTERVAL.negated(), now.minus(CHECK_INTERVAL));
+        watched = new Stopwatch(now);
         state.nodes().all().forEach(node -> {
             if (node.status() == Node.Status.DISCONNECTED) expiries.put(node.id(), Instant.MIN);
             else if (node.status() != Node.Status.DOWN) deadlines.put(node.id(), timing.failoverTtl());
@@ -82,26 +66,21 @@ public final class Heartbeats implements Duty {
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        Instant nextCheck = watched.clock().plus(CHECK_INTERVAL);
-        if (now.isBefore(nextCheck) && watched.leadsSmoothlyTo(now)) return nextCheck;
-        watched = new Watched(watched.at(now), now);
+        if (!watched.wind(now)) return watched.nextWinding();
+        Predicate<Duration> hasPassed = deadline -> deadline.compareTo(watched.at(now)) < 0;
         List<Id> silent = deadlines.entrySet().stream()
-                .filter(entry -> hasPassed(entry.getValue()))
+                .filter(entry -> hasPassed.test(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
         for (Id node : silent) {
-            if (deadlines.computeIfPresent(node, (_, deadline) -> hasPassed(deadline) ? null : deadline) != null)
+            if (deadlines.computeIfPresent(node, (_, deadline) -> hasPassed.test(deadline) ? null : deadline) != null)
                 continue;
             LOG.warn("node {} missed its heartbeat", node);
             leader.propose(new NodeCommand.MarkNodeDown(node));
         }
         expire(leader, now);
-        return now.plus(CHECK_INTERVAL);
-    }
-
-    private boolean hasPassed(Duration deadline) {
-        return deadline.compareTo(watched.time()) < 0;
+        return watched.nextWinding();
     }
 
     private void expire(Leader leader, Instant now) {

@@ -30,8 +30,7 @@ final class HoldKeeper implements Duty {
     /** The jobs that wait for each job, and some that no longer do. */
     private final Map<JobKey, Set<JobKey>> waitersOf = new HashMap<>();
 
-    private Instant lastLook = Instant.MIN;
-    private Instant nextLook = Instant.MAX;
+    private final Alarm alarm = new Alarm(PACE);
 
     HoldKeeper(State state) {
         state.jobs().all().filter(StoredJob::isWaiting).forEach(this::watch);
@@ -48,7 +47,7 @@ final class HoldKeeper implements Duty {
 
     private void reviewSoon(JobKey job) {
         due.put(job, Instant.MIN);
-        nextLook = Duty.earlier(nextLook, lastLook.plus(PACE));
+        alarm.ringSoon();
     }
 
     @Override
@@ -86,8 +85,7 @@ final class HoldKeeper implements Duty {
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        if (now.isBefore(nextLook)) return nextLook;
-        lastLook = now;
+        if (!alarm.rings(now)) return alarm.next();
         new TreeMap<>(due).forEach((job, when) -> {
             if (when.isAfter(now)) return;
             Hold hold =
@@ -95,7 +93,7 @@ final class HoldKeeper implements Duty {
             if (hold != null && !hold.timedOut())
                 due.put(job, hold.awaited().stream().map(hold::deadlineFor).reduce(Instant.MAX, Duty::earlier));
         });
-        nextLook = due.values().stream().reduce(Instant.MAX, Duty::earlier);
-        return nextLook;
+        due.values().forEach(alarm::ringBy);
+        return alarm.next();
     }
 }

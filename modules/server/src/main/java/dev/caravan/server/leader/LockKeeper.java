@@ -11,7 +11,9 @@ import dev.caravan.state.Refusal;
 import dev.caravan.state.State;
 import dev.caravan.state.StoredVariable;
 import dev.caravan.state.command.VariableCommand;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -20,16 +22,21 @@ import java.util.TreeMap;
  * log, so a new leader starts every lock's time afresh.
  */
 public final class LockKeeper implements Duty {
-    private record Lease(VariableLock lock, Instant renewed) {
-        Instant expiry() {
+    /** @param renewed by the stopwatch, so that a jump of the clock takes no lock from its holder */
+    private record Lease(VariableLock lock, Duration renewed) {
+        Duration expiry() {
             return renewed.plus(Durations.parse(lock.ttl()));
         }
     }
 
+    private static final Duration NEVER = ChronoUnit.FOREVER.getDuration();
+
     private final Map<VariableKey, Lease> leases = new TreeMap<>();
-    private Instant nextCheck = Instant.MIN;
+    private final Stopwatch watched;
+    private Duration nextCheck = Duration.ZERO;
 
     LockKeeper(State state, Instant now) {
+        watched = new Stopwatch(now);
         state.variables().all().forEach(variable -> track(variable, now));
     }
 
@@ -39,8 +46,8 @@ public final class LockKeeper implements Duty {
         if (lock == null) {
             leases.remove(variable.key());
         } else if (known == null || !known.lock().equals(lock)) {
-            leases.put(variable.key(), new Lease(lock, now));
-            nextCheck = Instant.MIN;
+            leases.put(variable.key(), new Lease(lock, watched.at(now)));
+            nextCheck = Duration.ZERO;
         }
     }
 
@@ -50,8 +57,8 @@ public final class LockKeeper implements Duty {
         if (lease == null || !lease.lock().id().equals(lockId)) {
             throw Refusal.conflict("the variable is not locked with this ID");
         }
-        if (lease.expiry().isBefore(now)) throw Refusal.conflict("the lock has expired");
-        leases.put(key, new Lease(lease.lock(), now));
+        if (lease.expiry().compareTo(watched.at(now)) < 0) throw Refusal.conflict("the lock has expired");
+        leases.put(key, new Lease(lease.lock(), watched.at(now)));
     }
 
     @Override
@@ -64,16 +71,18 @@ public final class LockKeeper implements Duty {
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        if (now.isBefore(nextCheck)) return nextCheck;
-        nextCheck = Instant.MAX;
+        watched.wind(now);
+        Duration time = watched.at(now);
+        if (time.compareTo(nextCheck) < 0) return watched.nextWinding();
+        nextCheck = NEVER;
         new TreeMap<>(leases).forEach((key, lease) -> {
-            Instant free = lease.expiry().plus(Durations.parse(lease.lock().lockDelay()));
-            if (free.isAfter(now)) {
-                nextCheck = Duty.earlier(nextCheck, free);
-            } else {
+            Duration free = lease.expiry().plus(Durations.parse(lease.lock().lockDelay()));
+            if (free.compareTo(time) <= 0) {
                 leader.propose(new VariableCommand.ReleaseLock(key, lease.lock().id()));
+            } else if (free.compareTo(nextCheck) < 0) {
+                nextCheck = free;
             }
         });
-        return nextCheck;
+        return watched.nextWinding();
     }
 }

@@ -28,8 +28,7 @@ final class Mover implements Duty {
     /** Those that may have an allocation that awaits a move. */
     private final Set<JobKey> jobs = new TreeSet<>();
 
-    private Instant lastLook = Instant.MIN;
-    private Instant nextLook = Instant.MIN;
+    private final Alarm alarm = new Alarm(PACE);
 
     Mover(State state) {
         state.allocations().all().filter(Mover::awaitsMove).forEach(allocation -> jobs.add(allocation.jobKey()));
@@ -40,16 +39,14 @@ final class Mover implements Duty {
         for (Change<Allocation> change : changes.allocations()) {
             if (awaitsMove(change.latest())) jobs.add(change.latest().jobKey());
         }
-        if (!jobs.isEmpty()) nextLook = Duty.earlier(nextLook, lastLook.plus(PACE));
+        if (!jobs.isEmpty()) alarm.ringSoon();
     }
 
     @Override
     public Instant run(Leader leader, Instant now) {
-        if (now.isBefore(nextLook)) return nextLook;
-        lastLook = now;
-        nextLook = Instant.MAX;
+        if (!alarm.rings(now)) return alarm.next();
         for (JobKey job : List.copyOf(jobs)) look(leader, job);
-        return nextLook;
+        return alarm.next();
     }
 
     private void look(Leader leader, JobKey job) {
@@ -88,7 +85,8 @@ final class Mover implements Duty {
     private static boolean isInVain(
             State state, Allocation allocation, @Nullable Allocation successor, boolean rebalances) {
         boolean isRebalanced = allocation.intent().moveTo() != null;
-        boolean isDrained = state.nodes().find(allocation.nodeId()).filter(Node::drain).isPresent();
+        boolean isDrained =
+                state.nodes().find(allocation.nodeId()).filter(Node::drain).isPresent();
         if (successor != null) return (isRebalanced || !isDrained) && Moves.isAiling(successor);
         // With its successor gone, it takes its seat back. A drain then begins the move anew.
         if (allocation.intent().surge() && allocation.isSuperseded()) return true;

@@ -12,6 +12,7 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.node.Node;
 import dev.caravan.state.command.AllocationCommand;
+import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.util.Map;
@@ -182,5 +183,20 @@ class DisconnectTest {
         assertThat(cluster.all("web"))
                 .extracting(Allocation::clientStatus)
                 .containsExactly(ClientStatus.LOST, ClientStatus.RUNNING);
+    }
+
+    @Test
+    void batchWorkThatIsBackRunsOnThoughADrainCutOffItsReplacement() {
+        Allocation original =
+                cutOff(disconnecting(job("batch", "work").release("hang"), "lost_after = \"1h\""), "work");
+        cluster.advanceSeconds(10);
+        Allocation replacement = cluster.live("work").getLast();
+        assertThat(replacement.id()).isNotEqualTo(original.id());
+        cluster.submit(new NodeCommand.DrainNode(replacement.nodeId(), Duration.ofSeconds(-1), false, Map.of()));
+        reconnect(original);
+
+        cluster.submit(new EvaluationCommand.EvaluateJob(original.jobKey(), false));
+
+        assertThat(cluster.live("work")).extracting(Allocation::id).containsExactly(original.id());
     }
 }

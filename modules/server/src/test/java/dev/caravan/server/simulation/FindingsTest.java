@@ -14,6 +14,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.state.Feature;
 import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.state.command.ClusterCommand;
+import dev.caravan.state.command.DeploymentCommand;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.NodeCommand;
@@ -133,6 +134,90 @@ class FindingsTest {
 
         assertThat(cluster.all("web")).singleElement().matches(Allocation::isLive);
         assertThat(cluster.live("held")).hasSize(1);
+    }
+
+    @Test
+    void oldVersionThatFillsAGapGoesToANewNodeThatOnlyItSuits() {
+        loseOneOfTwoWhileTheNextVersionFitsNowhere("canary = 1");
+
+        cluster.addNode(1000, 1000, Map.of());
+
+        assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L);
+    }
+
+    @Test
+    void pauseLetsTheOldVersionFillAGapThatTheNewOneCouldNot() {
+        loseOneOfTwoWhileTheNextVersionFitsNowhere("canary = 0");
+        cluster.addNode(1000, 1000, Map.of());
+        assertThat(cluster.liveVersions("web")).containsExactly(0L);
+
+        cluster.submit(
+                new DeploymentCommand.PauseDeployment(cluster.deployment("web").id(), true));
+
+        assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L);
+    }
+
+    private void loseOneOfTwoWhileTheNextVersionFitsNowhere(String update) {
+        cluster.run(service("web").count(2).size(900, 900));
+        cluster.advanceSeconds(15);
+        cluster.run(service("web")
+                .count(2)
+                .release("v2")
+                .update(update)
+                .inGroup(TestJob.block("constraint", "attribute = \"${meta.rack}\"; value = \"absent\"")));
+        cluster.nodes.getFirst().connected = false;
+        cluster.submit(new NodeCommand.PurgeNode(cluster.nodes.getFirst().id()));
+    }
+
+    @Test
+    void rolloutAndDrainGoOnAfterTheClockIsSetBack() {
+        cluster.run(service("web").count(2).update("min_healthy_time = \"1s\""));
+        cluster.advanceSeconds(10);
+        Id node = cluster.live("web").getFirst().nodeId();
+        cluster.submit(new NodeCommand.DrainNode(node, Duration.ofHours(9), false, Map.of()));
+        cluster.run(service("web").count(2).release("v2").update("min_healthy_time = \"1s\""));
+
+        cluster.jumpClock(Duration.ofHours(-2));
+        cluster.advanceSeconds(40);
+
+        assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
+        assertThat(cluster.state().nodes().at(node).drain()).isFalse();
+    }
+
+    @Test
+    void deploymentEndsThoughItsLastPlanPlacesAGroupThatHasNoPartInIt() {
+        SimulatedCluster cluster = SimulatedCluster.withNodes(1);
+        TestJob logs = job("system", "logs").inJob(service("logs").asGroup("h"));
+        cluster.run(logs);
+        cluster.advanceSeconds(15);
+        Allocation other = cluster.live("logs").stream()
+                .filter(each -> each.taskGroup().equals("h"))
+                .findFirst()
+                .orElseThrow();
+        cluster.propose(new JobCommand.RegisterJob(logs.release("v2").build(), null, null, 0));
+        cluster.crash(other);
+        assertThat(cluster.deployment("logs").taskGroups()).containsOnlyKeys("g");
+
+        cluster.advanceSeconds(15);
+
+        assertThat(cluster.liveVersions("logs")).containsExactly(1L, 1L);
+        assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
+    }
+
+    @Test
+    void systemJobWhoseOldCopiesAreGoneGetsItsCanariesOnANewNode() {
+        cluster.run(job("system", "logs"));
+        cluster.advanceSeconds(15);
+        cluster.run(job("system", "logs").release("v2").size(1500, 1500).update("canary = 50; auto_promote = true"));
+        for (SimulatedNode node : cluster.nodes) {
+            node.connected = false;
+            cluster.submit(new NodeCommand.PurgeNode(node.id()));
+        }
+
+        cluster.addNode(2000, 2000, Map.of());
+        cluster.advanceSeconds(15);
+
+        assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
     }
 
     private void letServicesEvict() {

@@ -9,8 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.Bytes;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.version.JobStatus;
+import dev.caravan.state.command.AllocationCommand;
 import dev.caravan.state.command.EvaluationCommand;
 import dev.caravan.state.command.JobCommand;
 import dev.caravan.state.command.NodeCommand;
@@ -178,5 +181,26 @@ class JobOrderTest {
 
         cluster.advanceSeconds(40);
         assertThat(cluster.live("app")).isEmpty();
+    }
+
+    @Test
+    void sysbatchWorkOfAnOlderVersionIsNotRunAgainWhileANewerOneIsHeld() {
+        cluster.run(job("sysbatch", "sweep").release("hang"));
+        cluster.advanceSeconds(2);
+        Allocation finished = cluster.live("sweep").getFirst();
+        cluster.submit(new AllocationCommand.ReportAllocations(
+                finished.nodeId(), Map.of(finished.id(), finished.report().withStatus(ClientStatus.COMPLETE))));
+        cluster.nodes.forEach(
+                node -> cluster.submit(new NodeCommand.SetNodeEligibility(node.id(), Node.Eligibility.INELIGIBLE)));
+        cluster.addNode(1000, 1000, Map.of());
+        cluster.run(job("sysbatch", "sweep").release("hang2"));
+        cluster.run(after(job("sysbatch", "sweep").release("hang3"), "absent", ""));
+
+        cluster.submit(new NodeCommand.SetNodeEligibility(finished.nodeId(), Node.Eligibility.ELIGIBLE));
+
+        assertThat(cluster.live("sweep"))
+                .filteredOn(each -> each.nodeId().equals(finished.nodeId()))
+                .extracting(each -> each.spec().version())
+                .containsExactly(1L);
     }
 }

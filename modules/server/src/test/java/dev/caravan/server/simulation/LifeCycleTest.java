@@ -28,6 +28,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifeCycleTest {
     private final SimulatedCluster cluster = SimulatedCluster.withNodes(2);
@@ -148,6 +150,18 @@ class LifeCycleTest {
         assertThatThrownBy(() -> cluster.submit(
                         new VariableCommand.AcquireLock(key, null, new VariableLock("yours", "10s", "5s"))))
                 .hasMessage("the variable is locked");
+        cluster.advanceSeconds(2);
+        assertThat(cluster.state().variables().at(key).metadata().lock()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-2, 2})
+    void jumpOfTheClockNeitherShortensNorLengthensALock(int hours) {
+        VariableKey key = new VariableKey("default", "leader");
+        cluster.submit(new VariableCommand.AcquireLock(key, null, new VariableLock("mine", "10s", "5s")));
+        cluster.jumpClock(Duration.ofHours(hours));
+        cluster.advanceSeconds(14);
+        assertThat(cluster.state().variables().at(key).metadata().lock()).isNotNull();
         cluster.advanceSeconds(2);
         assertThat(cluster.state().variables().at(key).metadata().lock()).isNull();
     }

@@ -150,6 +150,8 @@ class MoveTest {
         cluster.advanceSeconds(2);
         assertThat(cluster.live("web"))
                 .singleElement()
-                .matches(each -> each.id().equals(old.id()) && !each.isSuperseded() && !each.intent().awaitsMove());
+                .matches(each -> each.id().equals(old.id())
+                        && !each.isSuperseded()
+                        && !each.intent().awaitsMove());
     }
 }

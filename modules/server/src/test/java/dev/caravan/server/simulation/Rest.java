@@ -174,10 +174,18 @@ final class Rest {
         if (stored.spec().submitTime().isBefore(last)) Expect.equal(stored.lastLaunch(), last, "the last launch");
     }
 
-    /** For a person, or for room. With room for some of it, it must have ended by its progress deadline. */
+    /** For a person, or for room, or as a system job for any node that suits it. With room for some of it, it must have ended by its progress deadline. */
     private void waitsForAReason(Deployment rollout, Set<String> blocked) {
         boolean waitsForPerson = rollout.awaitsPromotion() && !rollout.promotesItself();
-        Expect.that(waitsForPerson || !blocked.isEmpty(), "a deployment ends or has a reason to wait", rollout);
+        boolean waitsForNode = job.jobType().isSystem()
+                && rollout.taskGroups().keySet().stream()
+                        .anyMatch(group -> all.stream()
+                                .noneMatch(each ->
+                                        each.isLive() && each.taskGroup().equals(group)));
+        Expect.that(
+                waitsForPerson || waitsForNode || !blocked.isEmpty(),
+                "a deployment ends or has a reason to wait",
+                rollout);
         rollout.taskGroups().forEach((name, group) -> {
             long healthy = state.allocationsIn(rollout).stream()
                     .filter(each -> each.taskGroup().equals(name) && each.isLive() && each.isHealthy())
@@ -211,7 +219,16 @@ final class Rest {
         List<Allocation> seated = all.stream()
                 .filter(each -> each.taskGroup().equals(group.name()) && Seats.isHeldBy(each, stored.spec()))
                 .toList();
-        Expect.equal(seated.size(), group.count(), "the size of " + job.id() + "." + group.name());
+        long cutOffBesideAnother = seated.stream()
+                .filter(each -> !each.isLive() && each.intent().migrateDisablePlacement())
+                .filter(each -> seated.stream()
+                        .takeWhile(older -> !older.id().equals(each.id()))
+                        .anyMatch(older -> older.index() == each.index()))
+                .count();
+        Expect.equal(
+                seated.size() - (int) cutOffBesideAnother,
+                group.count(),
+                "the size of " + job.id() + "." + group.name());
         for (Allocation each : seated)
             Expect.that(
                     !each.isLive() || each.spec().isSameVersionAs(stored.spec()),
