@@ -1,5 +1,6 @@
 package dev.caravan.server.simulation;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import dev.caravan.model.alloc.Allocation;
@@ -219,20 +220,21 @@ final class Rest {
         List<Allocation> seated = all.stream()
                 .filter(each -> each.taskGroup().equals(group.name()) && Seats.isHeldBy(each, stored.spec()))
                 .toList();
-        long cutOffBesideAnother = seated.stream()
-                .filter(each -> !each.isLive() && each.intent().migrateDisablePlacement())
-                .filter(each -> seated.stream()
-                        .takeWhile(older -> !older.id().equals(each.id()))
-                        .anyMatch(older -> older.index() == each.index()))
-                .count();
-        Expect.equal(
-                seated.size() - (int) cutOffBesideAnother,
-                group.count(),
-                "the size of " + job.id() + "." + group.name());
+        // One that a drain cut off shares its seat with an original that has come back, or that one's successor.
+        Set<Object> taken = new HashSet<>();
+        int size = 0;
+        for (Allocation each : seated.stream().sorted(comparing(Rest::isCutOff)).toList()) {
+            if (taken.add(Invariants.seatOf(each)) || !isCutOff(each)) size++;
+        }
+        Expect.equal(size, group.count(), "the size of " + job.id() + "." + group.name());
         for (Allocation each : seated)
             Expect.that(
                     !each.isLive() || each.spec().isSameVersionAs(stored.spec()),
                     "what runs is the current version",
                     each);
+    }
+
+    private static boolean isCutOff(Allocation allocation) {
+        return !allocation.isLive() && allocation.intent().migrateDisablePlacement();
     }
 }
