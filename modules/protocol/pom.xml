@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.caravan</groupId>
-      <artifactId>caravan-model</artifactId>
+      <artifactId>caravan-text</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.caravan</groupId>

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.linux.DurableFiles;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.Id;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.Json;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

@@ -2,12 +2,12 @@ package dev.caravan.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.model.Id;
 import dev.caravan.model.service.CheckStatus;
 import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.model.session.Answer;
 import dev.caravan.model.session.Query;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.Names;
 import io.grpc.Attributes;

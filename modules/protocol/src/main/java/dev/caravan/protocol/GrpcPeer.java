@@ -2,7 +2,7 @@ package dev.caravan.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import dev.caravan.tls.AgentTls;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;

@@ -1,6 +1,6 @@
 package dev.caravan.protocol;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.Names;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.caravan.agent.config;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.template.AddressTemplate;
 import dev.caravan.template.value.TemplateException;
+import dev.caravan.text.HostPort;
 import java.util.ArrayList;
 import java.util.stream.Stream;
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.integrations.http.Retry;
 import dev.caravan.model.ByteSizes;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.NodeResources;
@@ -13,6 +12,7 @@ import dev.caravan.model.node.ReservedResources;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.node.consul.NodeConsul;
 import dev.caravan.text.Cidr;
+import dev.caravan.text.HostPort;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;

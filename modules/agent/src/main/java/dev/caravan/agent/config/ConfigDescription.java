@@ -2,10 +2,10 @@ package dev.caravan.agent.config;
 
 import dev.caravan.linux.Signal;
 import dev.caravan.model.Durations;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.cluster.AutopilotConfiguration;
 import dev.caravan.node.config.NodeConfig;
 import dev.caravan.server.ServerSettings;
+import dev.caravan.text.HostPort;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

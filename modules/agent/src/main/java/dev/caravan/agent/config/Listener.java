@@ -1,6 +1,6 @@
 package dev.caravan.agent.config;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.caravan.agent.config;
 
 import dev.caravan.model.Durations;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.metrics.Meters;
 import dev.caravan.node.fingerprint.MachineFingerprint;
+import dev.caravan.text.HostPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

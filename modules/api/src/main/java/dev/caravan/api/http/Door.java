@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.caravan.api.audit.Arrival;
 import dev.caravan.api.audit.Audit;
 import dev.caravan.api.audit.AuditTrail;
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;

@@ -3,13 +3,13 @@ package dev.caravan.cli.tls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.protocol.Audience;
 import dev.caravan.protocol.ConnectionLimits;
 import dev.caravan.protocol.MessageStream;
 import dev.caravan.protocol.Peer;
 import dev.caravan.protocol.RpcServer;
 import dev.caravan.protocol.Transport;
+import dev.caravan.text.HostPort;
 import dev.caravan.tls.AgentTls;
 import dev.caravan.tls.KeyedChain;
 import dev.caravan.tls.Names;

@@ -1,9 +1,9 @@
 package dev.caravan.cluster.gossip;
 
 import dev.caravan.linux.DurableFiles;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.codec.CodecException;
 import dev.caravan.model.codec.JsonCodec;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.caravan.cluster.gossip;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 
 /**
  * What a server tells all others about itself. Without a gossip key anyone can make one up, so it only says where to ask.

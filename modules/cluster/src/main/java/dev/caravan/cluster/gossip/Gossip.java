@@ -1,6 +1,6 @@
 package dev.caravan.cluster.gossip;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

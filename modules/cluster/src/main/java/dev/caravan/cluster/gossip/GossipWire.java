@@ -2,9 +2,9 @@ package dev.caravan.cluster.gossip;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.model.codec.BinaryCodec;
 import dev.caravan.model.codec.CodecException;
+import dev.caravan.text.HostPort;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -1,6 +1,6 @@
 package dev.caravan.cluster.membership;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.nio.file.Path;
 
 /**

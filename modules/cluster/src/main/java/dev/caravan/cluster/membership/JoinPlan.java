@@ -2,7 +2,7 @@ package dev.caravan.cluster.membership;
 
 import dev.caravan.cluster.gossip.Gossip;
 import dev.caravan.model.Durations;
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,7 @@ package dev.caravan.cluster.gossip;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.model.HostPort;
+import dev.caravan.text.HostPort;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -2,10 +2,10 @@ package dev.caravan.node.config;
 
 import dev.caravan.integrations.consul.ConsulConfig;
 import dev.caravan.integrations.vault.VaultSettings;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Template;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.model.node.ReservedResources;
+import dev.caravan.text.HostPort;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Duration;

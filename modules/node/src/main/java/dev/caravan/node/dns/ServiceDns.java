@@ -1,7 +1,7 @@
 package dev.caravan.node.dns;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.node.session.Watches;
+import dev.caravan.text.HostPort;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;

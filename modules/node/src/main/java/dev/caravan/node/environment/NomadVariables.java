@@ -1,6 +1,5 @@
 package dev.caravan.node.environment;
 
-import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
@@ -9,6 +8,7 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.connect.Upstream;
 import dev.caravan.node.files.AllocFolder;
+import dev.caravan.text.HostPort;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.caravan.node.service;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.integrations.consul.Registration;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.codec.Document;
@@ -19,6 +18,7 @@ import dev.caravan.model.job.connect.TransparentProxy;
 import dev.caravan.model.job.connect.Upstream;
 import dev.caravan.model.schema.Defaults;
 import dev.caravan.node.environment.Environment;
+import dev.caravan.text.HostPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.caravan.model.Durations;
-import dev.caravan.model.HostPort;
 import dev.caravan.model.job.Check;
+import dev.caravan.text.HostPort;
 import dev.caravan.tls.Contexts;
 import dev.caravan.tls.ServerCheck;
 import java.io.IOException;

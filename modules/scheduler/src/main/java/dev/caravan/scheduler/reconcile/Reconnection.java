@@ -17,7 +17,8 @@ final class Reconnection {
 
     static boolean keepsOriginal(Allocation original, Allocation replacement, @Nullable Disconnect rules) {
         // Batch work that the replacement has finished need not be finished twice.
-        if (replacement.clientStatus() == ClientStatus.COMPLETE && !replacement.intent().migrate()) return false;
+        if (replacement.clientStatus() == ClientStatus.COMPLETE
+                && !replacement.intent().migrate()) return false;
         if (!replacement.isLive()
                 || replacement.isUnknown()
                 || replacement.intent().migrate()) return true;

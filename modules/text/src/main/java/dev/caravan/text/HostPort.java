@@ -1,4 +1,4 @@
-package dev.caravan.model;
+package dev.caravan.text;
 
 import java.net.InetSocketAddress;
 import java.util.regex.Matcher;
