@@ -139,7 +139,7 @@ public final class Backlog {
         }
     }
 
-    /** While the latest version is held back, what is lost is replaced by its own version. */
+    /** The older ones too: while a hold, a canary or a pause keeps the latest back, each replaces what it has lost. */
     private static Collection<Job> versionsToPlace(State state, StoredJob stored) {
         Map<Long, Job> versions = new HashMap<>();
         if (stored.hold() == null) versions.put(stored.spec().jobModifyIndex(), stored.job());

@@ -35,7 +35,7 @@ final class TournamentCache {
     Tournament of(Kind kind, BitSet own, IntToLongFunction rankOf) {
         changed.or(own);
         for (Kept each : byLastUse.values()) each.stale().or(changed);
-        changed.and(own);
+        changed.and(own); // leaves just these, whose ranks hold for this job alone
 
         Kept kept = byLastUse.get(kind);
         if (kept == null

@@ -61,7 +61,7 @@ final class GroupReconciler {
         int canarySetting = rollout.pendingCanarySetting(!outdated.isEmpty());
         boolean heldBack = canarySetting > 0 || rollout.isHalted();
         int vacancies = group.count() - seated.size();
-        work.rollout = rollout.start(outdated.size() + work.inPlace.size() + vacancies, canarySetting);
+        work.newRollout = rollout.start(outdated.size() + work.inPlace.size() + vacancies, canarySetting);
 
         Set<Id> updating = new HashSet<>();
         int headroom = rollout.headroom(seated) - fillVacancies(seated, vacancies, heldBack);
@@ -162,7 +162,8 @@ final class GroupReconciler {
         for (Allocation allocation : oldestFirst) {
             // A replacement that a drain cut off does not displace the original that has come back.
             boolean isCutOff = !allocation.isLive() && allocation.intent().migrateDisablePlacement();
-            if (isCutOff && byIndex.containsKey(allocation.index())) continue;
+            if (isCutOff && (byIndex.containsKey(allocation.index()) || departed.containsKey(allocation.index())))
+                continue;
             Allocation older = byIndex.put(allocation.index(), allocation);
             if (older != null) work.stop(older, GroupWork.NOT_NEEDED);
         }

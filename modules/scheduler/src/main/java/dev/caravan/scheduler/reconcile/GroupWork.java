@@ -35,7 +35,7 @@ public final class GroupWork {
 
     /** The group's part in a deployment, should one be started. */
     @Nullable
-    DeploymentGroup rollout;
+    DeploymentGroup newRollout;
 
     /** The group has a part in the deployment that is under way. */
     boolean rollingOut;

@@ -90,7 +90,7 @@ public record Reconciliation(
 
         Map<String, DeploymentGroup> newDeployment = new HashMap<>();
         groups.forEach((name, work) -> {
-            if (work.rollout != null) newDeployment.put(name, work.rollout);
+            if (work.newRollout != null) newDeployment.put(name, work.newRollout);
         });
         boolean completes = deployment != null
                 && deployment.status() == Deployment.Status.RUNNING

@@ -54,7 +54,7 @@ final class SystemGroupReconciler {
         int canaries = canaryPercent == 0
                 ? 0
                 : rollout.desiredCanaries(Math.min(outdated.size(), Math.ceilDiv(total * canaryPercent, 100)));
-        work.rollout = rollout.start(total, canaries);
+        work.newRollout = rollout.start(total, canaries);
 
         // A node without the job gets it whatever a deployment waits for; from an older version, if this one has
         // failed.

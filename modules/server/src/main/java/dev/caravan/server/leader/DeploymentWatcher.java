@@ -66,11 +66,15 @@ final class DeploymentWatcher implements Duty {
     @Override
     public Instant run(Leader leader, Instant now) {
         if (!alarm.rings(now)) return alarm.next();
-        new TreeMap<>(watches).forEach((id, watch) -> {
-            if (watch.alarm.rings(now))
-                look(leader, leader.state().deployments().at(id), watch, now);
-        });
-        watches.values().forEach(watch -> alarm.ringBy(watch.alarm.next()));
+        try {
+            new TreeMap<>(watches).forEach((id, watch) -> {
+                if (watch.alarm.rings(now))
+                    look(leader, leader.state().deployments().at(id), watch, now);
+            });
+        } finally {
+            // A command that is refused must not cost the other deployments their wake-up.
+            watches.values().forEach(watch -> alarm.ringBy(watch.alarm.next()));
+        }
         return alarm.next();
     }
 

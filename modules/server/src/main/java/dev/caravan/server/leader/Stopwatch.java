@@ -1,25 +1,24 @@
 package dev.caravan.server.leader;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 
 /**
- * How long this leader has been watching, which no pause of the server and no jump of its clock adds to or takes from.
+ * How long this leader has been watching, which a pause of the server or a jump of its clock moves by seconds at most.
  * It tells them from passing time by being wound twice a second. Any thread may read it.
  */
 final class Stopwatch {
     private static final Duration INTERVAL = Duration.ofMillis(500);
-    private static final Duration TOLERATED_LATENESS = Duration.ofSeconds(2);
+
+    /** A busy leader winds late. No more than this counts of any gap. */
+    private static final Duration LONGEST_STEP = Duration.ofMillis(2500);
 
     /** The time watched at the last winding, and what the clock said then. */
     private record Reading(Duration time, Instant clock) {
-        boolean leadsSmoothlyTo(Instant now) {
-            Duration since = Duration.between(clock, now);
-            return !since.isNegative() && since.compareTo(INTERVAL.plus(TOLERATED_LATENESS)) <= 0;
-        }
-
         Duration at(Instant now) {
-            return time.plus(leadsSmoothlyTo(now) ? Duration.between(clock, now) : INTERVAL);
+            if (now.isBefore(clock)) return time.plus(INTERVAL);
+            return time.plus(Comparators.min(Duration.between(clock, now), LONGEST_STEP));
         }
     }
 
@@ -35,7 +34,7 @@ final class Stopwatch {
 
     /** Returns false if that was not due yet. */
     boolean wind(Instant now) {
-        if (now.isBefore(nextWinding()) && last.leadsSmoothlyTo(now)) return false;
+        if (now.isBefore(nextWinding()) && !now.isBefore(last.clock())) return false;
         last = new Reading(at(now), now);
         return true;
     }

@@ -25,10 +25,11 @@ final class AssignmentFeed {
     private final Consumer<RuntimeException> failed;
     private Set<Id> changed = new LinkedHashSet<>();
 
-    /** The highest among those that changed, and among the last changes that were sent. */
-    private int changedPriority;
+    /** The highest among those that changed, or zero. */
+    private int priority;
 
-    private int sentPriority;
+    private long lastSentNanos;
+    private boolean closed;
 
     /** True from the start, so that nothing goes out before the whole picture. */
     private boolean sending = true;
@@ -47,44 +48,69 @@ final class AssignmentFeed {
     }
 
     void start() {
-        startSending(() -> new ServerMessage.Assignments(true, committed.get().allocationsOn(node), List.of()));
+        inBackground(() -> {
+            send(() -> new ServerMessage.Assignments(true, committed.get().allocationsOn(node), List.of()));
+            sendChanges();
+        });
     }
 
     synchronized void changed(List<Allocation> allocations) {
+        if (closed) return;
+        int highest = priority;
         for (Allocation allocation : allocations) {
             changed.add(allocation.id());
-            changedPriority = Math.max(changedPriority, allocation.job().priority());
+            highest = Math.max(highest, allocation.job().priority());
         }
-        if (changedPriority > sentPriority) notifyAll();
+        setPriority(highest);
         if (sending) return;
         sending = true;
-        startSending(this::takeChanges);
+        inBackground(this::sendChanges);
     }
 
-    private void startSending(Supplier<ServerMessage> first) {
-        Thread.startVirtualThread(() -> pace.whileBusy(() -> {
+    synchronized void close() {
+        closed = true;
+        changed.clear();
+        setPriority(0);
+    }
+
+    private void setPriority(int highest) {
+        if (highest == priority) return;
+        pace.note(priority, highest);
+        priority = highest;
+        notifyAll();
+    }
+
+    private void inBackground(Runnable work) {
+        Thread.startVirtualThread(() -> {
             try {
-                send(first);
-                while (goesOnAfterRest()) send(this::takeChanges);
-            } catch (InterruptedException e) {
-                failed.accept(new IllegalStateException(e));
+                work.run();
             } catch (RuntimeException e) {
                 failed.accept(e);
             }
-        }));
+        });
+    }
+
+    private void sendChanges() {
+        while (hasChangesAfterRest()) send(this::takeChanges);
     }
 
     private void send(Supplier<ServerMessage> message) {
         send.accept(pace.inTurn(() -> BinaryCodec.writeForMany(ServerMessage.class, message.get())));
+        lastSentNanos = System.nanoTime();
     }
 
-    private synchronized boolean goesOnAfterRest() throws InterruptedException {
-        long left = pace.rest().toNanos();
-        for (long end = System.nanoTime() + left;
-                left > 0 && changedPriority <= sentPriority;
-                left = end - System.nanoTime()) TimeUnit.NANOSECONDS.timedWait(this, left);
-        sending = !changed.isEmpty();
-        return sending;
+    private synchronized boolean hasChangesAfterRest() {
+        try {
+            while (!changed.isEmpty()) {
+                long left = pace.rest(priority).toNanos() - (System.nanoTime() - lastSentNanos);
+                if (left <= 0) return true;
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+        sending = false;
+        return false;
     }
 
     private ServerMessage takeChanges() {
@@ -92,8 +118,7 @@ final class AssignmentFeed {
         synchronized (this) {
             ids = changed;
             changed = new LinkedHashSet<>();
-            sentPriority = changedPriority;
-            changedPriority = 0;
+            setPriority(0);
         }
         State state = committed.get();
         List<Allocation> present = new ArrayList<>();

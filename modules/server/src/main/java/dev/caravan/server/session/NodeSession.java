@@ -80,6 +80,9 @@ final class NodeSession {
             send(new ServerMessage.Refused(refusal.reason()));
         } finally {
             watches.values().forEach(Thread::interrupt);
+            if (feed != null) feed.close();
+            // Until then the session stays known, so that a newer one can supersede its reports.
+            reports.awaitIdle();
         }
     }
 

@@ -56,6 +56,11 @@ final class ReportIntake {
         });
     }
 
+    void awaitIdle() {
+        turn.acquireUninterruptibly();
+        turn.release();
+    }
+
     /** The node has a newer session, and says all again there. What still waits here could overwrite that. */
     void supersede() {
         superseded = true;

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -69,25 +68,35 @@ class AssignmentFeedTest {
     }
 
     @Test
-    void moreImportantWorkEndsTheRestOfAFeedInABusyFleet() throws Exception {
-        Id[] ids = {new Id(0, 1), new Id(0, 2), new Id(0, 3)};
-        var busy = new CountDownLatch(1);
-        var done = new Semaphore(0);
-        Thread.startVirtualThread(() -> pace.whileBusy(() -> {
-            busy.countDown();
-            done.acquireUninterruptibly();
-        }));
-        busy.await();
-        taken.release(3);
+    void aFeedRestsOnlyWhileOthersHaveNewsThatIsAsImportant() throws Exception {
+        Id[] ids = {new Id(0, 1), new Id(0, 2), new Id(0, 3), new Id(0, 4)};
+        taken.release(4);
         feed.start();
         next();
+        pace.note(0, 50);
         change(50, ids[0]);
-        assertThat(next()).isEqualTo(removalOf(ids[0]));
-        change(50, ids[1]);
         assertThat(sent.poll(50, TimeUnit.MILLISECONDS)).isNull();
+
+        change(90, ids[1]);
+        assertThat(next()).isEqualTo(removalOf(ids[0], ids[1]));
         change(90, ids[2]);
-        assertThat(next()).isEqualTo(removalOf(ids[1], ids[2]));
-        done.release();
+        assertThat(next()).isEqualTo(removalOf(ids[2]));
+
+        pace.note(50, 0);
+        change(50, ids[3]);
+        assertThat(next()).isEqualTo(removalOf(ids[3]));
+    }
+
+    @Test
+    void aClosedFeedHoldsUpNoOther() {
+        pace.note(0, 50);
+        change(50, new Id(0, 1));
+        assertThat(pace.rest(50)).isEqualTo(Duration.ofDays(1));
+
+        feed.close();
+        change(50, new Id(0, 2));
+
+        assertThat(pace.rest(50)).isZero();
     }
 
     @Test

@@ -198,5 +198,10 @@ class DisconnectTest {
         cluster.submit(new EvaluationCommand.EvaluateJob(original.jobKey(), false));
 
         assertThat(cluster.live("work")).extracting(Allocation::id).containsExactly(original.id());
+
+        cluster.addNode(1000, 1000, Map.of());
+        cluster.submit(new NodeCommand.PurgeNode(original.nodeId()));
+
+        assertThat(cluster.live("work")).hasSize(1);
     }
 }

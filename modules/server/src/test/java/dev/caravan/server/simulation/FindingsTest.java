@@ -220,6 +220,16 @@ class FindingsTest {
         assertThat(cluster.deployment("logs").status()).isEqualTo(Deployment.Status.SUCCESSFUL);
     }
 
+    @Test
+    void leaderWhoseTurnsAreSlowStillMissesANodeInGoodTime() {
+        cluster.advanceSeconds(1);
+        for (int turn = 0; turn < 10; turn++) {
+            cluster.skip(Duration.ofSeconds(3));
+            cluster.settle();
+        }
+        assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.DOWN);
+    }
+
     private void letServicesEvict() {
         var preemption = new SchedulerConfiguration.Preemption(true, true, true, true);
         cluster.submit(new ClusterCommand.ConfigureScheduler(

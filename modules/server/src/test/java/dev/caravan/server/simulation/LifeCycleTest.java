@@ -156,13 +156,13 @@ class LifeCycleTest {
 
     @ParameterizedTest
     @ValueSource(ints = {-2, 2})
-    void jumpOfTheClockNeitherShortensNorLengthensALock(int hours) {
+    void jumpOfTheClockByHoursMovesALocksEndBySecondsAtMost(int hours) {
         VariableKey key = new VariableKey("default", "leader");
         cluster.submit(new VariableCommand.AcquireLock(key, null, new VariableLock("mine", "10s", "5s")));
         cluster.jumpClock(Duration.ofHours(hours));
-        cluster.advanceSeconds(14);
+        cluster.advanceSeconds(12);
         assertThat(cluster.state().variables().at(key).metadata().lock()).isNotNull();
-        cluster.advanceSeconds(2);
+        cluster.advanceSeconds(4);
         assertThat(cluster.state().variables().at(key).metadata().lock()).isNull();
     }
 

@@ -37,6 +37,7 @@ import dev.caravan.state.command.JobCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -134,6 +135,27 @@ class NodeTrustTest {
         assertThatThrownBy(() -> server.rootKeys().remove(signer, false)).hasMessageContaining("in use");
         server.rootKeys().remove(signer, true);
         assertThat(server.identities().verify(jwt, server.state())).isEmpty();
+    }
+
+    @Test
+    void reportsOfASessionThatHasEndedDoNotOverwriteThoseOfTheNext() throws Exception {
+        MessageStream old = join(profile(1));
+        Allocation web = place("web");
+        Map<Id, AllocReport> many = new LinkedHashMap<>();
+        for (int i = 0; i < 20_000; i++) many.put(new Id(0, i), AllocReport.PENDING);
+        many.put(web.id(), AllocReport.PENDING);
+        send(old, new NodeMessage.Reports(1, many));
+        send(old, new NodeMessage.Heartbeat());
+        next(old, ServerMessage.Alive.class);
+        old.close();
+
+        MessageStream newer = register(profile(1), SECRET, "");
+        next(newer, ServerMessage.Alive.class);
+        send(newer, new NodeMessage.Reports(1, Map.of(web.id(), web.report().withStatus(ClientStatus.RUNNING))));
+        next(newer, ServerMessage.Acknowledged.class);
+        for (int rounds = 0; rounds < 50; rounds++) server.consistentState();
+
+        assertThat(server.state().allocations().at(web.id()).clientStatus()).isEqualTo(ClientStatus.RUNNING);
     }
 
     @Test
