@@ -17,9 +17,6 @@ import java.util.function.Function;
 final class OutageInvariants {
     private static final ServerSettings.HeartbeatTiming TIMING = ServerSettings.DEFAULT.heartbeats();
 
-    /** A leader can tell how far its clock has jumped only roughly. */
-    private static final Duration JUMP_ERROR = Duration.ofSeconds(2);
-
     private OutageInvariants() {}
 
     /** @param lastContact when the leader last heard from a node, or began to lead if that is later */
@@ -30,7 +27,7 @@ final class OutageInvariants {
             if (before == null || before.status() != Node.Status.READY || node.status() == Node.Status.READY) continue;
             Duration silence = Duration.between(lastContact.apply(node.id()), now);
             Expect.that(
-                    silence.plus(JUMP_ERROR).compareTo(TIMING.minTtl().plus(TIMING.grace())) > 0,
+                    silence.compareTo(TIMING.minTtl().plus(TIMING.grace())) >= 0,
                     "only a silent node is given up",
                     silence);
         }

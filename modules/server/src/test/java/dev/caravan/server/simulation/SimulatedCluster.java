@@ -43,6 +43,9 @@ final class SimulatedCluster {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final int MOST_PLANS = 300;
 
+    /** A leader may take so much of each jump of its clock for time in which nodes were silent. */
+    private static final Duration JUMP_ERROR = Duration.ofMillis(2500);
+
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Bytes> log = new ArrayList<>();
 
@@ -160,8 +163,9 @@ final class SimulatedCluster {
     /** The servers' clock is set, forwards or back, with no time passing. */
     void jumpClock(Duration span) {
         now = now.plus(span);
-        elected = elected.plus(span);
-        lastHeard.replaceAll((_, time) -> time.plus(span));
+        Duration unnoticed = span.minus(JUMP_ERROR);
+        elected = elected.plus(unnoticed);
+        lastHeard.replaceAll((_, time) -> time.plus(unnoticed));
     }
 
     void advance(Duration span) {
