@@ -204,4 +204,19 @@ class DisconnectTest {
 
         assertThat(cluster.live("work")).hasSize(1);
     }
+
+    @Test
+    void isReplacedWhenItsNodeComesBackAndFallsSilentBeforeReportingOnIt() {
+        Allocation original = cutOff(
+                disconnecting(service("web"), "lost_after = \"1h\"")
+                        .inGroup(block("reschedule", "delay = \"20s\"; delay_function = \"constant\"")),
+                "web");
+        cluster.hear(cluster.nodeOf(original).profile);
+        cluster.advanceSeconds(15);
+        assertThat(cluster.all("web")).hasSize(1);
+
+        cluster.advanceSeconds(OUTAGE_SECONDS);
+
+        assertThat(latest(original).isSuperseded()).isTrue();
+    }
 }

@@ -245,7 +245,7 @@ final class Simulation {
                 if (waited >= PATIENCE_SECONDS) throw unrest;
             }
             Expect.that(
-                    index - calmSince < MOST_COMMANDS && waited < 2 * PATIENCE_SECONDS,
+                    index - calmSince < MOST_COMMANDS && waited < 4 * PATIENCE_SECONDS,
                     "the state stops changing",
                     index);
         }

@@ -46,6 +46,8 @@ final class Outages {
                 changed.add(allocation.jobKey());
                 status = Node.Status.DISCONNECTED;
             } else if (allocation.awaitedUntil().isAfter(transaction.now())) {
+                // Its replacement was put off while the node was back, and the node never reported on it.
+                if (Nodes.isReady(transaction, node) && !allocation.isSuperseded()) changed.add(allocation.jobKey());
                 status = Node.Status.DISCONNECTED;
             } else if (rules.replace()) {
                 lose(transaction, allocation, expired);
