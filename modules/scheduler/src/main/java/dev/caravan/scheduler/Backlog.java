@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.model.Id;
 import dev.caravan.model.JobKey;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.job.Job;
@@ -99,16 +100,22 @@ public final class Backlog {
     }
 
     private void wakeForOwnChanges(Changes changes) {
-        // The end of an allocation can lift a distinct constraint on any node.
         for (Change<Allocation> change : changes.allocations()) {
             Allocation before = change.before();
-            if (before != null && before.isLive() && !change.latest().isLive()) wake(before.jobKey());
+            if (before != null && hasWorsened(before, change.latest())) wake(before.jobKey());
         }
         // During a pause, an older version that may well fit fills the gaps.
         for (Change<Deployment> change : changes.deployments()) {
             Deployment before = change.before();
             if (before != null && before.status() != change.latest().status()) wake(before.jobKey());
         }
+    }
+
+    /** An end can lift a distinct constraint on any node, and what is lost or unhealthy is replaced ahead of the rest. */
+    private static boolean hasWorsened(Allocation before, Allocation after) {
+        return (before.isLive() && !after.isLive())
+                || (!before.isUnhealthy() && after.isUnhealthy())
+                || (before.clientStatus() != ClientStatus.LOST && after.clientStatus() == ClientStatus.LOST);
     }
 
     private void wake(JobKey job) {

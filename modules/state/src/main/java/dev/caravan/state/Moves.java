@@ -38,8 +38,11 @@ public final class Moves {
         if (job.stop()) return Optional.of("it is stopped");
         if (stored.hold() != null)
             return Optional.of("its current version has not started: " + stored.statusDescription());
-        if (state.latestDeployment(job.key()).filter(Deployment::isActive).isPresent())
-            return Optional.of("it has an active deployment");
+        Optional<Deployment> rollout = state.latestDeployment(job.key())
+                .filter(latest -> latest.jobModifyIndex() == stored.spec().jobModifyIndex());
+        if (rollout.filter(Deployment::isActive).isPresent()) return Optional.of("it has an active deployment");
+        if (rollout.filter(latest -> latest.status() == Deployment.Status.FAILED)
+                .isPresent()) return Optional.of("the deployment of its current version has failed");
         return state.allocationsOf(job.key()).stream()
                 .filter(each -> each.spec().isSameVersionAs(stored.spec()) && isAiling(each))
                 .findFirst()

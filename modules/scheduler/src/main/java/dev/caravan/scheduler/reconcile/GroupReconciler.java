@@ -115,13 +115,10 @@ final class GroupReconciler {
     }
 
     private void noteDeparture(Allocation allocation) {
-        boolean meantToGoOn = allocation.clientStatus() == ClientStatus.LOST
-                || allocation.desiredStatus() != DesiredStatus.STOP
-                || allocation.intent().migrate();
         boolean sameJob = allocation.spec().createIndex() == spec.createIndex();
         boolean isOldBatch = spec.job().jobType().isBatch() && !rollout.isCurrent(allocation);
         if (allocation.isCanary() || !sameJob || isOldBatch) return;
-        if (meantToGoOn && allocation.lineage().next() == null) {
+        if (Seats.wasMeantToGoOn(allocation) && allocation.lineage().next() == null) {
             departed.put(allocation.index(), allocation);
         } else {
             departed.remove(allocation.index());

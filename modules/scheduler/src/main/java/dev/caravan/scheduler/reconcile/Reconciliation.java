@@ -7,6 +7,7 @@ import dev.caravan.model.FrozenMap;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.version.JobSpec;
 import dev.caravan.scheduler.placement.Suitability;
@@ -54,11 +55,14 @@ public record Reconciliation(
         Reconciliation kept = of(earlier, allocations, null, lastEvaluated, nodes, now, true);
         Map<String, Allocation> models = new HashMap<>();
         for (Allocation each : allocations) {
-            if (each.spec().isSameVersionAs(earlier)) models.put(each.taskGroup(), each);
+            // A version in between may have stopped the whole group.
+            if (each.spec().isSameVersionAs(earlier) && Seats.wasMeantToGoOn(each)) models.put(each.taskGroup(), each);
         }
         kept.groups.forEach((group, work) -> {
             work.wants.replaceAll(want -> want.versionOf() == null ? want.withVersionOf(models.get(group)) : want);
             work.wants.removeIf(want -> want.versionOf() == null);
+            // Where a sysbatch job has left no trace, its work may be done and collected.
+            if (earlier.job().jobType() == JobType.SYSBATCH) work.wants.removeIf(want -> want.previous() == null);
         });
         return kept;
     }

@@ -31,4 +31,11 @@ public final class Seats {
             case BATCH, SYSBATCH -> isCurrent && (wanted || allocation.intent().migrateDisablePlacement());
         };
     }
+
+    /** Whether anything but the scheduler's having no use for it ended it, if it has ended at all. */
+    static boolean wasMeantToGoOn(Allocation allocation) {
+        return allocation.clientStatus() == ClientStatus.LOST
+                || allocation.desiredStatus() != DesiredStatus.STOP
+                || allocation.intent().migrate();
+    }
 }

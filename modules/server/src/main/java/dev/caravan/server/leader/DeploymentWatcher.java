@@ -3,6 +3,7 @@ package dev.caravan.server.leader;
 import dev.caravan.model.Id;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentGroup;
 import dev.caravan.model.job.JobType;
@@ -108,7 +109,7 @@ final class DeploymentWatcher implements Duty {
     /** All of it is healthy or, until it is promoted, all of its canaries are. No deadline applies to it then. */
     private static boolean hasDoneWhatItCan(String name, DeploymentGroup group, List<Allocation> allocations) {
         if (!group.awaitsPromotion()
-                && allocations.stream().anyMatch(each -> each.taskGroup().equals(name) && spoilsItsNode(each)))
+                && allocations.stream().anyMatch(each -> each.taskGroup().equals(name) && staysUnhealthy(each)))
             return false;
         long healthy = allocations.stream()
                 .filter(each -> each.taskGroup().equals(name) && counts(each) && each.isHealthy())
@@ -117,12 +118,12 @@ final class DeploymentWatcher implements Duty {
         return healthy >= (group.awaitsPromotion() ? group.desiredCanaries() : group.desiredTotal());
     }
 
-    /** Nodes that joined later can make up a system job's number, but not for the node on which it does not work. */
-    private static boolean spoilsItsNode(Allocation allocation) {
-        return allocation.job().jobType() == JobType.SYSTEM
-                && allocation.isUnhealthy()
-                && allocation.lineage().next() == null
-                && (allocation.isLive() ? !allocation.isUnknown() : allocation.clientStatus() == ClientStatus.FAILED);
+    /** Those that joined the deployment later can make up its number, but not for one that holds a place and does not work. */
+    private static boolean staysUnhealthy(Allocation allocation) {
+        if (!allocation.isUnhealthy() || allocation.lineage().next() != null) return false;
+        if (allocation.isLive()) return !allocation.isUnknown();
+        return allocation.clientStatus() == ClientStatus.FAILED
+                && (allocation.job().jobType() == JobType.SYSTEM || allocation.desiredStatus() == DesiredStatus.RUN);
     }
 
     /** A group that was done at its deadline, and has lost a healthy allocation since, has the whole time again. */

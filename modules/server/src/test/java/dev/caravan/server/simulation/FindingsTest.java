@@ -5,6 +5,7 @@ import static dev.caravan.server.simulation.TestJob.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.model.Id;
+import dev.caravan.model.alloc.AllocReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.RestartRequest;
@@ -228,6 +229,51 @@ class FindingsTest {
             cluster.settle();
         }
         assertThat(cluster.state().nodes().all()).allMatch(node -> node.status() == Node.Status.DOWN);
+    }
+
+    @Test
+    void blockedUpdateGoesOnWithACopyThatTurnsUnhealthyOnTheOnlyNodeThatSuitsIt() {
+        String apart = TestJob.block("constraint", "distinct_hosts = true");
+        cluster.run(service("web").count(2).release("hang").inGroup(apart));
+        cluster.advanceSeconds(3);
+        Allocation second = cluster.live("web").stream()
+                .filter(each -> each.index() == 1)
+                .findFirst()
+                .orElseThrow();
+        String rack = cluster.nodeOf(second).profile.meta().get("rack");
+        cluster.run(service("web")
+                .count(2)
+                .inGroup(apart)
+                .inGroup(TestJob.block("constraint", "attribute = \"${meta.rack}\"; value = \"" + rack + "\"")));
+        assertThat(cluster.liveVersions("web")).containsExactly(0L, 0L);
+
+        var unhealthy = new AllocReport.Health(second.deploymentId(), false, cluster.now());
+        cluster.submit(new AllocationCommand.ReportAllocations(
+                second.nodeId(), Map.of(second.id(), second.report().withHealth(unhealthy))));
+
+        assertThat(cluster.liveVersions("web")).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void rescheduledCopyThatJoinsADeploymentDoesNotMakeUpForAnUnhealthyOne() {
+        TestJob web = service("web")
+                .count(2)
+                .update("healthy_deadline = \"20s\"; progress_deadline = \"30s\"")
+                .inGroup(TestJob.block("reschedule", "delay = \"5s\"; delay_function = \"constant\""));
+        cluster.run(web);
+        cluster.advanceSeconds(5);
+        cluster.crash(cluster.live("web").getFirst());
+        cluster.run(web.inJob("priority = 60"));
+        Allocation updated = cluster.live("web").getFirst();
+        var unhealthy = new AllocReport.Health(updated.deploymentId(), false, cluster.now());
+        cluster.submit(new AllocationCommand.ReportAllocations(
+                updated.nodeId(), Map.of(updated.id(), updated.report().withHealth(unhealthy))));
+        assertThat(cluster.deployment("web").taskGroups().get("g").desiredTotal())
+                .isOne();
+
+        cluster.advanceSeconds(60);
+
+        assertThat(cluster.deployment("web").status()).isEqualTo(Deployment.Status.FAILED);
     }
 
     private void letServicesEvict() {

@@ -20,6 +20,8 @@ import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobOrderTest {
     private static final String NOT_IN_R1 =
@@ -202,5 +204,18 @@ class JobOrderTest {
                 .filteredOn(each -> each.nodeId().equals(finished.nodeId()))
                 .extracting(each -> each.spec().version())
                 .containsExactly(1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"system", "sysbatch"})
+    void aJobThatWasScaledToNothingStaysSoWhileItsNextVersionIsHeld(String type) {
+        cluster.run(job(type, "sweep").release("hang"));
+        cluster.advanceSeconds(2);
+        cluster.run(job(type, "sweep").release("hang").count(0));
+        cluster.advanceSeconds(2);
+
+        cluster.run(after(job(type, "sweep").release("hang"), "absent", ""));
+
+        assertThat(cluster.live("sweep")).isEmpty();
     }
 }

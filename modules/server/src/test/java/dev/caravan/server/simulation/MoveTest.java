@@ -9,6 +9,8 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.view.Rebalance;
 import dev.caravan.scheduler.Rebalancing;
+import dev.caravan.state.Moves;
+import dev.caravan.state.command.DeploymentCommand;
 import dev.caravan.state.command.MoveCommand;
 import dev.caravan.state.command.NodeCommand;
 import java.time.Duration;
@@ -153,5 +155,14 @@ class MoveTest {
                 .matches(each -> each.id().equals(old.id())
                         && !each.isSuperseded()
                         && !each.intent().awaitsMove());
+    }
+
+    @Test
+    void aJobThatAFailedDeploymentLeftShortIsNotRebalanced() {
+        start(service("web").count(4).size(400, 400).inGroup(SPREAD));
+        cluster.submit(
+                new DeploymentCommand.FailDeployment(cluster.deployment("web").id(), "by hand", false));
+        assertThat(Moves.objectionToRebalancing(cluster.state(), cluster.job("web")))
+                .contains("the deployment of its current version has failed");
     }
 }

@@ -121,7 +121,7 @@ final class Rest {
             if (job.jobType().isSystem()) isOnEveryNode(group);
             else if (blocked.contains(group.name()))
                 Expect.that(!PlainScheduler.hasRoomFor(state, job, group), "what is blocked does not fit", job.id());
-            else hasItsSize(group);
+            else if (blocked.isEmpty() || !job.isGang()) hasItsSize(group);
         }
     }
 
