@@ -30,7 +30,7 @@ final class BinaryDecoder extends Decoder {
     Object readRecord(RecordShape shape) {
         if (in.currentToken() == JsonToken.VALUE_NUMBER_INT) {
             Object earlier = shared.get(readLong());
-            expect(earlier != null, "the number of an earlier record");
+            expect(shape.type().isInstance(earlier), "the number of an earlier record of its kind");
             return requireNonNull(earlier);
         }
         return in.currentToken() == JsonToken.START_ARRAY ? readNumbered(shape) : readFields(shape);

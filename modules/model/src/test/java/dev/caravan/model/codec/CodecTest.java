@@ -188,4 +188,26 @@ class CodecTest {
         assertThatThrownBy(() -> BinaryCodec.read(Letter.class, new ByteArrayInputStream(sent)))
                 .isInstanceOf(CodecException.class);
     }
+
+    @Shared
+    record Apple(int size) {}
+
+    @Shared
+    record Pear(int size) {}
+
+    @Test
+    void aReferenceToARecordOfAnotherKindIsRefused() {
+        var written = new ByteArrayOutputStream();
+        Apple apple = new Apple(1);
+        try (var writer = BinaryCodec.writer(written)) {
+            writer.write(Apple.class, apple);
+            writer.write(Apple.class, apple);
+        }
+        try (var reader = BinaryCodec.reader(new ByteArrayInputStream(written.toByteArray()))) {
+            reader.read(Apple.class);
+            assertThatThrownBy(() -> reader.read(Pear.class))
+                    .isInstanceOf(CodecException.class)
+                    .hasMessageContaining("an earlier record of its kind");
+        }
+    }
 }

@@ -110,6 +110,8 @@ public final class Times {
                             .appendFraction(ChronoField.NANO_OF_SECOND, digits, digits, false);
             }
             case 'p' -> builder.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, "am", 1L, "pm"));
+            // The empty section keeps the JDK from joining a padded number to the next, which it cannot do.
+            case '_' -> builder.appendPattern("ppd[]");
             default -> builder.appendPattern(pattern(element));
         }
     }
@@ -124,7 +126,6 @@ public final class Times {
             case "2006" -> "uuuu";
             case "002" -> "DDD";
             case "15" -> "HH";
-            case "_2" -> "ppd";
             case "PM" -> "a";
             default ->
                 String.valueOf("Mdhmsu".charAt(element.charAt(element.length() - 1) - '1'))
