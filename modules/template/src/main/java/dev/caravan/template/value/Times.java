@@ -18,7 +18,7 @@ public final class Times {
     public static final String RFC_3339 = "2006-01-02T15:04:05Z07:00";
 
     private static final Pattern ELEMENT = Pattern.compile(
-            "January|Monday|(?:Jan|Mon)(?![a-z])|MST|2006|002|0[1-6]|15|_2(?!006)|[1-5]|PM|pm|[Z-]07(?::?00){0,2}|[.,](?:0{1,9}|9{1,9})(?!\\d)");
+            "January|Monday|(?:Jan|Mon)(?![a-z])|MST|2006|002|0[1-6]|15|_2(?!006)|[1-5]|PM|pm|[Z-]07(?::00:00|0000|:?00)?|[.,](?:0{1,9}|9{1,9})(?!\\d)");
 
     private Times() {}
 
