@@ -17,6 +17,9 @@ from serving import first_write, inert_job
 
 RACKS = 5
 PATIENCE = 900
+# A node that tiny allocations have filled still has room for the two system jobs.
+SYSTEM_CPU = 5
+NODE_CPU = 400 * TINY_CPU + 2 * SYSTEM_CPU
 
 
 class Fleet:
@@ -34,7 +37,7 @@ class Fleet:
 
     def simulate(self, first: int, nodes: int) -> subprocess.Popen[bytes]:
         servers = ",".join(f"127.0.0.1:{server.rpc_port}" for server in self.servers)
-        flags = f"-servers={servers} -first={first} -nodes={nodes} -racks={RACKS}"
+        flags = f"-servers={servers} -first={first} -nodes={nodes} -racks={RACKS} -cpu={NODE_CPU}"
         return self.lab.spawn(
             f"simulate-{first}", self.lab.agent_binary, "simulate", *flags.split()
         )
@@ -50,13 +53,13 @@ class Fleet:
         return sum(server.log().count(words) for server in self.servers)
 
     def job(self, count: int, group: str = "", **options: Any) -> Any:
-        options |= {"cpu": TINY_CPU, "memory": TINY_MEMORY}
+        options = {"cpu": TINY_CPU, "memory": TINY_MEMORY} | options
         text = task_job("kind", count=count, group=NO_DEPLOYMENT + group, **options)
         return self.leader.parse(text)
 
     def reach_every_node(self, name: str) -> None:
         """Returns once every node runs a new system job, which shows that each is served again."""
-        self.leader.run(renamed(self.job(1, kind="system"), name))
+        self.leader.run(renamed(self.job(1, kind="system", cpu=SYSTEM_CPU), name))
         wait(lambda: self.total("Running", name) == self.nodes, "a system job to run everywhere")
 
 

@@ -8,6 +8,8 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -75,11 +77,13 @@ public final class Times {
             builder.parseDefaulting(ChronoField.MONTH_OF_YEAR, 1).parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
         if (!layout.contains("3")) builder.parseDefaulting(ChronoField.HOUR_OF_DAY, 0);
         try {
-            return ZonedDateTime.parse(
-                    text,
-                    builder.parseDefaulting(ChronoField.YEAR, 0)
-                            .toFormatter(Locale.US)
-                            .withZone(ZoneId.systemDefault()));
+            TemporalAccessor parsed = builder.parseDefaulting(ChronoField.YEAR, 0)
+                    .toFormatter(Locale.US)
+                    .withZone(ZoneId.systemDefault())
+                    .parse(text);
+            ZonedDateTime local = ZonedDateTime.from(parsed);
+            ZoneOffset given = parsed.query(TemporalQueries.offset());
+            return given == null || given.equals(local.getOffset()) ? local : local.withZoneSameInstant(given);
         } catch (DateTimeException e) {
             throw new TemplateException("\"" + text + "\" is not a time in the layout \"" + layout + "\"");
         }
