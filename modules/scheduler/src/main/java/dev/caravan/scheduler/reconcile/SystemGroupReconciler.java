@@ -56,23 +56,7 @@ final class SystemGroupReconciler {
                 : rollout.desiredCanaries(Math.min(outdated.size(), Math.ceilDiv(total * canaryPercent, 100)));
         work.newRollout = rollout.start(total, canaries);
 
-        // A node without the job gets it whatever a deployment waits for; from an older version, if this one has
-        // failed.
-        boolean isUnproven = spec.job().jobType() == JobType.SYSTEM && (rollout.isHalted() || canaryPercent > 0);
-        Allocation proven = isUnproven ? newestLiveOfOlderVersion(seated.values()) : null;
-        // With no older one left to replace, only these can be the canaries that the deployment waits for.
-        boolean areCanaries = proven == null && canaryPercent > 0 && rollout.isUnderWay();
-        for (Id node : vacant) {
-            Allocation previous = latest.get(node);
-            work.wants.add(Want.fresh(group.name(), 0)
-                    .with()
-                    .node(node)
-                    .versionOf(proven)
-                    .canary(areCanaries)
-                    .previous(previous != null && previous.lineage().next() == null ? previous : null)
-                    .build());
-            work.placed++;
-        }
+        fill(vacant, latest, seated.values(), canaryPercent > 0);
         // A node that is out of reach holds up no other.
         List<Allocation> known =
                 seated.values().stream().filter(each -> !each.isUnknown()).toList();
@@ -87,6 +71,26 @@ final class SystemGroupReconciler {
                 && (vacant.isEmpty() || seated.values().stream().anyMatch(rollout::includes));
         work.ignored = seated.size() - work.inPlace.size() - work.replaced - work.canaries;
         return work;
+    }
+
+    /** A node without the job gets it whatever a deployment waits for; from an older version, if this one is unproven. */
+    private void fill(
+            List<Id> vacant, Map<Id, Allocation> latest, Collection<Allocation> seated, boolean awaitsCanaries) {
+        boolean isUnproven = spec.job().jobType() == JobType.SYSTEM && (rollout.isHalted() || awaitsCanaries);
+        Allocation proven = isUnproven ? newestLiveOfOlderVersion(seated) : null;
+        // With no older one left to replace, only these can be the canaries that the deployment waits for.
+        boolean areCanaries = proven == null && awaitsCanaries && rollout.isUnderWay();
+        for (Id node : vacant) {
+            Allocation previous = latest.get(node);
+            work.wants.add(Want.fresh(group.name(), 0)
+                    .with()
+                    .node(node)
+                    .versionOf(proven)
+                    .canary(areCanaries)
+                    .previous(previous != null && previous.lineage().next() == null ? previous : null)
+                    .build());
+            work.placed++;
+        }
     }
 
     /** Whether it keeps its node's place. Stops it if it is live and does not. */
