@@ -112,7 +112,11 @@ final class PlanBuilder {
     }
 
     GroupWork workOf(TaskGroup group) {
-        return requireNonNull(reconciliation.groups().get(group.name()));
+        return workOf(group.name());
+    }
+
+    private GroupWork workOf(String group) {
+        return requireNonNull(reconciliation.groups().get(group));
     }
 
     Set<String> failedGroups() {
@@ -137,8 +141,7 @@ final class PlanBuilder {
                         .formatted(fitting, wanted);
         batches.forEach(batch -> failures.putIfAbsent(batch.group(), batch.metrics()));
         failures.replaceAll((group, reasons) -> {
-            int count =
-                    requireNonNull(reconciliation.groups().get(group)).wants().size();
+            int count = workOf(group).wants().size();
             queued.put(group, count);
             return reasons.with().gang(note).coalescedFailures(count - 1).build();
         });
@@ -254,9 +257,7 @@ final class PlanBuilder {
                 .groups()
                 .forEach((name, work) -> updates.put(name, work.updates(preemptions.getOrDefault(name, 0))));
         // What joins the deployment now has yet to prove healthy.
-        boolean grows = batches.stream()
-                .anyMatch(batch -> requireNonNull(reconciliation.groups().get(batch.group()))
-                        .isRollingOut());
+        boolean grows = batches.stream().anyMatch(batch -> workOf(batch.group()).isRollingOut());
         boolean completes = reconciliation.completesDeployment() && !grows && !partial && !withdrawn;
         return new Plan(
                 job,

@@ -25,6 +25,7 @@ final class Preemption {
     private final Planning planning;
     private final Ledger ledger;
     private final Demand demand;
+    private final int ownPriority;
 
     /** The way to make room on each node that was looked at, for as long as the node stays as it is. */
     private final Map<Integer, Optional<Eviction>> known = new HashMap<>();
@@ -33,6 +34,7 @@ final class Preemption {
         this.planning = planning;
         this.ledger = planning.ledger();
         this.demand = demand;
+        ownPriority = latestPriority(planning.job());
     }
 
     Optional<Eviction> best(IntStream slots, Neighbours neighbours) {
@@ -93,7 +95,7 @@ final class Preemption {
     private boolean mayEvict(Allocation allocation) {
         return allocation.isLive()
                 && !planning.hasReleased(allocation)
-                && priorityOf(allocation) <= latestPriority(planning.job()) - PRIORITY_GAP
+                && priorityOf(allocation) <= ownPriority - PRIORITY_GAP
                 && !allocation.jobKey().equals(planning.job().key());
     }
 

@@ -67,7 +67,8 @@ public final class Heartbeats implements Duty {
     @Override
     public Instant run(Leader leader, Instant now) {
         if (!watched.wind(now)) return watched.nextWinding();
-        Predicate<Duration> hasPassed = deadline -> deadline.compareTo(watched.at(now)) < 0;
+        Duration time = watched.at(now);
+        Predicate<Duration> hasPassed = deadline -> deadline.compareTo(time) < 0;
         List<Id> silent = deadlines.entrySet().stream()
                 .filter(entry -> hasPassed.test(entry.getValue()))
                 .map(Map.Entry::getKey)

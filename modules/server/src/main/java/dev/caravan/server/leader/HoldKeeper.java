@@ -86,14 +86,21 @@ final class HoldKeeper implements Duty {
     @Override
     public Instant run(Leader leader, Instant now) {
         if (!alarm.rings(now)) return alarm.next();
-        new TreeMap<>(due).forEach((job, when) -> {
-            if (when.isAfter(now)) return;
-            Hold hold =
-                    leader.propose(new ReviewHold(job)).state().jobs().at(job).hold();
-            if (hold != null && !hold.timedOut())
-                due.put(job, hold.awaited().stream().map(hold::deadlineFor).reduce(Instant.MAX, Duty::earlier));
-        });
-        due.values().forEach(alarm::ringBy);
+        try {
+            new TreeMap<>(due).forEach((job, when) -> {
+                if (when.isAfter(now)) return;
+                Hold hold = leader.propose(new ReviewHold(job))
+                        .state()
+                        .jobs()
+                        .at(job)
+                        .hold();
+                if (hold != null && !hold.timedOut())
+                    due.put(job, hold.awaited().stream().map(hold::deadlineFor).reduce(Instant.MAX, Duty::earlier));
+            });
+        } finally {
+            // A review that is refused must not cost the other jobs their wake-up.
+            due.values().forEach(alarm::ringBy);
+        }
         return alarm.next();
     }
 }
